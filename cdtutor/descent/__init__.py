@@ -1,0 +1,1 @@
+"""The method: one search, and the loop, stopping tests and analysis that are built on it."""

@@ -1,0 +1,146 @@
+"""Proofs that f is convex: the usual rules of composition, and an exact test of its quadratic part."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from gmpy2 import mpq
+
+from cdtutor.descent.intervals import Interval, Intervals, enclosing
+from cdtutor.descent.matrices import diagonalise
+from cdtutor.descent.pieces import switches
+from cdtutor.descent.quadratic import hessian_and_linear
+from cdtutor.notation.arithmetic import Reals
+from cdtutor.notation.numbers import Number
+from cdtutor.notation.polynomials import expand
+from cdtutor.notation.symbolic import derivative
+from cdtutor.notation.tree import Call, Constant, Negative, Node, Num, Power, Product, Ratio, Sum, has_kink, names, ungrouped, walk
+from cdtutor.problems.objective import Objective, monomials_of
+from cdtutor.problems.problem import UNBOUNDED
+
+
+class Box:
+    """f over the feasible box."""
+
+    def __init__(self, f: Objective, bounds: Sequence[tuple[Number, Number]] | None) -> None:
+        self.variables = f.variables
+        self.formula = f.formula
+        bounds = bounds or [UNBOUNDED] * len(self.variables)
+        self._ranges = {name: enclosing(*ends) for name, ends in zip(self.variables, bounds, strict=True)}
+        # Where f has log x, x is positive whether or not a bound says so.
+        for node in walk(self.formula):
+            if isinstance(node, Call) and node.function in ("log", "sqrt"):
+                name = getattr(ungrouped(node.arguments[0]), "name", "")
+                if name in self._ranges:
+                    self._ranges[name] = Interval(max(self._ranges[name].low, 0.0), self._ranges[name].high)
+
+    def range(self, node: Node) -> Interval:
+        result: Interval = Intervals(self._ranges)(node)
+        return result
+
+    @cached_property
+    def floor(self) -> float:
+        """A lower bound on f, such as 0 for a sum of squares."""
+        return self.range(self.formula).low
+
+    @cached_property
+    def is_convex(self) -> bool:
+        return self._convex(self.formula)
+
+    @cached_property
+    def is_separable(self) -> bool:
+        return all(len(names(term)) < 2 for _, term in _terms(self.formula, mpq(1)))
+
+    def _convex(self, node: Node, sign: int = 1) -> bool:
+        """Whether sign·node is convex."""
+        quadratic, others = [], []
+        for scale, term in _terms(node, mpq(sign)):
+            if self._degree(term) <= 2 and type(scale) is mpq:
+                quadratic.append(Product((Num(scale), term)))
+            elif scale and names(term):
+                others.append((1 if scale > 0 else -1, term))
+        if quadratic:
+            q, _ = hessian_and_linear(monomials_of(expand(Sum(tuple(quadratic)), self.variables) or {}), len(self.variables))
+            if diagonalise(q).downward is not None:
+                return self._by_curvature(node, sign)
+        return all(self._composed(term, s) or self._by_curvature(term, s) for s, term in others) or self._by_curvature(node, sign)
+
+    def _degree(self, node: Node) -> float:
+        terms = expand(node, self.variables)
+        return float("inf") if terms is None else max(map(sum, terms), default=0)
+
+    def _composed(self, node: Node, sign: int) -> bool:
+        if self._degree(node) <= 2:
+            return self._convex(node, sign)  # its factor was irrational
+        match node, sign:
+            case (Call("exp", (u,)) | Power(Constant(), u), 1):
+                return self._convex(u)
+            case Power(Num(base), u), 1 if base > 0:
+                return self._convex(u, 1 if base > 1 else -1)
+            case (Call("max" | "plus", arguments), 1) | (Call("min", arguments), -1):
+                return all(self._convex(u, sign) for u in arguments)
+            case Call("abs" | "cosh", (u,)), 1:
+                return self._size_is_convex(u)
+            case Call("log" | "sqrt", (u,)), -1:
+                return self._convex(u, -1)
+            case Call("log", (u,)), 1:  # log-sum-exp
+                return all(scale > 0 and self._is_log_convex(term) for scale, term in _terms(u, mpq(1)))
+            case Call("sqrt", (u,)), 1:  # a norm
+                return all(scale > 0 and self._is_square(term) for scale, term in _terms(u, mpq(1)))
+            case Ratio(top, u), 1 if not names(top):
+                return bool(Reals({})(top) > 0) and self.range(u).low >= 0 and self._convex(u, -1)
+            case Power(u, exponent), _ if not names(exponent):
+                return self._power(u, Reals({})(exponent), sign)
+        return False
+
+    def _power(self, u: Node, exponent: Number, sign: int) -> bool:
+        positive = self.range(u).low >= 0
+        if sign < 0 or exponent < 0:
+            return positive and (0 < exponent <= 1 if sign < 0 else True) and self._convex(u, -1)
+        return bool(exponent >= 1) and (positive or exponent % 2 == 0) and self._size_is_convex(u)
+
+    def _size_is_convex(self, u: Node) -> bool:
+        return self._degree(u) <= 1 or (self.range(u).low >= 0 and self._convex(u))
+
+    def _is_log_convex(self, term: Node) -> bool:
+        match term:
+            case Call("exp", (u,)) | Power(Constant(), u):
+                return self._convex(u)
+        return not names(term) and bool(Reals({})(term) >= 0)
+
+    def _is_square(self, term: Node) -> bool:
+        match term:
+            case Power(u, Num(2)):
+                return self._degree(u) <= 1
+        return not names(term) and bool(Reals({})(term) >= 0)
+
+    def _by_curvature(self, node: Node, sign: int) -> bool:
+        """A smooth formula whose Hessian is diagonally dominant all over the box."""
+        used = sorted(names(node))
+        if has_kink(node) or len(used) > 4:
+            return False
+        if not all(self.range(switch).has_one_sign and self._degree(switch) <= 1 or self.range(switch).low > 0 for part in walk(node) for switch in switches(part)):
+            return False
+        for name in used:
+            row = {other: self.range(derivative(derivative(node, name), other)) for other in used}
+            own = row.pop(name)
+            if (own if sign > 0 else -own).low * (1 + 1e-14) < sum(max(map(abs, entry)) for entry in row.values()):
+                return False
+        return True
+
+
+def _terms(node: Node, scale: Number) -> Iterator[tuple[Number, Node]]:
+    """A sum, with constant factors taken out of its terms."""
+    match node := ungrouped(node):
+        case Sum(terms):
+            for term in terms:
+                yield from _terms(term, scale)
+        case Negative(operand):
+            yield from _terms(operand, -scale)
+        case Ratio(top, bottom) if not names(bottom):
+            yield from _terms(top, scale / Reals({})(bottom))
+        case Product(factors) if names(node) and not all(map(names, factors)):
+            varying = tuple(filter(names, factors))
+            constant = Reals({})(Product(tuple(factor for factor in factors if not names(factor))))
+            yield from _terms(varying[0] if len(varying) == 1 else Product(varying), scale * constant)
+        case _:
+            yield scale, node

@@ -1,0 +1,105 @@
+"""The two line searches that do not solve φ′ = 0: golden section, and a Lipschitz step."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gmpy2 import mpfr, mpq
+
+from cdtutor.descent.minimise import Minimum, minimise
+from cdtutor.descent.restriction import Restriction
+from cdtutor.notation.arithmetic import Undefined
+from cdtutor.notation.numbers import INFINITY, Number, minus, total
+
+RATIO = mpq(618, 1000)
+FIRST_STEP = mpq(1, 10)
+_SUSPICIOUS = 12  # probes; a φ that is still falling may never stop
+
+Probe = tuple[Number, Number]  # α, and φ's height there
+
+
+@dataclass(frozen=True, slots=True)
+class Shrinking:
+    """One row of the golden-section table."""
+
+    low: Number
+    high: Number
+    left: Probe
+    right: Probe
+
+
+@dataclass(frozen=True, slots=True)
+class GoldenSection:
+    """α is the midpoint of `last`, unless f would not fall: then `reason` is `stays`."""
+
+    alpha: Number
+    reason: str
+    probes: tuple[Probe, ...]
+    bracket: tuple[Number, Number]
+    rows: tuple[Shrinking, ...]
+    last: tuple[Number, Number]
+
+
+@dataclass(frozen=True, slots=True)
+class LipschitzStep:
+    """α = here − slope/constant, or the bound that this would pass: then `reason` is `clipped`."""
+
+    alpha: Number
+    reason: str
+    slope: Number
+    constant: Number
+    unclipped: Number
+
+
+def golden_section(phi: Restriction, tolerance: Number) -> GoldenSection | Minimum:
+    line = phi.line
+
+    def probe(alpha: Number) -> Probe:
+        try:
+            return alpha, phi.height(alpha) if line.low <= alpha <= line.high else INFINITY
+        except Undefined:
+            return alpha, INFINITY
+
+    probes = [probe(line.here), probe(line.here + FIRST_STEP)]
+    forwards = probes[1][1] < probes[0][1]
+    behind, lowest = probes if forwards else probes[::-1]
+    step = FIRST_STEP if forwards else -FIRST_STEP
+    while True:
+        step *= 2
+        probes.append(ahead := probe(lowest[0] + step))
+        if not ahead[1] < lowest[1]:
+            break
+        behind, lowest = lowest, ahead
+        if len(probes) == _SUSPICIOUS and (verdict := minimise(phi, local=True)).alpha is None:
+            return verdict
+        if len(probes) > 4000:
+            return Minimum(None, "unbounded")
+    first, second = sorted((behind[0], ahead[0]))
+    bracket = max(first, line.low), min(second, line.high)
+    rows, last = _shrink(probe, bracket, lowest[0], tolerance)
+    middle, height = probe(mpfr(last[0] + last[1]) / 2)
+    falls = height < probes[0][1]
+    return GoldenSection(middle if falls else line.here, "golden" if falls else "stays", tuple(probes), bracket, rows, last)
+
+
+def _shrink(
+    probe: Callable[[Number], Probe], bracket: tuple[Number, Number], defined: Number, tolerance: Number
+) -> tuple[tuple[Shrinking, ...], tuple[Number, Number]]:
+    (low, high), rows = bracket, []
+    while high - low > tolerance:
+        reach = RATIO * mpfr(high - low)
+        left, right = probe(high - reach), probe(low + reach)
+        rows.append(Shrinking(low, high, left, right))
+        outside_domain = left[1] == right[1] == INFINITY
+        if defined < right[0] if outside_domain else left[1] < right[1]:
+            high = right[0]
+        else:
+            low = left[0]
+    return tuple(rows), (low, high)
+
+
+def lipschitz_step(phi: Restriction, constant: Number) -> LipschitzStep:
+    line = phi.line
+    slope = phi.slope(line.here)
+    free = total((line.here, -slope / constant))
+    alpha = min(max(free, line.low), line.high)
+    return LipschitzStep(alpha, "clipped" if minus(alpha, free) else "lipschitz", slope, constant, free)

@@ -1,0 +1,108 @@
+"""One line search, valid at any point: restrict, minimise, move. Everything else is built on it."""
+
+from dataclasses import dataclass, replace
+
+from gmpy2 import mpfr, mpq
+
+from cdtutor.descent.general import General
+from cdtutor.descent.inexact import GoldenSection, LipschitzStep, golden_section, lipschitz_step
+from cdtutor.descent.line import Line, line_along, move
+from cdtutor.descent.minimise import Minimum, minimise
+from cdtutor.descent.polynomial import Polynomial, restrict_polynomial
+from cdtutor.errors import InputError
+from cdtutor.notation.arithmetic import Undefined
+from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, bits, is_rounded, minus, precision, total
+from cdtutor.problems.problem import DEFAULT_EPS, Problem
+
+LONGEST_FRACTION = 665  # bits: 200 digits
+_SMALLEST = mpfr("1e-1000")
+
+Phi = Polynomial | General
+Choice = Minimum | GoldenSection | LipschitzStep
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """From `start` along the problem's direction of that index, to `point`, where f is `value`.
+
+    If φ has no minimum, `point` and `value` are None. `shortened` says that a fraction grew too long here.
+    """
+
+    direction: int
+    start: Point
+    phi: Phi
+    choice: Choice
+    point: Point | None
+    value: Number | None
+    shortened: bool = False
+
+    @property
+    def alpha(self) -> Number | None:
+        return self.choice.alpha
+
+    @property
+    def exact(self) -> bool:
+        return all_exact(self.point or self.start)
+
+
+def search(problem: Problem, point: Point, direction: int, meaning: str | None = None) -> Search:
+    """`meaning` overrides the problem's `alpha`. The point that is reached does not depend on it."""
+    with precision(problem.digits):
+        line = line_along(problem, point, direction, meaning)
+        phi = restrict(problem, line)
+        choice = choose(problem, phi, direction)
+        if (alpha := choice.alpha) is None:
+            return Search(direction, point, phi, choice, None, None)
+        reached = point if alpha is line.here else move(problem, line, alpha)
+        shortened = not problem.objective.symbols and any(type(x) is mpq and bits(x) > LONGEST_FRACTION for x in reached)
+        if shortened:
+            choice = replace(choice, alpha=(alpha := mpfr(alpha)))
+            reached = tuple(mpfr(x) if type(x) is mpq and bits(x) > LONGEST_FRACTION else x for x in reached)
+        if is_rounded(alpha):
+            reached = tuple(mpfr(0) if is_rounded(x) and abs(x) < _SMALLEST else x for x in reached)
+        value = total((phi.height(alpha), phi.constant)) if isinstance(phi, Polynomial) and phi.degree <= 2 else problem.objective(reached)
+        return Search(direction, point, phi, choice, reached, value, shortened)
+
+
+def restrict(problem: Problem, line: Line) -> Phi:
+    f = problem.objective
+    return General(f, line) if f.monomials is None else restrict_polynomial(f, line)
+
+
+def choose(problem: Problem, phi: Phi, direction: int) -> Choice:
+    if problem.line_search == "golden":
+        return golden_section(phi, problem.eps or DEFAULT_EPS)
+    if problem.line_search != "lipschitz":
+        return minimise(phi, local=problem.line_search == "local")
+    constant = problem.lipschitz[direction] if problem.lipschitz else curvature(phi)
+    if constant <= 0:
+        raise InputError("lipschitz.no-curvature", number=direction + 1).at(key="lipschitz")
+    step = lipschitz_step(phi, constant)
+    try:
+        rises = minus(phi.height(step.alpha), phi.height(phi.line.here)) > 0
+    except Undefined:
+        rises = True
+    if rises:
+        raise InputError("lipschitz.too-small", number=direction + 1, constant=constant).at(key="lipschitz")
+    return step
+
+
+def curvature(phi: Phi) -> Number:
+    """φ″ of a quadratic objective: Qᵢᵢ."""
+    return 2 * phi.varying[0] if isinstance(phi, Polynomial) and phi.degree == 2 else ZERO
+
+
+def steepness(problem: Problem, point: Point, direction: int) -> Number:
+    """The derivative along a direction. It is zero where a kink or a bound leaves no way down."""
+    line = line_along(problem, point, direction, "coordinate")
+    phi = restrict(problem, line)
+    if problem.objective.symbols:
+        return phi.slope(line.here)
+    falling = [ZERO]
+    for side, end in ((1, line.high), (-1, line.low)):
+        try:
+            if line.here != end and side * (slope := phi.slope(line.here, side)) < 0:
+                falling.append(slope)
+        except Undefined:
+            continue
+    return max(falling, key=abs)

@@ -1,0 +1,61 @@
+"""Reading and writing users' files, with faults turned into messages."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from cdtutor.errors import InputError
+
+MAX_FILE_BYTES = 20_000_000
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError("file.unreadable", cause=error.strerror).at(file=str(path)) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError("file.too-large", limit=MAX_FILE_BYTES // 10**6).at(file=str(path))
+    return data
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    try:
+        text = data.decode(encoding or "utf-8")
+    except LookupError:
+        raise InputError("file.unknown-encoding", encoding=encoding) from None
+    except UnicodeError:
+        raise InputError("file.undecodable", encoding=encoding or "UTF-8") from None
+    if "\0" in text:
+        raise InputError("file.undecodable", encoding=encoding or "UTF-8")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    try:
+        return decode(read_bytes(path), encoding)
+    except InputError as error:
+        raise error.at(file=str(path)) from None
+
+
+def write(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -> None:
+    """Replace a file whole or not at all, and never one of the inputs."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+            raise InputError("file.is-input").at(file=str(path))
+        if path.is_char_device() or path.is_fifo():
+            path.write_bytes(data)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".cdtutor-{os.urandom(6).hex()}.tmp")
+        try:
+            draft.write_bytes(data)
+            if path.is_file():
+                draft.chmod(path.stat().st_mode)  # an answer key that was private stays private
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError("file.unwritable", cause=error.strerror).at(file=str(path)) from None

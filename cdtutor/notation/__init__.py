@@ -1,0 +1,1 @@
+"""Text to mathematics and back: the grammar, the syntax tree, numbers and printers."""

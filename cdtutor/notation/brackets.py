@@ -1,0 +1,87 @@
+"""What a comma or a bar means, which only the brackets around it can tell."""
+
+from dataclasses import dataclass, field
+
+from cdtutor.errors import InputError
+from cdtutor.notation.tokens import Token
+
+MAX_NESTING = 100
+OPENERS, CLOSERS = ("OPEN", "LBRACE"), ("CLOSE", "RBRACE")
+_ENDS_OPERAND = {"NUM", "ATOM", "CLOSE", "RBRACE", "RBAR", "POSITIVE", "INFINITE"}
+
+
+@dataclass
+class _Level:
+    is_list: bool
+    tight: list[int] = field(default_factory=list)  # commas with a digit on each side
+    others: set[str] = field(default_factory=set)
+
+
+def decimal_commas(tokens: list[Token], *, vectors: bool) -> list[Token]:
+    """Join 1,5 into a number wherever the comma cannot be a separator.
+
+    It is one in a function's arguments and, if there may be `vectors`, in any brackets,
+    unless those hold a `;` or (for vectors) a comma and a space, which then do the separating.
+    """
+    levels = [_Level(is_list=False)]
+    done = []
+    for i, token in enumerate(tokens):
+        if token.type in OPENERS:
+            before = tokens[i - 1] if i else token
+            several = before.type in ("CALL", "FUNC") and before.value in ("max", "min", "pow", "log")
+            levels.append(_Level(several or (vectors and token.type == "OPEN")))
+        elif token.type in CLOSERS and len(levels) > 1:
+            done.append(levels.pop())
+        elif token.type == "COMMA" and _is_tight(tokens, i):
+            levels[-1].tight.append(i)
+        elif token.type == "COMMA":
+            levels[-1].others.add(token.value if tokens[min(i + 1, len(tokens) - 1)].start > token.end else token.value * 2)
+    decimal = {
+        i
+        for level in done + levels
+        if not level.is_list or level.others & {";", ";;"} or (vectors and level.others == {","})
+        for i in level.tight
+        if i - 2 not in level.tight and i + 2 not in level.tight
+    }
+    joined: list[Token] = []
+    for i, token in enumerate(tokens):
+        if i - 1 in decimal:
+            joined[-1] = Token("NUM", f"{joined[-1].value},{token.value}", joined[-1].start, token.end)
+        elif i not in decimal:
+            joined.append(token)
+    return joined
+
+
+def _is_tight(tokens: list[Token], i: int) -> bool:
+    if not 0 < i < len(tokens) - 1:
+        return False
+    before, comma, after = tokens[i - 1 : i + 2]
+    digits = before.type == after.type == "NUM" and before.value.isdigit() and "." not in after.value
+    return digits and comma.value == "," and before.end == comma.start and comma.end == after.start
+
+
+def paired(tokens: list[Token]) -> list[Token]:
+    """The tokens with each bar marked as opening or closing. Refuses brackets that do not match."""
+    result: list[Token] = []
+    opened: list[Token] = []
+    for i, token in enumerate(tokens):
+        if token.type == "BAR":
+            after_operand = bool(result) and result[-1].type in _ENDS_OPERAND
+            closes = after_operand and bool(opened) and (opened[-1].type, opened[-1].value) == ("LBAR", token.value)
+            signed = i + 1 < len(tokens) and tokens[i + 1].type in ("PLUS", "MINUS")
+            if after_operand and not closes and signed and any(t.type == "RBAR" for t in result):
+                raise InputError("formula.bars").at(column=token.start)  # |2|x|-1|
+            token = Token("RBAR" if closes else "LBAR", token.value, token.start, token.end)
+        if token.type in (*OPENERS, "LBAR"):
+            opened.append(token)
+            if len(opened) > MAX_NESTING:
+                raise InputError("limit.nesting", limit=MAX_NESTING).at(column=token.start)
+        elif token.type in (*CLOSERS, "RBAR"):
+            if not opened:
+                raise InputError("formula.not-opened").at(column=token.start)
+            if opened.pop().value != token.value:
+                raise InputError("formula.mismatched").at(column=token.start)
+        result.append(token)
+    if opened:
+        raise InputError("formula.not-closed").at(column=opened[-1].start)
+    return result

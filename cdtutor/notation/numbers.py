@@ -1,0 +1,99 @@
+"""The three kinds of number, and the few operations that must tell them apart.
+
+An `mpq` (SymPy's rational) is exact. An `mpfr` is rounded, and so is whatever is computed from one.
+A `FracElement` is an exact rational function of the symbolic parameters.
+"""
+
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import gmpy2
+from gmpy2 import mpfr, mpq
+
+Number: TypeAlias = Any
+Point: TypeAlias = tuple[Number, ...]
+
+ZERO, ONE = mpq(0), mpq(1)
+INFINITY = mpfr("inf")
+MAX_DIGITS = 1000
+MAX_BITS = 3322
+WORKING_DIGITS = 60
+_GUARD_BITS = 32
+_EXPONENTS = {"emin": gmpy2.get_emin_min(), "emax": gmpy2.get_emax_max()}
+
+
+def precision(digits: int = WORKING_DIGITS) -> AbstractContextManager[object]:
+    """Inside this, rounded numbers carry `digits` significant digits."""
+    context: AbstractContextManager[object] = gmpy2.context(precision=digits * 10 // 3, **_EXPONENTS)
+    return context
+
+
+def noise() -> Number:
+    """The relative size below which a rounded result says nothing."""
+    return gmpy2.exp2(_GUARD_BITS - gmpy2.get_context().precision)
+
+
+def is_rounded(value: Number) -> bool:
+    return type(value) is mpfr
+
+
+def is_symbolic(value: Number) -> bool:
+    return hasattr(value, "numer")
+
+
+def all_exact(values: Iterable[Number]) -> bool:
+    return mpfr not in map(type, values)
+
+
+def is_finite(value: Number) -> bool:
+    return type(value) is not mpfr or bool(gmpy2.is_finite(value))
+
+
+def bits(value: Number) -> int:
+    """The length of a fraction: that of its longer part."""
+    return int(max(value.numerator.bit_length(), value.denominator.bit_length()))
+
+
+def total(terms: Sequence[Number]) -> Number:
+    """A sum. When rounded terms cancel, what is left is noise, and its sign must decide nothing."""
+    result = sum(terms, ZERO)
+    if type(result) is mpfr and abs(result) < noise() * max(map(abs, terms)):
+        return mpfr(0)
+    return result
+
+
+def minus(a: Number, b: Number) -> Number:
+    difference = a - b
+    return total((a, -b)) if type(difference) is mpfr else difference
+
+
+def root(value: Number, index: int = 2) -> Number:
+    """The root of a value that is not negative: exact if it is rational."""
+    if type(value) is mpq:
+        (top, whole), (bottom, too) = (gmpy2.iroot(n, index) for n in (value.numerator, value.denominator))
+        if whole and too:
+            return mpq(top, bottom)
+    return gmpy2.rootn(mpfr(value), index)
+
+
+def distance(a: Point, b: Point) -> Number:
+    return root(sum((minus(x, y) ** 2 for x, y in zip(a, b, strict=True)), ZERO))
+
+
+def magnitude(value: Number) -> int:
+    """⌊log₁₀|value|⌋ for a value that is not zero."""
+    size = abs(value)
+    guess = int(gmpy2.floor(gmpy2.log10(mpfr(size))))
+    if abs(guess) > 100 * MAX_DIGITS:
+        return guess
+    power = mpq(10) ** guess
+    return guess - 1 if size < power else guess + 1 if size >= 10 * power else guess
+
+
+def nearest_fraction(value: Number, largest_denominator: int) -> Number:
+    if abs(value) * largest_denominator < 0.5:
+        return ZERO
+    top, bottom = value.as_integer_ratio()
+    return mpq(Fraction(int(top), int(bottom)).limit_denominator(largest_denominator))

@@ -1,0 +1,147 @@
+"""Whole pieces of typed mathematics: a formula, an objective with its heading, a list, a name."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from cdtutor.errors import InputError
+from cdtutor.notation.brackets import decimal_commas
+from cdtutor.notation.parser import parse_tokens
+from cdtutor.notation.spelling import plain
+from cdtutor.notation.tokens import FUNCTIONS, Token, Vocabulary, tokens
+from cdtutor.notation.tree import Brackets, Call, Name, Node, rebuild, ungrouped, walk
+
+MAX_CHARACTERS = 20_000
+
+_SPACE = r"(?:\s|\$|\\[,;:! (\[]|\\q?quad|\\displaystyle)*"
+_GOAL = rf"(?:\\?(?P<goal>[Mm]in|MIN|[Mm]ax)(?:imi[sz]e)?(?![a-z]{{2}})(?:\\limits)?(?:_\{{[^{{}}]*\}}|_\w)?:?{_SPACE})"
+_FUNCTION = (
+    r"(?:\\?[A-Za-zα-ω]+(?:_\{[^{}]*\}|_\\?\w+|[0-9₀-₉]+)?\s*(?:(?:\\left)?\((?P<arguments>[^()]*?)(?:\\right)?\))?"
+    r"\s*&?:?=(?!=))"
+)
+_ANONYMOUS = r"(?:\s*@\((?P<matlab>[^()]*)\)|\s*lambda\s+(?P<python>[\w\s,]+):)"
+_HEADING = re.compile(rf"{_SPACE}{_GOAL}?{_FUNCTION}?{_ANONYMOUS}?")
+_ENDING = re.compile(r"(?:(?:→|->|\\to|\\rightarrow)\s*\\?min)?(?:[\s$.,;。]|\\[\])])*")
+_ITEM = r"-?[0-9.]+(?:/[0-9]+)?"
+_SPACED = re.compile(rf"\[\s*{_ITEM}(?:\s+{_ITEM})+\s*\]|\(\s*{_ITEM}(?:\s+(?!-){_ITEM})+\s*\)")
+
+
+@dataclass(frozen=True)
+class Definition:
+    """f(x, y) = body. `arguments` is empty if they were not written."""
+
+    arguments: tuple[str, ...]
+    body: Node
+
+
+@contextmanager
+def pointing_into(text: str) -> Iterator[None]:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError("limit.characters", limit=MAX_CHARACTERS)
+    try:
+        yield
+    except InputError as error:
+        raise error.at(formula=text) from None
+
+
+def read_formula(text: str, names: Collection[str] = ()) -> Node:
+    with pointing_into(text):
+        return _scalar(tokens(text, Vocabulary(frozenset(names))))
+
+
+def read_definition(text: str, names: Collection[str] = ()) -> Definition:
+    with pointing_into(text):
+        clean = plain(text)
+        heading = _HEADING.match(clean)
+        assert heading  # every part of it is optional
+        start = heading.end()
+        if heading["goal"] and "=" not in heading[0] and _opens_a_list(clean[start:]):
+            start = 0  # min(x, y) is a function, not a wish
+        elif (heading["goal"] or "").lower() == "max":
+            raise InputError("formula.maximise").at(column=heading.start("goal"))
+        written = heading["arguments"] or heading["matlab"] or heading["python"] or ""
+        listed = written and not re.search(r"\.\.|…|dots", written)
+        arguments = tuple(map(read_name, re.split(r"(?<!\\)[,;]", written))) if listed else ()
+        end = next(i for i in range(max(start, len(clean) - 40), len(clean) + 1) if _ENDING.fullmatch(clean, i))
+        known = {*names, *(arguments if len(arguments) > 1 else ())}
+        return Definition(arguments, _scalar(tokens(" " * start + clean[start:end], Vocabulary(frozenset(known)))))
+
+
+def _opens_a_list(text: str) -> bool:
+    depth = 0
+    for token in decimal_commas(tokens("max" + text, Vocabulary()), vectors=False)[1:]:
+        depth += (token.type in ("OPEN", "LBRACE")) - (token.type in ("CLOSE", "RBRACE"))
+        if depth <= 0 or token.type == "COMMA":
+            return depth > 0
+    return False
+
+
+def _scalar(found: list[Token]) -> Node:
+    found = decimal_commas(found, vectors=False)
+    for before, token, after in zip([None, *found], found, [*found[1:], None], strict=False):
+        if token.type == "NUM" and re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", token.value):
+            first, second = token.value.replace(",", ""), token.value.replace(",", ".")
+            raise InputError("formula.ambiguous", first=first, second=second).at(column=token.start)
+        if before and before.type == "NUM" and _is_numeric_fraction(token, after, found):
+            raise InputError("formula.mixed-number").at(column=before.start)
+    tree = parse_tokens(found)
+    if any(isinstance(node, Brackets) and len(node.items) > 1 for node in walk(tree)):
+        comma = next((token.start for token in found if token.type == "COMMA"), 0)
+        raise InputError("formula.vector").at(column=comma)
+    return _absolute(tree) if any(t.type in ("BAR", "LBAR", "CALL") for t in found) else tree
+
+
+def _is_numeric_fraction(token: Token, after: Token | None, found: list[Token]) -> bool:
+    """2½ may be two and a half, or two halves."""
+    if token.type == "ATOM":
+        return not hasattr(token.value, "name")
+    if token.type != "FRAC" or after is None:
+        return False
+    rest = [t for t in found if t.start >= after.start][:6]
+    parts = [t.value for t in rest if t.type not in ("LBRACE", "RBRACE")][:2]
+    return all(isinstance(part, str) and part.isdigit() for part in parts)
+
+
+def _absolute(node: Node) -> Node:
+    """The norm of a number is its absolute value."""
+    node = rebuild(node, _absolute)
+    return Call("abs", node.arguments) if isinstance(node, Call) and node.function.endswith("norm") else node
+
+
+def spaced_vectors(text: str) -> str:
+    """MATLAB's [1 -2] with separators, each in the place of a space."""
+    return _SPACED.sub(lambda match: re.sub(r"(?<=[0-9.])\s(?=\s*[-0-9.])", ";", match[0]), text)
+
+
+def read_list(text: str, count: int | None = None) -> tuple[Node, ...]:
+    """`1,1`, `(3; 1,5)`, `[1 1]^T` or `X0 = (1, 1)`. `count` settles what a comma between digits is."""
+    with pointing_into(text):
+        clean = plain(text)
+        skipped = clean.index("=") + 1 if clean.count("=") == 1 else 0
+        # The brackets stand in for the first and last characters of a margin, which the columns then lose.
+        found = tokens(spaced_vectors(f"[{' ' * skipped}{clean[skipped:]}]"), Vocabulary())
+        found = [Token(token.type, token.value, token.start - 1, token.end - 1) for token in found]
+        if len(found) == 2:
+            raise InputError("formula.empty")
+        readings = [decimal_commas(found, vectors=True), found, decimal_commas(found, vectors=False)]
+        lists = []
+        for reading in readings if count == 1 else readings[:2]:
+            tree = ungrouped(parse_tokens(reading))
+            lists.append(tree.items if isinstance(tree, Brackets) else (tree,))
+            if count in (None, len(lists[-1])):
+                return lists[-1]
+        return lists[0]
+
+
+def read_name(text: str) -> str:
+    """A variable's name in its one spelling: x_1, x₁ and x1 are all x1."""
+    found = tokens(text[:100], Vocabulary(frozenset({"e", "pi"})))
+    if len(found) == 1 and isinstance(found[0].value, Name) and found[0].value.name.replace("_", "").isalnum():
+        name = found[0].value.name
+        if name.isascii() and not re.search(r"_[A-Za-z]{2}", text):
+            return name
+    name = plain(text).strip()
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,30}", name) or name.lower() in FUNCTIONS:
+        raise InputError("formula.not-a-name", text=text.strip())
+    return name

@@ -1,0 +1,1 @@
+"""Problems: their keys, how each is read, and sets of them."""

@@ -1,0 +1,159 @@
+"""The function to minimise: as it was typed, and expanded if it is a polynomial."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sympy
+
+from cdtutor.errors import InputError
+from cdtutor.notation.arithmetic import Reals, Undefined, too_large
+from cdtutor.notation.numbers import ZERO, Number, Point, is_finite, total
+from cdtutor.notation.polynomials import Terms, expand
+from cdtutor.notation.reading import Definition, read_definition, read_name
+from cdtutor.notation.symbolic import from_sympy, symbol
+from cdtutor.notation.tree import Call, Constant, Name, Node, Num, Power, Product, names, rebuild, substitute, walk
+from cdtutor.problems.values import exact_floats
+
+MAX_VARIABLES = 50
+
+Interval = tuple[Number, Number]
+Monomial = tuple[Number, tuple[tuple[int, int], ...]]  # a coefficient, and each variable's index and power
+
+# In a TOML or Python string in double quotes, \frac has become a form feed and "rac".
+_ESCAPED = re.compile(r"[\a\b\f\v]|\t(?=imes|frac|an|heta|au|ext|o\b)|\r(?=ho|ight|[vV]ert|brace)|\n(?=u\b)")
+_ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """`typed` is the formula as written. `formula` has each parameter's value put in."""
+
+    typed: Node
+    formula: Node
+    variables: tuple[str, ...]
+    values: Mapping[str, Number]
+    symbols: Mapping[str, Interval]
+    monomials: tuple[Monomial, ...] | None
+    degree: int | None
+
+    def __call__(self, point: Point) -> Number:
+        """f(point). Raises `Undefined` outside f's domain."""
+        if self.monomials is not None:
+            return evaluate(self.monomials, point)
+        value = Reals(dict(zip(self.variables, point, strict=True)))(self.formula)
+        if not is_finite(value):
+            raise too_large()
+        return value
+
+    @property
+    def is_quadratic(self) -> bool:
+        return self.degree is not None and self.degree <= 2
+
+
+def monomials_of(expansion: Terms) -> tuple[Monomial, ...]:
+    return tuple((c, tuple((i, e) for i, e in enumerate(powers) if e)) for powers, c in expansion.items())
+
+
+def evaluate(monomials: Sequence[Monomial], point: Sequence[Number]) -> Number:
+    return total(terms(monomials, point))
+
+
+def terms(monomials: Sequence[Monomial], point: Sequence[Number]) -> list[Number]:
+    result = []
+    for value, powers in monomials:
+        for index, power in powers:
+            value = value * (point[index] if power == 1 else point[index] ** power)
+        result.append(value)
+    return result
+
+
+def read_objective(
+    source: Any, variables: Sequence[str], values: Mapping[str, Number], symbols: Mapping[str, Interval]
+) -> Objective:
+    parameters = {*values, *symbols}
+    if isinstance(source, sympy.Expr):
+        tree = from_sympy(exact_floats(source))
+        renamed = {str(old): Name(read_name(str(old))) for old in source.free_symbols}
+        definition, text = Definition((), substitute(tree, renamed)), None
+    elif isinstance(source, str):
+        text = _ESCAPED.sub(lambda match: "\\" + _ESCAPES[match[0]], source)
+        definition = read_definition(text, {*variables, *parameters})
+    else:
+        raise InputError("value.not-formula", value=source)
+    try:
+        variables = _variables(definition, variables, parameters)
+    except InputError as error:
+        raise error.at(formula=text) from None
+    formula = substitute(definition.body, {name: Num(value) for name, value in values.items()}) if values else definition.body
+    formula = _positive_bases(formula) if any(isinstance(n, Power) and not isinstance(n.exponent, Num) for n in walk(formula)) else formula
+    try:
+        expansion = expand(formula, [*variables, *symbols])
+    except Undefined:
+        raise InputError("formula.undefined") from None
+    if symbols:
+        expansion = _over_parameters(expansion, len(variables), list(symbols))
+    monomials = degree = None
+    if expansion is not None:
+        monomials = monomials_of(expansion)
+        degree = max(map(sum, expansion), default=0)
+    return Objective(definition.body, formula, variables, values, symbols, monomials, degree)
+
+
+def _positive_bases(node: Node) -> Node:
+    """xʸ is exp(y ln x). It has stray values at negative x, but no line of them to search along."""
+    node = rebuild(node, _positive_bases)
+    if isinstance(node, Power) and names(node.exponent) and not isinstance(node.base, Num | Constant):
+        return Call("exp", (Product((node.exponent, Call("log", (node.base,)))),))
+    return node
+
+
+def _variables(definition: Definition, declared: Sequence[str], parameters: set[str]) -> tuple[str, ...]:
+    used: dict[str, int] = {}
+    for node in walk(definition.body):
+        if isinstance(node, Name) and node.name not in parameters:
+            if not node.name.isascii() or not node.name.replace("_", "").isalnum():
+                raise InputError("formula.not-a-name", text=node.name).at(column=node.column)
+            used.setdefault(node.name, node.column)
+    arguments = [name for name in definition.arguments if name not in parameters]
+    if len(arguments) == 1 and (arguments[0] not in used or len(used) > 1):
+        arguments = []  # f(X), where X is the whole point
+    variables = tuple(declared or dict.fromkeys(arguments) or sorted(used, key=_natural))
+    for name, column in used.items():
+        if name not in variables or (not declared and not arguments and _lost_superscript(name, used)):
+            if name[1:] in ("2", "3", "4"):
+                raise InputError("objective.lost-superscript", name=name, meant=f"{name[0]}^{name[1]}").at(column=column)
+            raise InputError("objective.not-a-variable", name=name, variables=", ".join(variables)).at(column=column)
+    if not variables:
+        raise InputError("objective.constant")
+    if len(variables) > MAX_VARIABLES:
+        raise InputError("limit.variables", limit=MAX_VARIABLES)
+    if both := parameters & set(variables):
+        raise InputError("objective.both", name=min(both))
+    return variables
+
+
+def _lost_superscript(name: str, used: Mapping[str, int]) -> bool:
+    """x2 beside x, or x2 + y2 with no x1, was x² before it was pasted."""
+    letter, index = name[0], name[1:]
+    if index not in ("2", "3", "4") or f"{letter}1" in used:
+        return False
+    return letter in used or any(other[0] != letter for other in used)
+
+
+def _natural(name: str) -> tuple[str, int]:
+    stem = name.rstrip("0123456789")
+    return stem, int(name[len(stem) :][:18] or -1)
+
+
+def _over_parameters(expansion: Terms | None, count: int, parameters: list[str]) -> Terms:
+    """The same polynomial in the variables alone, with the parameters moved into its coefficients."""
+    if expansion is None or any(sum(powers[:count]) > 2 for powers in expansion):
+        raise InputError("symbolic.not-quadratic")
+    field, *_ = sympy.field([symbol(name) for name in parameters], sympy.QQ)
+    result: Terms = {}
+    for powers, coefficient in expansion.items():
+        term = field(field.ring({powers[count:]: coefficient})) if any(powers[count:]) else coefficient
+        result[powers[:count]] = result.get(powers[:count], ZERO) + term
+    return result

@@ -1,0 +1,274 @@
+"""A problem: what to minimise, from where, by which variant of the method, and when to stop."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+from gmpy2 import mpq
+
+from cdtutor.errors import InputError
+from cdtutor.notation.arithmetic import Undefined
+from cdtutor.notation.numbers import INFINITY, ONE, WORKING_DIGITS, ZERO, Number, Point, all_exact, is_rounded, magnitude, precision
+from cdtutor.notation.reading import read_name
+from cdtutor.notation.tree import has_kink, names
+from cdtutor.problems import values
+from cdtutor.problems.keys import KEYS, LABELS, known
+from cdtutor.problems.objective import Interval, Objective, read_objective
+
+MAX_ROUNDS = 10_000
+MAX_SYMBOLIC_SEARCHES = 40
+SMALLEST_EPS = mpq(1, 10**100)
+DEFAULT_EPS = mpq(1, 100)
+UNBOUNDED = (-INFINITY, INFINITY)
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Rubric:
+    """Marks for a search's working and result in the first `rounds`, a later round, and a stopping test."""
+
+    working: Number = ONE
+    result: Number = ONE
+    round: Number = ONE
+    test: Number = ONE
+    rounds: int = 2
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Build one with `parse` or `load`. `docs/problems.md` describes each field under its key."""
+
+    objective: Objective
+    start: Point
+    eps: Number | None
+    rounds: int
+    stop: str
+    strict: bool
+    alpha: str
+    order: tuple[int, ...]  # indices into `directions`
+    rule: str
+    seed: int
+    weights: tuple[Number, ...]
+    line_search: str
+    lipschitz: tuple[Number, ...] | None
+    bounds: tuple[Interval, ...] | None
+    directions: tuple[Point, ...]
+    along_axes: bool
+    marks: Rubric
+    places: int | None
+    title: str | None
+    id: str | None
+    student: str | None
+    digits: int  # the working precision, once exact arithmetic ends
+    keys: Mapping[str, Any] = field(repr=False, compare=False)  # as they were given
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return self.objective.variables
+
+    @staticmethod
+    def parse(objective: Any = None, **keys: Any) -> "Problem":
+        """From a formula (text or SymPy) and any keys. Raises `InputError`."""
+        with precision(3 * WORKING_DIGITS):
+            return _Reader(known({"objective": objective, **keys}, (*KEYS, *LABELS))).problem()
+
+    @staticmethod
+    def load(path: str | PathLike[str], *, encoding: str | None = None, **overrides: Any) -> "Problem":
+        """From a TOML file that holds one problem."""
+        from cdtutor.problems.sets import ProblemSet
+
+        return ProblemSet.load(Path(path), encoding=encoding, **overrides).only()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reread, (dict(self.keys),)
+
+
+def _reread(keys: dict[str, Any]) -> Problem:
+    return Problem.parse(**keys)
+
+
+class _Reader:
+    def __init__(self, keys: dict[str, Any]) -> None:
+        self.keys = keys
+
+    def get(self, key: str, read: Callable[[Any], T], default: T) -> T:
+        try:
+            return read(self.keys[key]) if key in self.keys else default
+        except InputError as error:
+            raise error.at(key=key) from None
+        except RecursionError:
+            raise InputError("limit.nesting", limit=100).at(key=key) from None
+
+    def required(self, key: str, read: Callable[[Any], T]) -> T:
+        if (value := self.get(key, read, None)) is None:
+            raise InputError(f"key.no-{key}")
+        return value
+
+    def choice(self, key: str, default: str | None = None) -> str:
+        choices = KEYS[key].choices
+        return self.get(key, lambda value: values.choice(value, choices), default or choices[0])
+
+    def problem(self) -> Problem:
+        f = self.objective()
+        count = len(f.variables)
+        start = self.required("start", lambda value: _point(value, f))
+        axes = tuple(tuple(ONE if i == j else ZERO for j in range(count)) for i in range(count))
+        directions = self.get("directions", lambda value: _directions(value, f), axes)
+        along_axes = "directions" not in self.keys
+        eps = self.get("eps", _tolerance, None if "rounds" in self.keys or f.symbols else DEFAULT_EPS)
+        lipschitz = self.get("lipschitz", lambda value: _positives(value, len(directions)), None)
+        sizes = [magnitude(x) for x in start if x]
+        problem = Problem(
+            objective=f,
+            start=start,
+            eps=eps,
+            rounds=self.get("rounds", lambda value: values.whole(value, 1, MAX_ROUNDS), 2 if f.symbols else 1000),
+            stop=self.choice("stop"),
+            strict=self.get("strict", values.boolean, False),
+            alpha=self.choice("alpha", None if along_axes else "step"),
+            order=self.get("order", lambda value: _order(value, f), tuple(range(len(directions)))),
+            rule=self.choice("rule"),
+            seed=self.get("seed", lambda value: values.whole(value, 0, 2**64), 0),
+            weights=self.get("weights", lambda value: _positives(value, len(directions)), (ONE,) * len(directions)),
+            line_search=self.choice("line_search", "lipschitz" if lipschitz else None),
+            lipschitz=lipschitz,
+            bounds=self.get("bounds", lambda value: _bounds(value, f, start), None),
+            directions=directions,
+            along_axes=along_axes,
+            marks=self.get("marks", _rubric, Rubric()),
+            places=self.get("places", lambda value: values.whole(value, 0, 30), None),
+            title=self.get("title", values.text, None),
+            id=self.get("id", values.text, None),
+            student=self.get("student", values.text, None),
+            digits=max(WORKING_DIGITS, 40 - 2 * magnitude(eps or ONE)) + max([0, *sizes]),
+            keys=self.keys,
+        )
+        self.check(problem)
+        return problem
+
+    def objective(self) -> Objective:
+        given = self.get("parameters", _parameters, {})
+        symbols = {name: value for name, value in given.items() if isinstance(value, tuple)}
+        fixed = {name: value for name, value in given.items() if name not in symbols}
+        variables = self.get("variables", values.names, ())
+        f = self.required("objective", lambda source: read_objective(source, variables, fixed, symbols))
+        if given and (unused := set(given) - names(f.typed)):
+            raise InputError("objective.unused-parameter", name=min(unused)).at(key="parameters")
+        return f
+
+    def check(self, problem: Problem) -> None:
+        """Keys that make no sense together."""
+        f, given, lipschitz = problem.objective, self.keys, problem.line_search == "lipschitz"
+        searches = problem.rounds * len(problem.order)
+        conflicts = [
+            ("alpha", "conflict.directions", not problem.along_axes and problem.alpha != "step"),
+            ("order", "conflict.order", not problem.along_axes and "order" in given),
+            ("weights", "conflict.random", "weights" in given and problem.rule != "random"),
+            ("lipschitz", "conflict.lipschitz", "lipschitz" in given and not lipschitz),
+            ("line_search", "conflict.kinks", lipschitz and has_kink(f.formula)),
+            ("lipschitz", "conflict.no-constants", lipschitz and not problem.lipschitz and not f.is_quadratic),
+        ]
+        if f.symbols:
+            conflicts += [
+                ("eps", "symbolic.no-eps", problem.eps is not None),
+                ("rounds", "symbolic.too-long", searches > MAX_SYMBOLIC_SEARCHES),
+                ("bounds", "symbolic.compares", problem.bounds is not None),
+                ("rule", "symbolic.compares", problem.rule == "greedy"),
+                ("line_search", "symbolic.compares", problem.line_search in ("golden", "lipschitz")),
+                ("start", "value.irrational", not all_exact(problem.start)),
+            ]
+        for key, message, applies in conflicts:
+            if applies:
+                raise InputError(message, limit=MAX_SYMBOLIC_SEARCHES).at(key=key)
+
+
+def _point(value: Any, f: Objective) -> Point:
+    point = _sized(values.numbers(value, len(f.variables)), f)
+    try:
+        f(point)
+    except Undefined:
+        raise InputError("start.outside-domain") from None
+    return point
+
+
+def _sized(point: Point, f: Objective) -> Point:
+    if len(point) != len(f.variables):
+        raise InputError("start.length", given=len(point), count=len(f.variables), variables=", ".join(f.variables))
+    return point
+
+
+def _tolerance(value: Any) -> Number:
+    eps = _rational(values.positive(value))
+    if eps < SMALLEST_EPS:
+        raise InputError("limit.eps")
+    return eps
+
+
+def _rational(value: Number) -> Number:
+    if is_rounded(value):
+        raise InputError("value.irrational")
+    return value
+
+
+def _positives(value: Any, count: int) -> tuple[Number, ...]:
+    result = values.numbers(value, count)
+    if len(result) != count or min(result) <= 0:
+        raise InputError("value.not-positives", count=count)
+    return result
+
+
+def _directions(value: Any, f: Objective) -> tuple[Point, ...]:
+    from sympy import QQ
+    from sympy.polys.matrices import DomainMatrix
+
+    count = len(f.variables)
+    directions = tuple(_sized(tuple(map(_rational, row)), f) for row in values.vectors(value, count))
+    if not 0 < len(directions) <= 2 * count + 2 or not all(map(any, directions)):
+        raise InputError("value.not-directions", most=2 * count + 2)
+    if DomainMatrix([list(row) for row in directions], (len(directions), count), QQ).rank() < count:
+        raise InputError("value.not-spanning", count=count)
+    return directions
+
+
+def _order(value: Any, f: Objective) -> tuple[int, ...]:
+    order = values.names(value)
+    if set(order) != set(f.variables):
+        raise InputError("value.not-an-order", variables=", ".join(f.variables))
+    return tuple(map(f.variables.index, order))
+
+
+def _bounds(value: Any, f: Objective, start: Point) -> tuple[Interval, ...] | None:
+    bounds = [UNBOUNDED] * len(start)
+    for written, ends in values.table(value).items():
+        if (name := read_name(written)) not in f.variables:
+            raise InputError("value.not-a-variable", name=written, variables=", ".join(f.variables))
+        index = f.variables.index(name)
+        low, high = bounds[index] = values.interval(ends)
+        if not low <= start[index] <= high:
+            raise InputError("start.outside-bounds", name=name).at(key="start")
+    return tuple(bounds) if set(bounds) != {UNBOUNDED} else None
+
+
+def _parameters(value: Any) -> dict[str, Number | Interval]:
+    result = {}
+    for name, given in values.table(value).items():
+        if values.is_interval(given):
+            low, high = result[read_name(name)] = values.interval(given)
+            if low == high:
+                raise InputError("value.not-interval", value=given)
+        else:
+            result[read_name(name)] = values.number(given)
+    return result
+
+
+def _rubric(value: Any) -> Rubric:
+    given = known(values.table(value), (item.name for item in fields(Rubric)))
+    rounds = values.whole(given.pop("rounds", 2), 0, MAX_ROUNDS)
+    marks = {name: _rational(values.number(mark)) for name, mark in given.items()}
+    rubric = Rubric(**marks, rounds=rounds)
+    if any(mark < 0 for mark in marks.values()) or not (rubric.working + rubric.result if rounds else rubric.round):
+        raise InputError("value.not-marks")
+    return rubric

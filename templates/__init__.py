@@ -1,0 +1,1 @@
+"""Templates and wording, installed as the package `cdtutor_templates`."""
