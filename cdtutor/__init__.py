@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cdtutor.descent.solve import Solution, solve
-    from cdtutor.documents.render import render
+    from cdtutor.documents.render import render, save
     from cdtutor.errors import InputError
     from cdtutor.problems.problem import Problem
     from cdtutor.problems.sets import ProblemSet
 
-__all__ = ["InputError", "Problem", "ProblemSet", "Solution", "render", "solve"]
+__all__ = ["InputError", "Problem", "ProblemSet", "Solution", "render", "save", "solve"]
 
 # Loaded on first use, because importing SymPy is most of a cold start.
 _HOMES = {
@@ -19,6 +19,7 @@ _HOMES = {
     "ProblemSet": "problems.sets",
     "Solution": "descent.solve",
     "render": "documents.render",
+    "save": "documents.render",
     "solve": "descent.solve",
 }
 

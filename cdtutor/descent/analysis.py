@@ -14,7 +14,7 @@ from cdtutor.descent.quadratic import Recurrence, hessian_and_linear, is_separab
 from cdtutor.descent.search import Search
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import ONE, Number, Point, distance, is_finite, minus, nearest_fraction
-from cdtutor.problems.problem import DEFAULT_EPS, Problem
+from cdtutor.problems.problem import Problem
 
 _ESCAPES = 4  # ridges or saddles to pass on the way to a minimiser
 
@@ -63,7 +63,7 @@ def analyse(problem: Problem, end: Point, status: str, last: Search) -> Analysis
 def _near(problem: Problem, end: Point, optimum: Point, reason: str) -> Analysis:
     away = distance(end, optimum)
     finding = "local-minimum" if reason in ("hessian", "corner") else "global-minimum"
-    return Analysis("short" if away > 10 * (problem.eps or DEFAULT_EPS) else finding, reason, _place(problem, optimum), away)
+    return Analysis("short" if away > 10 * problem.tolerance else finding, reason, _place(problem, optimum), away)
 
 
 def _place(problem: Problem, point: Point) -> Place:
@@ -138,7 +138,7 @@ def _general(problem: Problem, end: Point) -> Analysis:
         escape = next((way for way in tries if land.descends(rest, way)), None)
         if escape is None or (better := land.lower_along(rest, escape, value)) is None:
             break
-        if distance(rest, end) <= 10 * (problem.eps or DEFAULT_EPS) and land.is_lower(better, level):
+        if distance(rest, end) <= 10 * problem.tolerance and land.is_lower(better, level):
             return Analysis("not-a-minimum", "ridge" if coupled else "saddle", better=_place(problem, better), escape=escape)
         start = better
     return Analysis("undecided")

@@ -17,8 +17,8 @@ from cdtutor.descent.quotients import quotient
 from cdtutor.descent.restriction import Candidate, Survey
 from cdtutor.descent.roots import Root
 from cdtutor.notation.arithmetic import Reals, Undefined
-from cdtutor.notation.numbers import INFINITY, ZERO, Number, Point, all_exact, is_finite, is_rounded, minus, nearest_fraction, noise
-from cdtutor.notation.symbolic import Expr, sympy_number, to_sympy
+from cdtutor.notation.numbers import INFINITY, ONE, ZERO, Number, Point, all_exact, is_finite, is_rounded, minus, nearest_fraction, noise, total
+from cdtutor.notation.symbolic import Expr, collect, derivative, from_sympy, sympy_number, to_sympy
 from cdtutor.notation.tree import (
     ALPHA,
     Call,
@@ -89,18 +89,45 @@ class General:
         except Undefined:
             return curve.slope(beside)  # as steep as √α at 0
 
-    def expression(self, node: Node | None = None, *, constant: bool = True) -> Expr:
-        """φ, or another formula in its constants, for SymPy: exact if the point is."""
-        if constant:
-            node = Sum((node or self._shape.varying, self._shape.rest))
-        assert node is not None
+    def value(self, height: Number) -> Number:
+        return total((height, self.constant))
+
+    @property
+    def has_kink(self) -> bool:
+        return self._shape.has_kink
+
+    def _expression(self, node: Node) -> Expr:
+        """A formula in α and the constants, for SymPy: exact if the point is."""
         origin = {name: sympy_number(x) for name, x in self._origin.items()}
         return to_sympy(substitute(node, self._shape.constants), origin)
 
-    def formula(self, node: Node | None = None) -> Node:
-        """φ, or another formula in its constants, with their values put in but nothing collected."""
-        node = node or Sum((self._shape.varying, Num(self.constant)))
+    def collected(self, piece: Node | None = None, order: int = 0) -> Node:
+        """φ or one of its pieces, or the derivative, as a person would tidy it."""
+        node = piece or self._shape.varying
+        if not order:
+            return from_sympy(collect(self._expression(Sum((node, self._shape.rest)))))
+        slope = self._expression(derivative(node, ALPHA))
+        rational = self.exact and slope.is_rational_function() and not slope.is_polynomial()
+        together = slope.together().factor() if rational and slope.count_ops() < 40 else slope
+        return from_sympy(min(collect(slope), together, key=lambda form: form.count_ops()) if rational else collect(slope))
+
+    def formula(self, piece: Node | None = None, order: int = 0) -> Node:
+        """The same with the numbers only put in, which is much quicker."""
+        node = piece or self._shape.varying
+        node = derivative(node, ALPHA) if order else Sum((node, Num(self.constant)))
         return substitute(node, {name: Num(value) for name, value in self.values.items()})
+
+    def soft_threshold(self) -> tuple[Number, Number, Number] | None:
+        """(c, z, τ) if φ is a multiple of ½(α − z)² + τ|α − c|, plus a constant."""
+        parts = [piece.curve.quotient for piece in self.pieces]
+        parabolas = [q for q in parts if q and len(q.top) == 3 and len(q.bottom) == 1]
+        if len(parts) != 2 or len(parabolas) != 2:
+            return None
+        (a, left), (also, right) = ((q.top[0] / q.bottom[0], -q.top[1] / (2 * q.top[0])) for q in parabolas)
+        if a != also or a <= 0 or left <= right:
+            return None
+        one = ONE if all(q.exact for q in parabolas) else mpfr(1)
+        return self.pieces[0].high.value, one * (left + right) / 2, one * (left - right) / 2
 
     @cached_property
     def _window(self) -> tuple[Number, Number]:
@@ -219,9 +246,9 @@ class General:
     def _equations(self, candidate: Candidate) -> list[Expr]:
         """What may be zero at a candidate."""
         if candidate.kind != "stationary":
-            return [self.expression(switch, constant=False) for switch in self._cuts.switches_at(candidate.alpha)]
+            return [self._expression(switch) for switch in self._cuts.switches_at(candidate.alpha)]
         piece = next(piece for piece in self.pieces if candidate.alpha < piece.high.value)
-        return [self.expression(piece.curve.slope.node, constant=False)]
+        return [self._expression(piece.curve.slope.node)]
 
 
 @lru_cache(maxsize=256)

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gmpy2 import mpfr
-
 from cdtutor.descent.polynomial import Polynomial
 from cdtutor.descent.restriction import Candidate, Restriction, Survey
 from cdtutor.notation.numbers import INFINITY, Number, is_finite, is_symbolic, minus
@@ -32,6 +30,14 @@ class Minimum:
         return self.reason in ("parabola", "flat", "convex", "lowest")
 
     @property
+    def is_tied(self) -> bool:
+        """Whether another candidate is as low as the one that was chosen."""
+        if not self.is_global or self.survey is None or self.chosen is None:
+            return False
+        others = (c for part in self.survey.parts for c in part if c.kind not in ("limit", "probe"))
+        return any(c is not self.chosen and not _is_below(self.chosen, c) for c in others)
+
+    @property
     def closed(self) -> Node | None:
         return self.chosen.closed if self.chosen else None
 
@@ -41,12 +47,12 @@ def minimise(phi: Restriction, *, local: bool = False) -> Minimum:
     if isinstance(phi, Polynomial) and phi.degree <= 2:
         if phi.degree == 0:
             return Minimum(line.here, "flat")
-        a, b = phi.varying[:2]
+        a = phi.varying[0]
         # A symbolic curvature was shown to be positive before the run began.
         if phi.degree == 2 and (is_symbolic(a) or a > 0):
-            vertex = -b / (2 * a)
+            vertex = phi.vertex
             if is_symbolic(vertex) or line.low <= vertex <= line.high:
-                return Minimum(vertex if phi.exact else mpfr(vertex), "parabola")
+                return Minimum(vertex, "parabola")
     survey = phi.survey()
     stations = [candidate for part in survey.parts for candidate in part]
     if [c.kind for c in stations[1:-1]] == ["flat"]:

@@ -38,6 +38,15 @@ class Polynomial:
         result = result if self.exact else [mpfr(c) for c in result]
         return result if order else [*result, self.constant]
 
+    @property
+    def vertex(self) -> Number:
+        """The root of φ′, if φ is a parabola."""
+        root = -self.varying[1] / (2 * self.varying[0])
+        return root if self.exact else mpfr(root)
+
+    def value(self, height: Number) -> Number:
+        return total((height, self.constant))
+
     def height(self, alpha: Number) -> Number:
         if not is_finite(alpha):
             return INFINITY * self.varying[0] * (1 if alpha > 0 else (-1) ** self.degree) if self.varying else ZERO

@@ -40,9 +40,8 @@ class Restriction(Protocol):
     @property
     def line(self) -> Line: ...
 
-    @property
-    def constant(self) -> Number:
-        """φ(α) − height(α)."""
+    def value(self, height: Number) -> Number:
+        """φ where it has this height."""
 
     def height(self, alpha: Number) -> Number:
         """Raises `Undefined` outside f's domain."""

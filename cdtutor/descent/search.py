@@ -11,8 +11,8 @@ from cdtutor.descent.minimise import Minimum, minimise
 from cdtutor.descent.polynomial import Polynomial, restrict_polynomial
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Undefined
-from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, bits, is_rounded, minus, precision, total
-from cdtutor.problems.problem import DEFAULT_EPS, Problem
+from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, bits, is_rounded, minus, precision
+from cdtutor.problems.problem import Problem
 
 LONGEST_FRACTION = 665  # bits: 200 digits
 _SMALLEST = mpfr("1e-1000")
@@ -41,6 +41,10 @@ class Search:
         return self.choice.alpha
 
     @property
+    def start_is_exact(self) -> bool:
+        return all_exact(self.start)
+
+    @property
     def exact(self) -> bool:
         return all_exact(self.point or self.start)
 
@@ -60,7 +64,7 @@ def search(problem: Problem, point: Point, direction: int, meaning: str | None =
             reached = tuple(mpfr(x) if type(x) is mpq and bits(x) > LONGEST_FRACTION else x for x in reached)
         if is_rounded(alpha):
             reached = tuple(mpfr(0) if is_rounded(x) and abs(x) < _SMALLEST else x for x in reached)
-        value = total((phi.height(alpha), phi.constant)) if isinstance(phi, Polynomial) and phi.degree <= 2 else problem.objective(reached)
+        value = phi.value(phi.height(alpha)) if isinstance(phi, Polynomial) and phi.degree <= 2 else problem.objective(reached)
         return Search(direction, point, phi, choice, reached, value, shortened)
 
 
@@ -71,7 +75,7 @@ def restrict(problem: Problem, line: Line) -> Phi:
 
 def choose(problem: Problem, phi: Phi, direction: int) -> Choice:
     if problem.line_search == "golden":
-        return golden_section(phi, problem.eps or DEFAULT_EPS)
+        return golden_section(phi, problem.tolerance)
     if problem.line_search != "lipschitz":
         return minimise(phi, local=problem.line_search == "local")
     constant = problem.lipschitz[direction] if problem.lipschitz else curvature(phi)

@@ -15,6 +15,7 @@ from cdtutor.descent.stopping import StoppingTest, stopping_test
 from cdtutor.errors import InputError
 from cdtutor.notation.numbers import MAX_DIGITS, Number, Point, precision
 from cdtutor.problems.problem import Problem
+from cdtutor.problems.sets import ProblemSet
 from cdtutor.showing import Typeset
 
 MAX_SECONDS = 30
@@ -73,6 +74,16 @@ def solve(problem: Problem) -> Solution:
         rounds = tuple(_rounds(problem))
         test = rounds[-1].test
         return Solution(problem, rounds, "no-minimum" if test is None else "converged" if test.stop else "round-limit")
+
+
+def solve_all(problems: ProblemSet) -> list[Solution]:
+    solutions = []
+    for number, problem in enumerate(problems, 1):
+        try:
+            solutions.append(solve(problem))
+        except InputError as error:
+            raise error.at(problem=f"[[problem]] {number}" if problems.is_set else None) from None
+    return solutions
 
 
 def _rounds(problem: Problem) -> Iterator[Round]:

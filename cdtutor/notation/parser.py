@@ -56,7 +56,7 @@ def parse_tokens(tokens: list[Token]) -> Node:
 
 
 def _unexpected(token: Token) -> InputError:
-    if token.type == "WORD":
+    if token.type in ("WORD", "EITHER"):
         is_word = token.value.lstrip("\\")[:1].isalpha()
         return InputError("formula.unknown-word" if is_word else "formula.unknown-symbol", text=token.value)
     if token.type in ("REL", "ARROW"):

@@ -30,7 +30,7 @@ SUM, SIGNED, FRACTION, PRODUCT, POWER, ATOM = range(6)
 Text = tuple[str, int]
 
 _NAME = re.compile(r"([A-Za-z]+?)(?:([0-9]+)|_(.+))?")
-_RAISED = {plain: raised for raised, plain in SUPERSCRIPTS.items() if plain in "0123456789-()nik"}
+_RAISED = {plain: raised for raised, plain in SUPERSCRIPTS.items() if plain in "0123456789+-()nik"}
 _LOWERED = {plain: lowered for lowered, plain in SUBSCRIPTS.items()}
 
 
@@ -127,9 +127,10 @@ class Printer:
         text = self.name(node.name)
         if node.label:
             text = self.labelled(text, node.label)
-        return text + self.prime * node.primes, ATOM
+        return text + self.primes(node.primes), ATOM
 
-    prime = "'"
+    def primes(self, count: int) -> str:
+        return "'" * count
 
     def _sum(self, node: Sum) -> Text:
         terms = []
@@ -153,7 +154,10 @@ class Printer:
                 factors.append(self._power(factor, follows=bool(factors)))
             else:
                 factors.append(self._operand(factor, follows=bool(factors)))
-        return self.product(factors), PRODUCT
+        first = node.factors[0]
+        if factors[0][0] == "1" and type(first) is Num and not first.text:
+            del factors[0]  # a computed coefficient that rounds to 1
+        return self.product(factors) or "1", PRODUCT
 
     def _operand(self, node: Node, *, follows: bool) -> Text:
         """A number put in after another factor gets brackets: 2(1)², not 2·1²."""
@@ -259,8 +263,10 @@ def _split(name: str) -> tuple[str, str]:
 class PlainPrinter(Printer):
     minus = "−"
     cross = "×"
-    prime = "′"
     infinity = "∞"
+
+    def primes(self, count: int) -> str:
+        return "″" if count == 2 else "′" * count
 
     def name(self, name: str) -> str:
         base, index = _split(self.unknown if name == ALPHA else name)
@@ -281,21 +287,20 @@ class PlainPrinter(Printer):
         return True
 
     def between(self, left: str, right: str) -> str:
-        word = right[0].isascii() and right[:2].isalpha() and right[1:2].isascii()
-        joins = right[0].isdigit() or (left[-1].isalpha() and right[0].isascii() and right[0].isalpha() and (word or left[-2:].isalpha()))
-        return "·" if joins or right[0] in "e|" or left[-1] == "|" or _OPEN_ENDED.search(left) else ""
+        letters = left[-1].isalpha() and right[0].isalpha() and (_WORD.match(right) or _WORD.match(left[-2:]))
+        return "·" if letters or right[0].isdigit() or "|" in (left[-1], right[0]) or _OPEN_ENDED.search(left) else ""
 
     def raised(self, base: str, exponent: Text) -> str:
         text = exponent[0].replace(self.minus, "-")
         if all(character in _RAISED for character in text):
             return base + "".join(_RAISED[character] for character in text)
-        return f"{base}^{self.brackets(exponent[0])}"
+        return f"{base}^{text if len(text) == 1 else self.brackets(exponent[0])}"
 
     def exponential(self, exponent: Text) -> Text:
         return self.raised("e", exponent), POWER
 
     def root(self, radicand: Text) -> Text:
-        simple = radicand[0].replace(".", "").isdecimal()
+        simple = radicand[0].replace(".", "").isdecimal() or len(radicand[0]) == 1
         return "√" + (radicand[0] if simple else self.brackets(radicand[0])), POWER
 
     def call(self, function: str, arguments: str) -> Text:
@@ -308,7 +313,8 @@ class PlainPrinter(Printer):
         return f"[{items}]ᵀ"
 
 
-_OPEN_ENDED = re.compile(r"(?:√[0-9.]+|_\w+)$")
+_WORD = re.compile("[A-Za-z]{2}|e")
+_OPEN_ENDED = re.compile(r"(?:√[0-9.]+|√.|\^.|_\w+)$")
 
 
 class LatexPrinter(Printer):
@@ -347,7 +353,7 @@ class LatexPrinter(Printer):
     def between(self, left: str, right: str) -> str:
         if right[0].isdigit() or right.startswith(r"\frac"):
             return r" \cdot "
-        return " " if right[0].isalpha() and (not left[-1].isdigit() or left[-2:-1] in ("_", "^")) and left[-1] not in ")}" else ""
+        return " " if right[0].isalpha() and _NEEDS_SPACE.search(left) else ""
 
     def fraction(self, top: Text, bottom: Text) -> Text:
         if len(top[0]) + len(bottom[0]) > _WIDEST_UNBREAKABLE < max(width(top[0]), width(bottom[0])):
@@ -387,6 +393,7 @@ class LatexPrinter(Printer):
         return self.fenced("[", items, "]") + "^T"
 
 
+_NEEDS_SPACE = re.compile(r"(?:[A-Za-z]|[_^].)$")
 _WIDEST_UNBREAKABLE = 45  # TeX cannot break a line inside a fraction, a root or an exponent
 _NUMERIC_FRACTION = re.compile(r"\\frac\{([0-9]+)\}\{([0-9]+)\}(?=$| [-+])")
 _INVISIBLE = re.compile(r"\\left|\\right|\\mathit|[_^{}]|(?<=[A-Za-z]) (?=[A-Za-z\\])")

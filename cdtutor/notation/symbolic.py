@@ -115,9 +115,17 @@ def from_sympy(expression: Expr) -> Node:
 
 
 def _ordered(expression: Expr) -> list[Expr]:
-    """Terms in the unknown come before constants."""
+    """Powers of the unknown from the highest down, then its other terms, then constants."""
     unknown = symbol(ALPHA)
-    return sorted(expression.as_ordered_terms(), key=lambda term: not term.has_free(unknown))
+
+    def rank(term: Expr) -> tuple[bool, float]:
+        rest, power = term.as_coeff_exponent(unknown)
+        is_power = not rest.has_free(unknown) and power.is_Integer and power > 0
+        return not term.has_free(unknown), -int(power) if is_power else 0
+
+    terms = sorted(expression.as_ordered_terms(), key=rank)
+    first = terms[0].could_extract_minus_sign() and not terms[-1].could_extract_minus_sign()
+    return terms[::-1] if len(terms) == 2 and first else terms
 
 
 def _quotient(expression: Expr) -> Node:
@@ -138,6 +146,22 @@ def _quotient(expression: Expr) -> Node:
         top.insert(0, from_sympy(coefficient))
     above, below = (part[0] if len(part) == 1 else Product(tuple(part)) for part in (top or [Num(ONE)], bottom))
     return Ratio(above, below) if bottom else above
+
+
+def collect(expression: Expr) -> Expr:
+    """Multiply out the parts that are low polynomials in α, at every depth, and leave the rest as it stands."""
+    unknown = symbol(ALPHA)
+    if not expression.has_free(unknown) or not expression.args:
+        return expression
+    if expression.is_polynomial(unknown) and not any(p.exp.is_Integer and p.exp > 4 for p in expression.atoms(sympy.Pow)):
+        return expression.expand(power_exp=False, power_base=False, log=False).collect(unknown)
+    parts = list(map(collect, expression.args))
+    if expression.func is sympy.Abs and parts[0].coeff(unknown).is_negative:
+        parts = [-parts[0]]
+    if expression.func in (sympy.Abs, sympy.Max, sympy.Min):
+        return expression.func(*parts, evaluate=False)
+    result = expression.func(*parts)
+    return result.collect(unknown, exact=True) if result.is_Add and result.is_polynomial(unknown) else result
 
 
 @lru_cache(maxsize=4096)

@@ -71,6 +71,7 @@ _SYMBOLS = {
         ("ARROW", "→", r"→ ⟶ ↦ ➔ ➜ -> --> \to \rightarrow \longrightarrow \mapsto"),
         ("ARROW", "⇒", r"⇒ ⟹ ⇔ ⟺ ∴ => ==> <=> \Rightarrow \Longrightarrow \implies \iff \therefore"),
         ("ARROW", "⇒", r"\Leftrightarrow \Longleftrightarrow"),
+        ("EITHER", "±", r"± ∓ \pm \mp +/-"),
         ("GAP", "", r"$ $$ \( \) \[ \] \quad \qquad `"),
     ]
     for spelling in spellings.split()
@@ -91,7 +92,7 @@ _TOKEN = re.compile(
     r"|(?P<matrix>\\(?:begin|end)\{(?:[pbB]?(?:small)?matrix|array)\}(?:\{[lcr]+\})?)"
     r"|(?P<arrow>\\xrightarrow\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\})"
     r"|(?P<command>\\[A-Za-z]+)"
-    r"|(?P<letters>[A-Za-zÀ-ÖØ-öø-ɏ]+|[α-ωΑ-Ω∇])"
+    r"|(?P<letters>[A-Za-zÀ-ÖØ-öø-ɏ]+|[Ά-ώ]{3,}|[α-ωΑ-Ω∇])"
     rf"|(?P<superscript>[{_SUP}]+)"
     rf"|(?P<fraction>[{FRACTIONS}])"
     r"|(?P<row>\\\\(?:\[[^\]]{1,8}\])?|&)"
@@ -269,9 +270,10 @@ class _Scanner:
         letters = [word for word in words if len(word) == 1]
         known = {name[0] for name in self.names}
         if self.working:
-            if re.fullmatch(r"[fFxX](?:min|opt|new|old|k)|d[xXfF]", run):
+            if re.fullmatch(r"[fFxXyz](?:min|opt|new|old)|[xXf]k|d[xXfF]", run):
                 return [f"{run[0]}_{run[1:]}" if run[0] != "d" else f"Delta_{run[1]}"]
-            return words if set(letters) <= known else None
+            is_formula = len(words) == len(letters) or (letters and len(words) == 2 and len(words[-1]) == 1)
+            return words if is_formula and set(letters) <= known else None
         if len(words) > len(letters):
             return words if set(letters) <= known | self._lone_letters() | set("xyz") else None
         in_order = letters == sorted(set(letters))

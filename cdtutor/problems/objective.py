@@ -9,10 +9,10 @@ import sympy
 
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Reals, Undefined, too_large
-from cdtutor.notation.numbers import ZERO, Number, Point, is_finite, total
+from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, bits, is_finite, total
 from cdtutor.notation.polynomials import Terms, expand
 from cdtutor.notation.reading import Definition, read_definition, read_name
-from cdtutor.notation.symbolic import from_sympy, symbol
+from cdtutor.notation.symbolic import from_sympy, symbol, sympy_number, to_sympy
 from cdtutor.notation.tree import Call, Constant, Name, Node, Num, Power, Product, names, rebuild, substitute, walk
 from cdtutor.problems.values import exact_floats
 
@@ -46,6 +46,15 @@ class Objective:
         if not is_finite(value):
             raise too_large()
         return value
+
+    def closed_value(self, point: Point | None) -> Node | None:
+        """f(point) as a short exact expression such as e² + 1, if it has one."""
+        if point is None or not all_exact(point) or max(map(bits, point)) > 40:
+            return None
+        value = to_sympy(self.formula, dict(zip(self.variables, map(sympy_number, point), strict=True)))
+        if value.has(sympy.Float) or not value.is_finite or value.count_ops() > 14:
+            return None
+        return from_sympy(value)
 
     @property
     def is_quadratic(self) -> bool:

@@ -69,6 +69,11 @@ class Problem:
     def variables(self) -> tuple[str, ...]:
         return self.objective.variables
 
+    @property
+    def tolerance(self) -> Number:
+        """ε, or its default where something needs one and the problem has none."""
+        return self.eps or DEFAULT_EPS
+
     @staticmethod
     def parse(objective: Any = None, **keys: Any) -> "Problem":
         """From a formula (text or SymPy) and any keys. Raises `InputError`."""

@@ -23,6 +23,7 @@ class ProblemSet:
     problems: tuple[Problem, ...]
     title: str | None = None
     is_set: bool = True
+    numbering: tuple[str, ...] = ()  # the ids that a selection keeps from its set
 
     def __iter__(self) -> Iterator[Problem]:
         return iter(self.problems)
@@ -54,15 +55,12 @@ class ProblemSet:
 
     def select(self, id: str | None = None, student: str | None = None) -> "ProblemSet":
         """One question, or one student's problems."""
-        chosen = self.questions(student) if student else None
-        problems = tuple(
-            problem
-            for question, problem in (chosen.items() if chosen is not None else zip(self.ids(), self, strict=True))
-            if id in (None, question)
-        )
-        if not problems or (student and any(p.student for p in self) and student not in self.students):
+        pairs = self.questions(student).items() if student else zip(self.ids(), self, strict=True)
+        chosen = [(question, problem) for question, problem in pairs if id in (None, question)]
+        if not chosen or (student and any(p.student for p in self) and student not in self.students):
             raise InputError("set.no-match")
-        return ProblemSet(problems, self.title, self.is_set)
+        ids, problems = zip(*chosen, strict=True)
+        return ProblemSet(problems, self.title, self.is_set, ids)
 
     @property
     def students(self) -> list[str]:
@@ -70,6 +68,8 @@ class ProblemSet:
 
     def ids(self) -> list[str]:
         """Each problem's question: its `id`, or else its number among that student's problems."""
+        if self.numbering:
+            return list(self.numbering)
         counts: dict[str | None, int] = {}
         shared = sum(problem.student is None for problem in self)
         result = []

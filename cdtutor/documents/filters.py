@@ -1,0 +1,79 @@
+"""What the format templates cannot do for themselves: measure, wrap and convert."""
+
+import re
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+from cdtutor.documents.escaping import ESCAPES
+from cdtutor.documents.lines import LINE, Math, breakable
+from cdtutor.errors import columns, printable
+from cdtutor.notation.printer import width
+
+
+def latex_math(math: str) -> str:
+    """\\lt and \\gt are for Markdown, where < may begin a tag."""
+    return math.replace(r"\lt ", "< ").replace(r"\gt ", "> ")
+
+
+def latex_inline(math: str) -> str:
+    """Long mathematics in a sentence or a cell may break after its commas."""
+    if len(math) > 30 < width(math):
+        math = breakable(math).replace(", ", r",\allowbreak ")
+    return latex_math(math)
+
+
+def latex_columns(cells: Sequence[Sequence[object]], align: str) -> str:
+    """Natural widths if they fit. Otherwise the widest columns share what is left, and wrap."""
+    widths = [max(width(c) if isinstance(c, Math) else _text_width(str(c)) for c in column) for column in zip(*cells, strict=True)]
+    room = cap = LINE + 8 - 2.5 * len(widths)
+    while sum(min(w, cap) for w in widths) > room:
+        cap -= 0.5
+    ragged = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
+    return "".join(
+        side if w <= cap else rf">{{{ragged[side]}\arraybackslash}}p{{{cap / (LINE + 10):.3f}\linewidth}}"
+        for side, w in zip(align, widths, strict=True)
+    )
+
+
+def _text_width(latex: str) -> int:
+    return columns(re.sub(r"\\[A-Za-z]+", "00", re.sub(r"[{}$^_]", "", latex)))
+
+
+def text_table(rows: Sequence[Sequence[str]], align: str) -> list[str]:
+    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
+
+    def padded(cell: str, size: int, side: str) -> str:
+        spare = " " * (size - columns(cell))
+        return cell + spare if side != "r" else spare + cell
+
+    lines = [" │ ".join(map(padded, row, widths, align)).rstrip() for row in rows]
+    return [lines[0], "─┼─".join("─" * size for size in widths), *lines[1:]]
+
+
+def code_span(text: str) -> str:
+    text = printable(text).strip() or " "
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if len(fence) > 1 else f"`{text}`"
+
+
+@cache
+def _converter() -> Any:
+    from math_core import LatexToMathML
+
+    return LatexToMathML(annotation=False)
+
+
+@lru_cache(maxsize=4096)
+def mathml(latex: str, block: bool = False) -> str:
+    return str(_converter().convert_with_local_state(latex, displaystyle=block))
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "escaped": lambda text, format: ESCAPES[format](text),
+    "base64": lambda data: b64encode(data).decode(),
+    "columns": columns,
+    "has_cjk": lambda text: bool(re.search("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]", text)),
+    **{f.__name__: f for f in (latex_math, latex_inline, latex_columns, text_table, code_span, mathml)},
+}

@@ -1,0 +1,1 @@
+"""Checking a hand calculation: its claims, their verdicts, and the score."""
