@@ -7,16 +7,19 @@ if TYPE_CHECKING:
     from cdtutor.descent.solve import Solution, solve
     from cdtutor.documents.render import render, save
     from cdtutor.errors import InputError
+    from cdtutor.marking.check import Report, check
     from cdtutor.problems.problem import Problem
     from cdtutor.problems.sets import ProblemSet
 
-__all__ = ["InputError", "Problem", "ProblemSet", "Solution", "render", "save", "solve"]
+__all__ = ["InputError", "Problem", "ProblemSet", "Report", "Solution", "check", "render", "save", "solve"]
 
 # Loaded on first use, because importing SymPy is most of a cold start.
 _HOMES = {
     "InputError": "errors",
     "Problem": "problems.problem",
     "ProblemSet": "problems.sets",
+    "Report": "marking.check",
+    "check": "marking.check",
     "Solution": "descent.solve",
     "render": "documents.render",
     "save": "documents.render",

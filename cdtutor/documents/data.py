@@ -11,7 +11,7 @@ from cdtutor.descent.minimise import Minimum
 from cdtutor.descent.search import Search
 from cdtutor.descent.solve import Round, Solution
 from cdtutor.descent.stopping import Measure
-from cdtutor.notation.numbers import Number, Point, is_finite, is_rounded, is_symbolic
+from cdtutor.notation.numbers import Number, Point, is_finite, is_rounded, is_symbolic, precision
 from cdtutor.notation.printer import ATOM, FRACTION, SIGNED, Printer, Text
 from cdtutor.notation.tree import Num
 
@@ -39,7 +39,8 @@ class _Exactly(Printer):
 
 
 def solution_data(solution: Solution) -> dict[str, Any]:
-    return _SolutionData(solution).data()
+    with precision(solution.problem.digits):
+        return _SolutionData(solution).data()
 
 
 class _SolutionData:

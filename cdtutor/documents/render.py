@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -15,10 +15,9 @@ from cdtutor.documents.options import BINARY, Options, format_of
 from cdtutor.documents.solutions import AnswerKey, key_document, solution_document
 from cdtutor.documents.writer import Writer
 from cdtutor.errors import InputError
-from cdtutor.notation.numbers import precision
 from cdtutor.problems.sets import ProblemSet
 
-__all__ = ["AnswerKey", "Document", "build", "render", "save"]
+__all__ = ["AnswerKey", "Document", "build", "render", "save", "write"]
 
 
 @dataclass(frozen=True)
@@ -50,29 +49,35 @@ def save(record: Any, path: str | PathLike[str], format: str | None = None, **op
 
 
 def build(record: Any, options: Options, path: Path | None = None) -> Document:
-    """`path` is where it will go, which figure files are named after."""
     if isinstance(record, list | tuple) and all(isinstance(item, Solution) for item in record):
         record = AnswerKey(ProblemSet(tuple(solution.problem for solution in record)), record)
+    text, data = _writers(record)
     if options.format == "json":
-        return Document(json.dumps(_data(record, options), indent=1, ensure_ascii=False) + "\n")
-    writer = Writer(options, re.sub(r"[^\w-]", "-", path.stem) + "-figure" if path else "figure")
-    return Document(_text(writer, record), writer.attachments)
+        return Document(json.dumps(data(record, options), indent=1, ensure_ascii=False) + "\n")
+    return write(lambda writer: text(writer, record), options, path)
 
 
-def _data(record: Any, options: Options) -> Any:
-    match record:
-        case Solution():
-            with precision(record.problem.digits):
-                return solution_data(record)
-        case AnswerKey():
-            return [_data(solution, options) for solution in record.solutions]
+def _writers(record: Any) -> tuple[Callable[[Writer, Any], str], Callable[[Any, Options], Any]]:
+    if isinstance(record, Solution):
+        return solution_document, lambda solution, _: solution_data(solution)
+    if isinstance(record, AnswerKey):
+        return key_document, lambda key, _: list(map(solution_data, key.solutions))
+    # Solving should not wait for the checker to load.
+    from cdtutor.documents.feedback import feedback_document, report_data
+    from cdtutor.marking.check import Report
+
+    if isinstance(record, Report):
+        return feedback_document, report_data
     raise InputError("output.not-renderable")
 
 
-def _text(writer: Writer, record: Any) -> str:
-    match record:
-        case Solution():
-            return solution_document(writer, record)
-        case AnswerKey():
-            return key_document(writer, record)
-    raise InputError("output.not-renderable")
+def write(text: Callable[[Writer], str], options: Options, path: Path | None = None) -> Document:
+    """Whatever `text` writes, as a document. `path` is where it will go, which figure files are named after."""
+    is_named = path is not None and options.format not in BINARY
+    writer = Writer(options, re.sub(r"[^\w-]", "-", path.stem) + "-figure" if path and is_named else "figure")
+    content = text(writer)
+    if options.format not in BINARY:
+        return Document(content, writer.attachments)
+    from cdtutor.documents.binary import convert
+
+    return Document(convert(content, writer.attachments, options))

@@ -114,6 +114,10 @@ class Writer:
         texts = [[self.text(cell) for cell in row] for row in cells]
         return Safe(self.macros.table(texts[0], texts[1:], align or "c" * len(head), cells))
 
+    def marked(self, entries: Iterable[tuple[str, Safe, Safe, Safe, Safe]]) -> Safe:
+        """A student's lines: each a verdict, its number, the verdict in words, the quotation and a note."""
+        return Safe(self.macros.marked(list(entries)))
+
     def figure(self, draw: Callable[[str], bytes], caption: object, share: float = 0.7) -> Safe:
         """`draw` makes the picture in the file format that it is given. `share` is of the page's width."""
         kind = {"latex": "pdf", "docx": "png", "text": "png"}.get(self.options.format, "svg")
@@ -129,7 +133,7 @@ class Writer:
         return Safe(self.macros.page_break())
 
 
-_VOCABULARY = "say join sentences heading paragraph strong code display items table figure room page_break".split()
+_VOCABULARY = "say join sentences heading paragraph strong code display items table marked figure room page_break".split()
 
 
 class _Wording(dict[str, str]):

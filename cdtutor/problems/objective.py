@@ -95,7 +95,13 @@ def read_objective(
         variables = _variables(definition, variables, parameters)
     except InputError as error:
         raise error.at(formula=text) from None
-    formula = substitute(definition.body, {name: Num(value) for name, value in values.items()}) if values else definition.body
+    return objective_of(definition.body, variables, values, symbols)
+
+
+def objective_of(
+    typed: Node, variables: tuple[str, ...], values: Mapping[str, Number] = {}, symbols: Mapping[str, Interval] = {}
+) -> Objective:
+    formula = substitute(typed, {name: Num(value) for name, value in values.items()}) if values else typed
     formula = _positive_bases(formula) if any(isinstance(n, Power) and not isinstance(n.exponent, Num) for n in walk(formula)) else formula
     try:
         expansion = expand(formula, [*variables, *symbols])
@@ -107,7 +113,7 @@ def read_objective(
     if expansion is not None:
         monomials = monomials_of(expansion)
         degree = max(map(sum, expansion), default=0)
-    return Objective(definition.body, formula, variables, values, symbols, monomials, degree)
+    return Objective(typed, formula, variables, values, symbols, monomials, degree)
 
 
 def _positive_bases(node: Node) -> Node:

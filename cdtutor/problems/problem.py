@@ -37,7 +37,7 @@ class Rubric:
     rounds: int = 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Problem:
     """Build one with `parse` or `load`. `docs/problems.md` describes each field under its key."""
 
@@ -63,7 +63,7 @@ class Problem:
     id: str | None
     student: str | None
     digits: int  # the working precision, once exact arithmetic ends
-    keys: Mapping[str, Any] = field(repr=False, compare=False)  # as they were given
+    keys: Mapping[str, Any] = field(repr=False)  # as they were given
 
     @property
     def variables(self) -> tuple[str, ...]:

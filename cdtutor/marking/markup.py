@@ -1,0 +1,72 @@
+"""Taking the markup out of a submission, while every line keeps its number."""
+
+import html
+import re
+
+from cdtutor.notation.reading import spaced_vectors
+from cdtutor.notation.spelling import plain
+
+JOIN = "\x01"  # begins a line that goes on with the sum on the line before
+PICTURE = "[picture]"  # stands for one in a Word file, which may hold working that nobody has checked
+
+_MATRIX = re.compile(r"\\begin\{([pbB]?(?:small)?matrix)\}.{0,600}?\\end\{\1\}", re.DOTALL)
+_COLUMN = re.compile(r"\\left[(\[]\s*\{?\s*\\begin\{(array|matrix)\}(?:\{[^\n]{0,12}?\}+(?=\s|[-\d\\{]))?(.{0,600}?)\\end\{\1\}\s*\}?\s*\\right[)\]]", re.DOTALL)
+_MACRO = re.compile(r"\\(?:(?:re)?newcommand|def)\s*\{?(\\[A-Za-z]+)\}?\s*\{((?:[^{}\n#]|\{[^{}\n#]*\}){1,60})\}")
+_REWRITES = [
+    (re.compile(pattern, re.MULTILINE), replacement)
+    for pattern, replacement in [
+        (r"<sub>([^<\n]{1,20})</sub>", r"_{\1}"),
+        (r"<sup>([^<\n]{1,20})</sup>", r"^{\1}"),
+        (r"</?(?:br|b|i|p|u|em|strong|span|div|center)\b[^<>\n]{0,80}>", " "),
+        (r"!?\[[^\]\n]{0,200}\]\((?:https?:|[\w./-]{1,100}\.\w{3,4}\))[^\s)]{0,300}\)?|https?://\S+", " "),
+        (r"(?<![A-Za-z0-9)\]}*^])\*\*(?=[^\s*])([^\n]{1,300}?)(?<=\S)\*\*(?![0-9(*])", r" \1 "),
+        (r"(?<![\w)\]}*^\\])(?<![\w)] )\*([A-Za-zα-ω][^*\n]{0,40}?)(?<=\S)\*(?![A-Za-z0-9(*])", r"\1"),
+        (r"\\(?:label|tag\*?|ref|eqref|cite|[hv]space\*?|[hv]?phantom|color|cline|includegraphics(?:\[[^\]\n]{0,80}\])?)\{[^{}\n]{0,80}\}", " "),
+        (r"\\(?:begin|end)\{(?:tabular|longtable)\*?\}.*|\\(?:hline|toprule|midrule|bottomrule|endhead)\b", ""),
+        (r"\\(?:begin|end)\{(?![pbB]?(?:small)?matrix)[A-Za-z]+\*?\}(?:\{[lcr|0-9 ]+\}|\[[^\]\n]{0,30}\])?", r" \\quad "),
+        (r"\\left\\\{(?=\s*\\quad)|\\(?:item|par|newline|noindent|hfill|checkmark|boldmath)\b", " "),
+        (r"\\(?:(?:sub)*section|paragraph|caption|title|author|date)\*?\{(.*)\}", r"\1"),
+        (r"^[ \t]*&?[ \t]*\\q?quad[ \t]*(?:\{\})?(?=[ \t]*\S)(?![ \t]*$)", JOIN),
+        (r"^[ \t]*&[ \t]*(?=[-+] )|^[ \t]{6,}(?=[−+] )", JOIN),
+        (r"^[ \t]*(?:(?:[>#]+|[-*+•◦▪●·–])[ \t]+)+", ""),
+        (r"^[ \t]*(?:\(?(?:[0-9]{1,2}|[a-h])\)|[0-9]{1,2}(?:\.[0-9]{1,2})?\.)[ \t]+(?![-+*/=≈])", ""),
+        (r"(?:[ \t]{2,}|\\q?quad[ \t]*)\([0-9]{1,2}\)[ \t]*$", ""),
+        (r"(?:\\(?:right|[bB]igg?))?\|_\{[^\n]{0,40}?=[^{}\n]{1,40}\}", " "),
+        (r"(?:\\(?:operatorname\*?|mathop|underset\{[^{}\n]{0,20}\})\{)?\\?arg[ \\,]*min[^=≈\n;$]{0,80}", " … "),
+        (r"\\?\bmin(?:\\limits)?(?:_\{[^{}\n]{0,40}\}|_\\?\w{1,8})?(?=(?:[ \t]|\\[,; ])*(?:[fFφϕ]|\\?(?:var)?phi)\b)", " "),
+        (r"\b(?:[Cc]onst(?:ant)?|konst)\b\.?|常数", "C"),
+        (r"\{\}", ""),
+    ]
+]
+
+
+def bare_lines(text: str) -> list[str]:
+    """Markdown's and LaTeX's structure removed, and each symbol in its one spelling."""
+    text = text.replace(JOIN, " ")
+    if "\\begin{document}" in text or "\\documentclass" in text:
+        text = _body(re.sub(r"(?<!\\)%.*", "", text))
+    text = re.sub(r"(?m)^[ \t]*%.*", "", text)
+    if "&" in text:
+        text = re.sub(r"&(?:lt|gt|le|ge|nbsp|amp|minus|alpha|asymp|phi);", lambda match: html.unescape(match[0]), text)
+    if "\\begin" in text:
+        text = _COLUMN.sub(lambda match: rf"\begin{{bmatrix}}{match[2]}\end{{bmatrix}}", text)
+        text = _on_one_line(text)
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return [spaced_vectors(plain(line.replace("│", "\t").replace("﹦", "="))) for line in text.split("\n")]
+
+
+def _body(document: str) -> str:
+    """What is printed, with the writer's own abbreviations written out."""
+    before, begin, body = document.partition("\\begin{document}")
+    if not begin:
+        return document
+    macros = dict(_MACRO.findall(before))
+    body = re.sub(r"\\[A-Za-z]+", lambda match: f"{macros[match[0]]} " if match[0] in macros else match[0], body)
+    return "\n" * before.count("\n") + body.partition("\\end{document}")[0]
+
+
+def _on_one_line(text: str) -> str:
+    """A column vector is moved up to the line where it begins, with the rest of its last line."""
+    marked = _MATRIX.sub(lambda match: match[0].replace("\n", "\0"), text.replace("\0", " "))
+    return "\n".join(line.replace("\0", " ") + "\n" * line.count("\0") for line in marked.split("\n"))
