@@ -7,7 +7,7 @@ from gmpy2 import mpfr, mpq
 from sympy import QQ
 from sympy.polys.densearith import dup_add, dup_mul, dup_pow
 from sympy.polys.densebasic import dup_strip
-from sympy.polys.densetools import dup_diff, dup_eval, dup_shift
+from sympy.polys.densetools import dup_diff, dup_shift
 
 from cdtutor.descent.line import Line
 from cdtutor.descent.restriction import Candidate, Survey
@@ -57,7 +57,10 @@ class Polynomial:
 
     def _value(self, coefficients: list[Number], alpha: Number) -> Number:
         if self.exact and not is_rounded(alpha):
-            return dup_eval(coefficients, alpha, QQ)
+            value = ZERO
+            for c in coefficients:
+                value = value * alpha + c
+            return value
         x = mpfr(alpha)
         return total([c * x**power for power, c in enumerate(reversed(coefficients))])
 

@@ -93,7 +93,7 @@ def check(problem: Problem, text: str) -> Report:
         dialect = _dialect(run, "\n".join(lines))
         reader = Reader(lines, Vocabulary(frozenset({*problem.variables, *dialect.aliases, *run.constants}), working=True))
         classifier = Classifier(dialect)
-        claims = (claim for statement in tables.statements(reader, dialect) for claim in classifier.claims(statement))
+        claims = (claim for statement in tables.statements(reader, dialect, run.points) for claim in classifier.claims(statement))
         findings, state = judge(Comparer(run, dialect), claims)
         evidence = Evidence(run, findings, state)
         written = tuple(text.split("\n"))

@@ -175,7 +175,7 @@ class Classifier:
 
     def _column(self, links: list[Link], numbers: tuple[Link, ...], blank: Claim) -> Iterator[Claim]:
         if numbers:
-            yield replace(blank, kind=blank.statement.role, links=numbers)
+            yield replace(blank, kind=blank.statement.role, links=numbers, letter=self.dialect.variables[0] * (blank.statement.role == "coordinate"))
         else:
             yield from self._unnamed(links, numbers, False, blank)
 

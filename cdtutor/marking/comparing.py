@@ -8,7 +8,7 @@ from gmpy2 import mpq
 from cdtutor.descent.line import Line
 from cdtutor.marking.claims import Claim, Link
 from cdtutor.marking.expressions import CONSTANT, Dialect, Shapeless, Vector
-from cdtutor.marking.functions import Function, coefficients_of
+from cdtutor.marking.functions import Function, coefficients_of, value_at
 from cdtutor.marking.path import Run, Spot, State, first
 from cdtutor.marking.precision import Values, Written
 from cdtutor.marking.verdicts import Chain, judge_chain
@@ -16,7 +16,6 @@ from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import ZERO, Number, is_finite
 from cdtutor.notation.tree import ALPHA, Name, Node, Num, substitute, walk
 
-_OFFSETS = tuple(mpq(n, 1009) for n in (173, 587, -331, 1213, -1427, 2903, -3331, 47, -61))
 
 
 class Comparer:
@@ -78,11 +77,10 @@ class Comparer:
             theirs = other.coefficients[free:]
             size = len(own.values)
             return not any(theirs[size:]) and own.matches([*theirs[:size], *[ZERO] * (size - len(theirs))])
-        places = [x for offset in _OFFSETS if other.at(x := other.line.here + offset) is not None]
-        own = self._function(link, node, tuple(places), free, ())
+        own = self._function(link, node, tuple(other.samples), free, ())
         if own is None or sum(value is not None for value in own.values) < 3:
             return False
-        return own.matches(_shifted([other.at(x) for x in places], free))
+        return own.matches(_shifted(list(other.samples.values()), free))
 
     def _function(self, link: Link, node: Node, places: tuple[Number, ...] | None, free: bool, exact: Iterable[Number]) -> Written | None:
         def coefficients(node: Node) -> Values:
@@ -91,7 +89,7 @@ class Comparer:
             return [*found, *[ZERO] * (3 - len(found))][free:]
 
         def values(node: Node) -> Values:
-            return _shifted([_at(node, x) for x in places or ()], free)
+            return _shifted([value_at(node, x) for x in places or ()], free)
 
         key = (link, node if len(link.letters) > 1 else None, places, free)
         if key not in self._functions:
@@ -119,14 +117,6 @@ class Comparer:
             return Written(node, link.side, lambda moved: (at(moved),)).matches((ZERO,))
         except (Undefined, Shapeless):
             return False
-
-
-def _at(node: Node, alpha: Number) -> Number | None:
-    try:
-        value = Reals({ALPHA: alpha})(node)
-    except Undefined:
-        return None
-    return value if is_finite(value) else None
 
 
 def _shifted(values: list[Number | None], free: bool) -> Values:

@@ -92,7 +92,7 @@ class Dialect:
         for spelling in (name.name, stem(name.name), re.sub(r"_([0-9]+),?[a-z*]*$", r"\1", name.name)):
             if spelling in self.variables and not name.primes:
                 return self.variables.index(spelling)
-        return None
+        return 0 if len(self.variables) == 1 and stem(name.name) == "X" else None
 
     def tree(self, node: Node, *, subject: bool) -> Node:
         """Raises `Shapeless` for a reading that cannot be meant, and `InputError` past a limit."""

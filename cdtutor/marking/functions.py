@@ -1,9 +1,9 @@
 """A φ or φ′, the solver's or the student's, in the one form that the solver's stages can be rerun on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from gmpy2 import mpq
+from gmpy2 import mpfr, mpq
 from sympy import QQ
 from sympy.polys.densetools import dup_diff, dup_integrate
 
@@ -13,7 +13,7 @@ from cdtutor.descent.line import Line
 from cdtutor.descent.minimise import Minimum
 from cdtutor.descent.polynomial import Polynomial
 from cdtutor.descent.quotients import quotient
-from cdtutor.descent.search import Phi, choose
+from cdtutor.descent.search import Choice, Phi, choose
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import INFINITY, ONE, ZERO, Number, is_finite
@@ -22,11 +22,23 @@ from cdtutor.notation.tree import ALPHA, Name, Node, Num, Power, Product, Sum, h
 from cdtutor.problems.objective import Objective
 from cdtutor.problems.problem import Problem
 
+_OFFSETS = tuple(mpq(n, 1009) for n in (173, 587, -331, 1213, -1427, 2903, -3331, 47, -61, 7, -3))
+
 
 def coefficients_of(node: Node) -> list[Number] | None:
     """Those of a polynomial in α, from the constant up."""
     found = quotient(_folded(node), {})
-    return [c / found.bottom[0] for c in reversed(found.top)] if found and len(found.bottom) == 1 else None
+    if found is None or len(found.bottom) > 1:
+        return None
+    return [c / (found.bottom[0] if found.exact else mpfr(found.bottom[0])) for c in reversed(found.top)]
+
+
+def value_at(node: Node, alpha: Number) -> Number | None:
+    try:
+        value = Reals({ALPHA: alpha})(node)
+    except Undefined:
+        return None
+    return value if is_finite(value) else None
 
 
 def _folded(node: Node) -> Node:
@@ -44,6 +56,7 @@ class Function:
     phi: Phi | None = None
     scaled: bool = False
     piece: bool = False  # one smooth piece of a φ that has kinks
+    _choices: dict[object, Choice | None] = field(default_factory=dict, init=False)
 
     @staticmethod
     def of_phi(phi: Phi) -> "Function":
@@ -55,7 +68,7 @@ class Function:
     def of_node(node: Node, line: Line, order: int, *, scaled: bool = False, piece: bool = False) -> "Function":
         return Function(line, order, coefficients_of(node), node, scaled=scaled, piece=piece)
 
-    @property
+    @cached_property
     def node(self) -> Node:
         if self.coefficients is None:
             assert self.written
@@ -65,11 +78,16 @@ class Function:
         return Sum(tuple(reversed(terms)) or (Num(ZERO),))
 
     def at(self, alpha: Number) -> Number | None:
-        try:
-            value = Reals({ALPHA: alpha})(self.node)
-        except Undefined:
-            return None
-        return value if is_finite(value) else None
+        return value_at(self.node, alpha)
+
+    @cached_property
+    def samples(self) -> dict[Number, Number]:
+        """Its values at irregular places near the start, as far as it has any."""
+        found: dict[Number, Number] = {}
+        for scale in (1, 10, 1000):
+            places = (mpfr(self.line.here + scale * offset) for offset in _OFFSETS if len(found) < 5 or scale == 1)
+            found |= {x: value for x in places if (value := self.at(x)) is not None}
+        return found
 
     @cached_property
     def _general(self) -> General:
@@ -115,8 +133,12 @@ class Function:
                     continue
         return found
 
-    def minimisers(self, problem: Problem, direction: int) -> list[Number]:
-        """The α that rightly comes of this. If a slip has left it with no minimum, any root will do."""
+    def _choice(self, problem: Problem, direction: int) -> Choice | None:
+        if (key := (problem.tolerance, direction)) not in self._choices:
+            self._choices[key] = self._choose(problem, direction)
+        return self._choices[key]
+
+    def _choose(self, problem: Problem, direction: int) -> Choice | None:
         phi = self.phi
         if phi is None and self.coefficients is not None and not (self.scaled and len(self.coefficients) > 2):
             dense = [mpq(c) for c in reversed(self.coefficients)]
@@ -126,20 +148,20 @@ class Function:
         elif phi is None and not self.order:
             phi = self._general
         try:
-            alpha = choose(problem, phi, direction).alpha if phi else None
+            return choose(problem, phi, direction) if phi else None
         except (Undefined, InputError, StopIteration):
-            alpha = None
-        return [alpha] if alpha is not None else [] if self.phi else self.roots
+            return None
+
+    def minimisers(self, problem: Problem, direction: int) -> list[Number]:
+        """The α that rightly comes of this. If a slip has left it with no minimum, any root will do."""
+        choice = self._choice(problem, direction)
+        return [choice.alpha] if choice and choice.alpha is not None else [] if self.phi else self.roots
 
     def candidates(self, problem: Problem, direction: int) -> list[Number]:
         """Whatever else a search may pass through on the way: roots, kinks, bounds, a step that is then cut short."""
         ends = [end for end in (self.line.low, self.line.high) if is_finite(end)]
-        if self.phi is None:
+        if self.phi is None or (choice := self._choice(problem, direction)) is None:
             return self.roots + ends
-        try:
-            choice = choose(problem, self.phi, direction)
-        except (Undefined, InputError):
-            return ends
         survey = choice.survey if isinstance(choice, Minimum) else None
         listed = [c.alpha for part in (survey.parts if survey else ()) for c in part if c.kind not in ("limit", "probe")]
         return listed + ends + ([choice.unclipped] if hasattr(choice, "unclipped") else self.roots)

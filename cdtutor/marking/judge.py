@@ -13,13 +13,14 @@ from cdtutor.marking.results import judge_coordinate, judge_minimiser
 from cdtutor.marking.setting import judge_eps, judge_formula, judge_gradient, judge_objective
 from cdtutor.marking.stopping import judge_test
 from cdtutor.marking.values import judge_fact, judge_slope, judge_value
-from cdtutor.marking.verdicts import RESTATED, SKIPPED, UNLIKELY, WRONG, Finding, Reading, accepted, unchecked
+from cdtutor.marking.verdicts import IDLE, RESTATED, SKIPPED, UNLIKELY, WRONG, Finding, Reading, accepted, unchecked
 from cdtutor.marking.working import judge_function
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import ZERO
 from cdtutor.notation.tree import Name, Negative, Num, Sum
 
-_BEAM = 5
+_BEAM = 4
+_DOUBT = 3
 _MINIMISER = ("alpha", "lambda", "t", "a", "s", "h", "tau", "gamma", "beta", "mu", "theta")
 _MEASURE = ("Delta", "delta", "d", "r", "D", "R", "rho", "epsilon")
 
@@ -32,6 +33,7 @@ class _Account:
     cost: float = 0.0
     findings: tuple[Finding, ...] = ()
     before: "_Account | None" = None
+    doubt: int = 0  # for how many more claims a far-fetched reading keeps its rivals alive
 
 
 def judge(c: Comparer, claims: Iterable[Claim]) -> tuple[list[Finding], State]:
@@ -39,11 +41,10 @@ def judge(c: Comparer, claims: Iterable[Claim]) -> tuple[list[Finding], State]:
     for claim in claims:
         found: list[_Account] = []
         for account in accounts:
-            if not found or account.cost <= min(other.cost for other in found) + _margin(found):
-                found += [_extended(account, reading, claim) for reading in _readings(c, account.state, claim)]
+            if not found or account.cost <= _limit(found):
+                found += [_extended(c, account, reading, claim) for reading in _readings(c, account.state, claim)]
         accounts = _best(found)
-    # A root that is never followed by the minimiser was meant to be the minimiser.
-    account: _Account | None = min(accounts, key=lambda a: a.cost + (WRONG + SKIPPED) * bool(a.state.open and a.state.open.undecided))
+    account: _Account | None = min(accounts, key=lambda account: _final_cost(c, account))
     assert account
     state, backwards = account.state, []
     while account:
@@ -52,20 +53,29 @@ def judge(c: Comparer, claims: Iterable[Claim]) -> tuple[list[Finding], State]:
     return backwards[::-1], state
 
 
-def _margin(accounts: list[_Account]) -> float:
-    """How much dearer an account may be and still be kept: enough for one slip to be moved to an earlier line."""
-    best = min(accounts, key=lambda account: account.cost).state
-    return WRONG + UNLIKELY if (best.open and best.open.undecided) else UNLIKELY + SKIPPED
+def _final_cost(c: Comparer, account: _Account) -> float:
+    """A root that no minimiser follows was meant to be the minimiser. And in doubt, the run was finished."""
+    state = account.state
+    return account.cost + (WRONG + SKIPPED) * bool(state.open and state.open.undecided) - RESTATED * min(state.done, c.run.total)
 
 
-def _extended(account: _Account, reading: Reading, claim: Claim) -> _Account:
+def _limit(accounts: list[_Account]) -> float:
+    """The dearest account worth keeping. While the best is in doubt, so is one that blames an earlier line."""
+    best = min(accounts, key=lambda account: account.cost)
+    in_doubt = best.doubt > 0 or (best.state.open and best.state.open.undecided)
+    return best.cost + UNLIKELY + (WRONG if in_doubt else SKIPPED)
+
+
+def _extended(c: Comparer, account: _Account, reading: Reading, claim: Claim) -> _Account:
     state = replace(reading.state, said=frozenset({claim.text, *list(reading.state.said)[:20]})) if claim.kind in ("point", "number", "coordinate") and (claim.kind == "point" or reading.state.done == account.state.done) else reading.state
-    return _Account(state, account.cost + reading.cost, reading.findings, account)
+    doubt = _DOUBT if SKIPPED <= reading.cost < WRONG else account.doubt - 1
+    overrun = max(state.done - max(account.state.done, c.run.total), 0)
+    return _Account(state, account.cost + reading.cost + 2 * IDLE * min(overrun, c.run.size), reading.findings, account, doubt)
 
 
 def _best(accounts: list[_Account]) -> list[_Account]:
     kept: dict[object, _Account] = {}
-    limit = min(account.cost for account in accounts) + _margin(accounts)
+    limit = _limit(accounts)
     for account in sorted(accounts, key=lambda account: account.cost):
         state, search = account.state, account.state.search
         key = state.done, state.focus, state.trail[-1], state.problem.order, search and (search.index, search.frame, search.stage, search.undecided, search.base)
@@ -93,7 +103,10 @@ def _readings(c: Comparer, state: State, claim: Claim) -> list[Reading]:
 def _innocent(judges: Iterable[Judge], c: Comparer, state: State, claim: Claim, cost: float = RESTATED * 2) -> Iterator[Reading]:
     """What these judges can make of a claim without accusing it, since it may not be theirs to judge."""
     for own in judges:
-        found = [r.dearer(cost) for r in own(c, state, claim) if r.findings and all(f.verdict in ("right", "follows") for f in r.findings)]
+        try:
+            found = [r.dearer(cost) for r in own(c, state, claim) if r.findings and all(f.verdict in ("right", "follows") for f in r.findings)]
+        except (Undefined, Shapeless, KeyError):
+            continue
         yield from found
         if any(reading.cost < SKIPPED for reading in found):
             return
@@ -146,6 +159,13 @@ def _function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
             yield accepted(state, claim, UNLIKELY)
 
 
+def _value(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
+    """φ(α) = 2 is also the whole of a φ that is flat."""
+    yield from judge_value(c, state, claim)
+    if claim.letter and claim.letter[0].islower() and (state.open or claim.letter in c.problem.variables or len(claim.arguments) > 1):
+        yield from _innocent([judge_function], c, state, replace(claim, kind="restriction"), RESTATED)
+
+
 def _eps(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """Some call the stopping measure ε too."""
     yield from judge_eps(c, state, claim)
@@ -161,7 +181,7 @@ _JUDGES: dict[str, Judge] = {
     "coordinate": judge_coordinate,
     "number": _number,
     "point": judge_point,
-    "value": judge_value,
+    "value": _value,
     "slope": judge_slope,
     "test": judge_test,
     "arithmetic": _arithmetic,

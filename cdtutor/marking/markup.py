@@ -6,7 +6,7 @@ import re
 from cdtutor.notation.reading import spaced_vectors
 from cdtutor.notation.spelling import plain
 
-JOIN = "\x01"  # begins a line that goes on with the sum on the line before
+_JOIN = "\x01"  # begins a line that goes on with the sum on the line before
 PICTURE = "[picture]"  # stands for one in a Word file, which may hold working that nobody has checked
 
 _MATRIX = re.compile(r"\\begin\{([pbB]?(?:small)?matrix)\}.{0,600}?\\end\{\1\}", re.DOTALL)
@@ -26,8 +26,8 @@ _REWRITES = [
         (r"\\(?:begin|end)\{(?![pbB]?(?:small)?matrix)[A-Za-z]+\*?\}(?:\{[lcr|0-9 ]+\}|\[[^\]\n]{0,30}\])?", r" \\quad "),
         (r"\\left\\\{(?=\s*\\quad)|\\(?:item|par|newline|noindent|hfill|checkmark|boldmath)\b", " "),
         (r"\\(?:(?:sub)*section|paragraph|caption|title|author|date)\*?\{(.*)\}", r"\1"),
-        (r"^[ \t]*&?[ \t]*\\q?quad[ \t]*(?:\{\})?(?=[ \t]*\S)(?![ \t]*$)", JOIN),
-        (r"^[ \t]*&[ \t]*(?=[-+] )|^[ \t]{6,}(?=[−+] )", JOIN),
+        (r"^[ \t]*&?[ \t]*\\q?quad[ \t]*(?:\{\})?(?=[ \t]*\S)(?![ \t]*$)", _JOIN),
+        (r"^[ \t]*&[ \t]*(?=[-+] )|^[ \t]{6,}(?=[−+] )", _JOIN),
         (r"^[ \t]*(?:(?:[>#]+|[-*+•◦▪●·–])[ \t]+)+", ""),
         (r"^[ \t]*(?:\(?(?:[0-9]{1,2}|[a-h])\)|[0-9]{1,2}(?:\.[0-9]{1,2})?\.)[ \t]+(?![-+*/=≈])", ""),
         (r"(?:[ \t]{2,}|\\q?quad[ \t]*)\([0-9]{1,2}\)[ \t]*$", ""),
@@ -42,7 +42,7 @@ _REWRITES = [
 
 def bare_lines(text: str) -> list[str]:
     """Markdown's and LaTeX's structure removed, and each symbol in its one spelling."""
-    text = text.replace(JOIN, " ")
+    text = text.replace(_JOIN, " ")
     if "\\begin{document}" in text or "\\documentclass" in text:
         text = _body(re.sub(r"(?<!\\)%.*", "", text))
     text = re.sub(r"(?m)^[ \t]*%.*", "", text)
@@ -53,7 +53,20 @@ def bare_lines(text: str) -> list[str]:
         text = _on_one_line(text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    return [spaced_vectors(plain(line.replace("│", "\t").replace("﹦", "="))) for line in text.split("\n")]
+    return [spaced_vectors(plain(line)) for line in _rejoined(text.replace("│", "\t").split("\n"))]
+
+
+def _rejoined(lines: list[str]) -> list[str]:
+    """A sum or a vector that was broken over lines is moved up to the line where it begins."""
+    last = 0
+    for i, line in enumerate(lines):
+        before = re.sub(r"\\\\\s*$", "", lines[last]).rstrip() if i else ""
+        is_open = before.endswith(",") and sum(map(before.count, "([")) > sum(map(before.count, ")]"))
+        if (is_open or (line.startswith(_JOIN) and re.match(r".\s*(?:[-+−(]|\\Bigl|\\cdot)", line))) and len(before) < 20_000 and re.search("[=≈]|approx", before):
+            lines[last], lines[i] = f"{before} {line.lstrip(_JOIN).strip()}", ""
+        else:
+            lines[i], last = line.lstrip(_JOIN), i
+    return lines
 
 
 def _body(document: str) -> str:

@@ -22,12 +22,15 @@ from cdtutor.problems.problem import Problem
 # For each coordinate, the values that the student may be working with: unrounded ones first, then as written.
 Spot = tuple[tuple[Number, ...], ...]
 
-_MOST_VALUES = 4
+_MOST_VALUES = 5
 _MOST_VARIANTS = 16
 
 
 def distinct(*values: Number) -> tuple[Number, ...]:
+    """Each once, except that the first (never rounded) and the last (as written) keep their places."""
     unique = tuple(dict.fromkeys(values))
+    if len(unique) > 1 and unique[-1] != values[-1]:
+        unique = (unique[0], *(value for value in unique[1:] if value != values[-1]), values[-1])
     return unique if len(unique) <= _MOST_VALUES else (*unique[: _MOST_VALUES - 2], *unique[-2:])
 
 
@@ -44,6 +47,10 @@ def variants(place: Spot) -> list[Point]:
 
 def first(place: Spot) -> Point:
     return tuple(values[0] for values in place)
+
+
+def last(place: Spot) -> Point:
+    return tuple(values[-1] for values in place)
 
 
 def with_coordinate(place: Spot, index: int, values: tuple[Number, ...]) -> Spot:
@@ -131,6 +138,7 @@ class Run:
         self.solution, self.problem = solution, solution.problem
         self.size = len(self.problem.order)
         searches = solution.searches
+        self.is_quick = self.problem.objective.monomials is not None  # a search takes microseconds
         self.total = len(searches)
         self.points: list[Point] = [self.problem.start, *(s.point for s in searches if s.point)]
         self._directions = [s.direction for s in searches]
@@ -202,7 +210,9 @@ class Run:
 
     def begin(self, state: State, frame: Frame, base: Spot | None = None, letter: str = "") -> Search:
         base = base or state.trail[-1]
-        sources = [self.function(state.problem, point, frame) for point in variants(base)]
+        # The free coordinate's own value changes nothing in φ, unless α is a step from it.
+        fixed = base if frame.scale is not None else with_coordinate(base, frame.direction, base[frame.direction][:1])
+        sources = [self.function(state.problem, point, frame) for point in self._starts(fixed)]
         if partial := state.partials.get(frame.direction):
             sources += [self._from_partial(partial, point, frame) for point in variants(base)]
         return Search(state.done, frame, base, tuple(source for source in sources if source), letter)
@@ -221,7 +231,7 @@ class Run:
 
     def reached(self, state: State, search: Search, alphas: tuple[Number, ...]) -> Spot:
         """Where these values of α lead. A coordinate that they miscopied may now be either."""
-        starts = list(dict.fromkeys([first(state.trail[search.index]), *variants(state.trail[search.index])[-1:], *variants(search.base)]))
+        starts = [pick(place) for pick in (first, last) for place in (state.trail[search.index], search.base)]
         moved = spot(*(move(self.problem, self.line(start, search.frame), alpha) for alpha in alphas for start in starts))
         vector = self.problem.directions[search.frame.direction]
         kept = zip(moved, state.trail[search.index], search.base, vector, strict=True)
@@ -234,11 +244,15 @@ class Run:
             search = state.open or self.begin(state, self.frames(direction)[0])
             alphas = distinct(*self.minimisers(state, search))
             return state.advanced(self.reached(state, search, alphas), direction) if alphas else None
-        reached = [found for point in variants(state.trail[-1]) if (found := self.result(state.problem, point, direction))]
+        reached = [found for point in self._starts(state.trail[-1]) if (found := self.result(state.problem, point, direction))]
         if not reached:
             return None
         moved = zip(spot(*reached), state.trail[-1], self.problem.directions[direction], strict=True)
         return state.advanced(tuple(new if d else old for new, old, d in moved), direction)
+
+    def _starts(self, place: Spot) -> list[Point]:
+        found = variants(place)
+        return found if self.is_quick else list(dict.fromkeys((first(place), last(place))))
 
     def ahead(self, state: State, count: int) -> Iterator[State]:
         """The states after 1, 2, … `count` more searches."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from cdtutor.errors import InputError
 from cdtutor.marking import mistakes
@@ -10,7 +11,7 @@ from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import stem
 from cdtutor.marking.path import Spot, State, distinct, first, spot, with_coordinate
 from cdtutor.marking.precision import Written
-from cdtutor.marking.verdicts import RESTATED, SKIPPED, UNLIKELY, WRONG, Credit, Finding, Reading, accepted, judge_chain, unchecked
+from cdtutor.marking.verdicts import IDLE, RESTATED, SKIPPED, UNLIKELY, WRONG, Credit, Finding, Reading, accepted, judge_chain, unchecked
 from cdtutor.notation.numbers import Point, minus
 from cdtutor.notation.tree import Brackets, Node, Num
 
@@ -105,10 +106,20 @@ def locate(c: Comparer, state: State, claim: Claim, link: Link) -> Iterator[Read
     to_end = run.size - state.done % run.size
     repeated = claim.text in state.said
     readings = [_restated(c, state, claim, link, state.done)]
+    if readings[0].is_clean and not readings[0].cost and not claim.statement.row:
+        yield readings[0]  # the point that the α just before it leads to
+        return
     for count in dict.fromkeys((1, to_end, run.size)):
+        if count > 1 and not run.is_quick and any(reading.is_clean for reading in readings) and not claim.statement.row:
+            break
         if reading := _after(c, state, claim, link, count):
             # Straight after α comes that search's own point, and a table's row is more often a round than a search.
-            cost = RESTATED * 2 * (state.last is not None and not state.said) + SKIPPED * (repeated + (count > to_end))
+            cost = RESTATED * 2 * (state.last is not None and not state.said) + SKIPPED * (count > to_end)
+            if repeated:  # it shows that the point stayed, but a line earns its marks once
+                reading = replace(reading, findings=tuple(replace(f, credits=tuple(("repeat", j) for _, j in f.credits)) for f in reading.findings))
+            if readings[0].is_clean and not state.open:
+                is_start = claim.subject is not None and (claim.subject.label == "*" or claim.subject.name.endswith("0") or len(claim.whole) > 2)
+                cost += SKIPPED if is_start else 0 if claim.statement.row else IDLE
             readings.append(reading.dearer(cost + RESTATED / 2 * (count != (to_end if claim.statement.row or not reading.is_clean and not state.search and state.done and not state.done % run.size else 1))))
     yield from readings
     if any(reading.is_clean and reading.cost < SKIPPED for reading in readings) and not claim.statement.row:
@@ -116,8 +127,11 @@ def locate(c: Comparer, state: State, claim: Claim, link: Link) -> Iterator[Read
             yield reading
         return
     order = sorted(range(max(state.done - _FAR_BACK, 0), state.done), key=lambda j: (j <= state.focus, abs(j - state.focus))) if state.focus < state.done else range(state.done - 1, -1, -1)[:_FAR_BACK]
-    matching = [j for j in order if _is_near(written, state.trail[j], run.point(j))][: 2 * run.size]
-    yield from (reading for j in matching if (reading := _restated(c, state, claim, link, j)).is_clean)
+    near = list(islice((j for j in order if _is_near(written, state.trail[j], run.point(j))), 4 * run.size))
+    matching = sorted(near, key=lambda j: bool(j % run.size))[: run.size + 1]
+    # Straight after α, an old point under a new name is more likely one that was not brought up to date.
+    is_new = state.last is not None and not state.said and not claim.statement.row and (not claim.subject or (claim.subject.name, claim.subject.label) not in state.labels)
+    yield from (reading.dearer(SKIPPED * is_new) for j in matching if (reading := _restated(c, state, claim, link, j)).is_clean)
     if any(reading.is_clean for reading in readings):
         return
     if not matching:

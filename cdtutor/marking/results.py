@@ -8,7 +8,7 @@ from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import stem
 from cdtutor.marking.path import Frame, Search, State, distinct, first, with_coordinate
-from cdtutor.marking.verdicts import RESTATED, SKIPPED, UNLIKELY, WRONG, Chain, Finding, Reading, accepted, after
+from cdtutor.marking.verdicts import IDLE, RESTATED, SKIPPED, UNLIKELY, WRONG, Chain, Finding, Reading, accepted, after
 from cdtutor.marking.working import Placement, placements
 from cdtutor.notation.numbers import Number
 from cdtutor.notation.tree import Num
@@ -33,7 +33,7 @@ def judge_minimiser(c: Comparer, state: State, claim: Claim) -> Iterator[Reading
         return
     clean = False
     for place in placements(c, state, 3, None, far=False):
-        if not place.out_of_turn or not clean:
+        if not clean or place.search.index < state.done:
             for reading in _minimiser(c, place, claim):
                 clean = clean or reading.is_clean
                 yield reading
@@ -55,7 +55,8 @@ def _minimiser(c: Comparer, place: Placement, claim: Claim, frame: Frame | None 
         return x if to.scale is None else (x - start[direction]) / to.scale
 
     true = [alpha for source in run.true_function(search.index, frame) for alpha in source.minimisers(c.problem, direction)]
-    own = [converted(alpha, frame, search.frame) for alpha in (search.alphas or run.minimisers(state, search))]
+    settled = not run.is_quick and not state.slipped and all(any(c.is_number(link, alpha) for alpha in true) for link in claim.links)
+    own = true if settled else [converted(alpha, frame, search.frame) for alpha in (search.alphas or run.minimisers(state, search))]
     chain = c.numbers(claim.links, true, own, state)
     credit = ("result", search.index)
     if chain.fault is not None:
@@ -79,8 +80,8 @@ def _minimiser(c: Comparer, place: Placement, claim: Claim, frame: Frame | None 
             return
         else:
             state = state.rewound(search.index)
-    elif claim.text in state.said:
-        cost += SKIPPED
+    elif not state.open and state.last and any(c.is_number(claim.links[-1], alpha) for alpha in state.last.alphas):
+        cost += IDLE + SKIPPED * (claim.text in state.said)
     alphas = distinct(*(converted(alpha, search.frame, frame) for alpha in chain.carried))
     yield Reading(_ended(c, after(state, chain), search, alphas), findings, cost)
 
@@ -103,7 +104,10 @@ def judge_coordinate(c: Comparer, state: State, claim: Claim) -> Iterator[Readin
     if c.problem.along_axes:
         for place in placements(c, state, 3, [Frame(i)], far=False):
             if place.search.index >= state.done or state.last and state.last.frame.scale is None:
-                readings += _minimiser(c, place, claim)
+                idle = not state.open and bool(readings) and readings[0].is_clean
+                readings += (reading.dearer(IDLE * idle) for reading in _minimiser(c, place, claim))
+    if run.due(state) == i and readings and readings[0].is_clean and not any(reading.is_clean for reading in readings[1:]):
+        readings[0] = readings[0].dearer(SKIPPED)  # it is this coordinate's turn to change
     yield from readings
     if any(reading.is_clean for reading in readings):
         return

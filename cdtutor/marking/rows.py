@@ -50,14 +50,14 @@ def _separator(line: str) -> str:
         return ""
     if text[0] == text[-1] == "|" and text.count("|") > 2 and not re.match(r"\|\|?[^|]*[^|\s]\|\|?\s*[=≈<>≤≥]", text):
         return "|"
-    if "&" in text and not re.search(r"&\s*(?:[=<>]|\\(?:approx|le|ge|gt|lt|implies|Right|quad))|matrix|^&|[=≈]\s*&", text) and re.match(r"[\s$]*(?:[-0-9]|\\approx|\\to|\\frac|\\vdots)|[^=]*$", text) and re.search("[0-9]", text):
+    if "&" in text and not re.search(r"&\s*(?:[=<>]|\\(?:approx|le|ge|gt|lt|implies|Right|quad))|matrix|^&|[=≈]\s*&", text) and re.match(r"[\s$]*(?:[-0-9]|\\approx|\\to|\\frac|\\vdots)|[^=]*$", text) and re.search(r"[0-9]|\\infty", text):
         return "&"
     for separator in "\t|; ,":
         if separator in text and (separator == "\t" or "=" not in text):
             cells = _cells(line, separator)
             numeric = sum(bool(_NUMERIC.fullmatch(cell.lstrip("≈ "))) for cell in cells)
             filled = sum(map(bool, cells))
-            if separator == "\t" and filled > 1 and (numeric or "=" not in text) and re.search("[0-9]", text):
+            if separator == "\t" and filled > 1 and (numeric or "=" not in text) and re.search("[0-9∞]", text):
                 return separator
             if numeric >= 2 and numeric * 2 > filled and not (separator == " " and numeric < filled - 1):
                 return separator

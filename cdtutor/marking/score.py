@@ -52,7 +52,7 @@ class Evidence:
     @property
     def complete(self) -> bool:
         def covered(index: int) -> bool:
-            return any(self._about.get((kind, index)) for kind in ("result", "value", "test", *["working"] * self._has_no_minimum(index)))
+            return any(self._about.get((kind, index)) for kind in ("result", "value", "test", "repeat", *["working"] * self._has_no_minimum(index)))
 
         return all(covered(self._last(round)) for round in range(self.rounds))
 

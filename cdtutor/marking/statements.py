@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from cdtutor.errors import InputError
-from cdtutor.marking.markup import JOIN
 from cdtutor.notation.brackets import CLOSERS, OPENERS, decimal_commas
 from cdtutor.notation.parser import parse_tokens
 from cdtutor.notation.reading import MAX_CHARACTERS
+from cdtutor.notation.spelling import FILLER
 from cdtutor.notation.tokens import Token, Vocabulary, tokens
 from cdtutor.notation.tree import Name, Node, Ratio
 
@@ -70,12 +70,12 @@ class Reader:
             if len(text) > MAX_CHARACTERS:
                 spans.append(_Span([Token("REL", "=", 0, 0), Token("NUM", "0", 0, 1)], [number] * 2, cut_by="…" * 2))
                 continue
-            found = self._tokens(text.lstrip(JOIN), len(text) - len(text.lstrip(JOIN)))
+            found = self._tokens(text)
             if not found:
                 continue
             new = list(self._spans(found, number))
             starts = bool(new) and new[0].tokens[0] is found[0]
-            if starts and spans and _continues(spans[-1], found[0], open_ended, joined=text.startswith(JOIN)):
+            if starts and spans and _continues(spans[-1], found[0], open_ended):
                 last, first = spans[-1], new.pop(0)
                 repeats = last.tokens[-1].type == first.tokens[0].type == "REL"
                 last.tokens[len(last.tokens) - repeats :] = first.tokens
@@ -92,8 +92,8 @@ class Reader:
         spans = list(reader._spans(found, number)) if (found := reader._tokens(text[:MAX_CHARACTERS])) else []
         return [statement for span in spans for statement in reader._read(span, keep_all=True)]
 
-    def _tokens(self, text: str, offset: int = 0) -> list[Token]:
-        found = decimal_commas(tokens(" " * offset + text, self.vocabulary), vectors=True)
+    def _tokens(self, text: str) -> list[Token]:
+        found = decimal_commas(tokens(text, self.vocabulary), vectors=True)
         depth, kept = 0, []
         for i, token in enumerate(found):
             depth += (token.type in OPENERS) - (token.type in CLOSERS and depth > 0)
@@ -126,18 +126,17 @@ class Reader:
     def _spans(self, found: list[Token], number: int) -> Iterator[_Span]:
         prose = _prose_brackets(found)
         words = sum(token.type == "WORD" for token in found)
-        span, depth, bars = _Span(), 0, 0
+        span, depth = _Span(), 0
         for i, token in enumerate(found):
             is_ellipsis = token.type == "WORD" and token.value.strip(".…⋯") == ""
-            trailing = token.type == "COMMA" and i == len(found) - 1
-            if i in prose or (token.type in _BREAKS and not is_ellipsis and not (token.type == "COMMA" and (depth or bars % 2) and not (trailing and not depth))):
+            if i in prose or (token.type in _BREAKS and not is_ellipsis and not (token.type == "COMMA" and depth)):
                 cut = token.value if token.type == "WORD" and _is_inside(found, i) else ""
                 if span.tokens:
                     span.cut_by = span.cut_by or cut
                     yield span
-                span, depth, bars = _Span(cut_by=cut, in_prose=words > 2 and token.type != "ARROW"), 0, 0
+                span, depth = _Span(cut_by=cut, in_prose=words > 2 and token.type != "ARROW"), 0
                 continue
-            if _begins_another(span.tokens, found, i, self.vocabulary) and not depth:
+            if span.tokens and not depth and _begins_another(span.tokens, found, i, self.lines[number - 1], self.vocabulary):
                 yield span
                 span = _Span()
             depth += (token.type in OPENERS) - (token.type in CLOSERS and depth > 0)
@@ -221,12 +220,12 @@ def _split(token: Token) -> list[Token]:
     return [Token(kind, value, token.start, token.end) for kind, value in (("NUM", whole), ("COMMA", ","), ("NUM", decimals))]
 
 
-def _continues(last: _Span, first: Token, open_ended: bool, *, joined: bool) -> bool:
+def _continues(last: _Span, first: Token, open_ended: bool) -> bool:
     if not open_ended:
         return False
     has_relation = any(token.type == "REL" for token in last.tokens)
     unfinished = last.tokens[-1].type in {"REL", "COMMA", *_OPERATORS}
-    return first.type == "REL" or (has_relation and (unfinished or (joined and first.type in _OPERATORS | {"OPEN"})))
+    return first.type == "REL" or (has_relation and unfinished)
 
 
 def _prose_brackets(found: list[Token]) -> set[int]:
@@ -266,18 +265,19 @@ def _is_inside(found: list[Token], i: int) -> bool:
     return (follows and (leads or (before is not None and before.type != "REL"))) or (word.value[0] == "\\" and before is not None and before.type in _VALUES and after is not None and after.type in ("NUM", "ATOM"))
 
 
-def _begins_another(span: list[Token], found: list[Token], i: int, vocabulary: Vocabulary) -> bool:
+def _begins_another(span: list[Token], found: list[Token], i: int, text: str, vocabulary: Vocabulary) -> bool:
     """Two statements with only a space between them: `x1 = 3 x2 = 1.5`, or `2 X = (3, 1)`."""
     token = found[i]
-    if not span or span[-1].type not in _VALUES or span[-1].end >= token.start:
+    gap = len(text[span[-1].end : token.start].expandtabs(2).replace(FILLER, "").partition("\\")[0])
+    if span[-1].type not in _VALUES or not gap:
         return False
     if token.type in ("BAR", "LBAR"):
         bars = sum(t.type in ("BAR", "LBAR", "RBAR") for t in span)
         return span[-1].type == "CLOSE" and not bars and token.value == "norm"
     if token.type == "OPEN":  # a point after a label or another point, or a remark in brackets
-        return token.start - span[-1].end > 1 and span[-1].type != "ATOM"
+        return gap > 1 and span[-1].type != "ATOM"
     if token.type != "ATOM" or not isinstance(token.value, Name):
-        return token.type == "NUM" and token.start - span[-1].end > 1
+        return token.type == "NUM" and gap > 1
     rest = found[i + 1 : i + 40]
     if rest and rest[0].type == "OPEN":
         depth = 0
@@ -289,7 +289,7 @@ def _begins_another(span: list[Token], found: list[Token], i: int, vocabulary: V
         return False
     name = token.value.name
     is_subject = token.value.primes or name[0].isupper() or re.match("f|phi|epsilon", name) is not None
-    is_subject = is_subject and name not in vocabulary.names and name[0] not in "CS" and not (span[-1].type == "ATOM" and token.start - span[-1].end == 1)
+    is_subject = is_subject and name not in vocabulary.names and name[0] not in "CS" and not (span[-1].type == "ATOM" and gap == 1)
     after_value = len(span) > 2 and span[1].type == "REL" and not getattr(span[0].value, "primes", 1) and span[-1].type != "ATOM"
     simple = after_value and all(t.type != "ATOM" for t in span[2:]) and not re.match("f|F|phi|g", span[0].value.name)
-    return bool(is_subject or simple or token.start - span[-1].end > 1)
+    return bool(is_subject or simple or gap > 1)

@@ -1,7 +1,7 @@
 """Tables of iterates, in Markdown, CSV, LaTeX or columns of text. Each cell becomes a statement."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cdtutor.descent.stopping import measure
@@ -17,12 +17,12 @@ _STEP = ("alpha", "lambda", "t", "a")
 _COUNTER = ("k", "i", "j", "n", "N", "K")
 
 
-def statements(reader: Reader, dialect: Dialect) -> Iterator[Statement]:
-    """Those of the whole submission, in order."""
+def statements(reader: Reader, dialect: Dialect, path: Sequence[Point]) -> Iterator[Statement]:
+    """Those of the whole submission, in order. The right `path` helps to tell what a table without headings is."""
     for prose, rows in blocks(reader.lines):
         yield from reader.statements(prose)
         if rows:
-            yield from _Table(reader, dialect, rows).statements()
+            yield from _Table(reader, dialect, rows, path).statements()
 
 
 @dataclass(frozen=True)
@@ -57,19 +57,20 @@ class _Column:
 
 
 class _Table:
-    def __init__(self, reader: Reader, dialect: Dialect, rows: list[Row]) -> None:
+    def __init__(self, reader: Reader, dialect: Dialect, rows: list[Row], path: Sequence[Point]) -> None:
         self.reader, self.dialect = reader, dialect
         self.size = len(dialect.variables)
         width = max(len(cells) for _, cells in rows)
         grid = [[self._cell(line, text) for text in [*cells, *[""] * (width - len(cells))]] for line, cells in rows]
         if self._lies_on_its_side(grid):
             grid = [list(column) for column in zip(*grid, strict=True)]
-        start = next((i for i, row in enumerate(grid) if self._is_data(row)), len(grid))
+        start = next((i for i, row in enumerate(grid) if self._is_data(row) or (i and self._has_equation(row, grid[i - 1]))), len(grid))
         self.above = [cell for row in grid[:start] for cell in row]
-        headings = grid[start - 1] if start else [None] * len(grid[0])
+        headings = max(reversed(grid[:start]), key=lambda row: sum(bool(cell.statements) for cell in row), default=[None] * len(grid[0]))
         self.columns = [self._column(heading, [row[i] for row in grid[start:]]) for i, heading in enumerate(headings)]
+        self._has_letters = sum(len(h.sides) == 1 and len(h.text.strip("$ ")) == 1 for h in headings if h) > self.size
         self.count = len(grid) - start
-        self._find_coordinates()
+        self._find_coordinates(path)
         self._infer_the_rest()
 
     def _cell(self, line: int, text: str) -> _Cell:
@@ -88,6 +89,9 @@ class _Table:
     def _is_data(self, row: list[_Cell]) -> bool:
         values = sum(cell.value is not None for cell in row)
         return values > 1 or any(isinstance(cell.value, Vector) for cell in row) or (values == 1 and row[0].value is not None) or sum(len(cell.sides) > 1 for cell in row) > 1
+
+    def _has_equation(self, row: list[_Cell], above: list[_Cell]) -> bool:
+        return any(len(cell.sides) > 1 for cell in row) and sum(bool(cell.statements) for cell in above) > 1
 
     def _name(self, cell: _Cell | None) -> Node | None:
         """The mathematics in a heading, which may also have words."""
@@ -123,7 +127,7 @@ class _Table:
             column.heading = replace(heading.statements[0].sides[0], relation="")
         return column
 
-    def _find_coordinates(self) -> None:
+    def _find_coordinates(self, path: Sequence[Point]) -> None:
         """With no headings to go by, counters come first and the coordinates next."""
         numeric = [column for column in self.columns if not column.role and len(column.numbers) * 2 >= self.count > 0]
         located = any(column.role in ("point", "coordinate") for column in self.columns)
@@ -134,9 +138,13 @@ class _Table:
             if counts and first and (located or len(numeric) > self.size) and not any("." in cell.text for cell in column.cells):
                 column.role = "counter"
                 numeric = numeric[1:]
-        if not located and len(numeric) >= self.size and not self._is_of_candidates():
-            for index, column in enumerate(numeric[: self.size]):
-                column.role, column.index = "coordinate", index
+        if not located and len(numeric) >= self.size and not self._is_of_candidates() and not self._has_letters:
+            for start in range(len(numeric) - self.size + 1):
+                rows = list(zip(*(column.numbers[:5] for column in numeric[start : start + self.size]), strict=False))
+                if any(all(abs(a - b) <= abs(b) / 20 for a, b in zip(row, point, strict=True)) for row in rows for point in path[:200]):
+                    for index, column in enumerate(numeric[start : start + self.size]):
+                        column.role, column.index = "coordinate", index
+                    return
 
     def _is_of_candidates(self) -> bool:
         return any(column.role == "subject" and isinstance(self._heading(column), Name) and stem(self._heading(column).name) in _STEP for column in self.columns)  # type: ignore[union-attr]
@@ -199,7 +207,7 @@ class _Table:
             return None
         for column in self.columns:
             letter = self._heading(column)
-            if isinstance(letter, Name) and any((call := self._heading(other)) and applied(call) and letter.name in names(call) and other.numbers for other in self.columns):
+            if isinstance(letter, Name) and not letter.label and any((call := self._heading(other)) and applied(call) and letter.name in names(call) and other.numbers for other in self.columns):
                 return column
         return None
 
@@ -213,6 +221,8 @@ class _Table:
     def statements(self) -> Iterator[Statement]:
         yield from (s for cell in self.above for s in cell.statements if len(s.sides) > 1 and all(side.relation in ("", "=") for side in s.sides))
         letters = self._letter_column()
+        if self.dialect.problem.line_search == "golden" and not any(point for row in range(self.count) for _, _, point in self._points(row)):
+            return  # probes and brackets, which are not checked
         for row in range(self.count):
             found = [(position, statement) for position, statement, _ in self._points(row)]
             last_point = max((position for position, _ in found), default=-1)

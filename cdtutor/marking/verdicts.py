@@ -15,6 +15,7 @@ T = TypeVar("T")
 # The cheapest account of a whole submission is believed. So a slip is found only where nothing innocent explains
 # the line, and is blamed on the line from which the most of the rest follows.
 RESTATED = 0.1
+IDLE = 0.15  # a search that goes nowhere is a little less likely than the same point said again
 SKIPPED = 1.0
 UNLIKELY = 3.0
 WRONG = 10.0

@@ -66,13 +66,13 @@ def placements(c: Comparer, state: State, stage: int, frames: list[Frame] | None
             yield from fresh(state.rewound(index), SKIPPED if state.done >= run.total else WRONG + RESTATED * 3, True)
         return
     if state.open:
-        yield from continued(state.open, 0 if stage >= state.open.stage else SKIPPED, False)
+        yield from continued(state.open, 0 if stage >= state.open.stage else RESTATED * 3, False)
         if stage <= state.open.stage and state.open.stage and (later := run.step(state)):
             yield from fresh(later, SKIPPED / 2 + WRONG / 2 * state.open.undecided, False)
     else:
         yield from fresh(state, 0, False)
         if state.done and (last := state.last or _unwritten(c, state)):
-            yield from continued(last, RESTATED * 3, True)
+            yield from continued(last, RESTATED * (1 if stage == 3 else 3), True)
     if c.problem.rule != "random" and not (state.open and state.open.stage):
         others = [frame for d in c.problem.order[:8] for frame in run.frames(d)] if frames is None else frames
         for frame in others:
@@ -107,6 +107,8 @@ def judge_function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]
         clean = False
         for place in placements(c, state, stage, frames, far=far):
             if claim.kind == "curvature" and (far or place.out_of_turn or place.cost >= SKIPPED / 2):
+                continue
+            if clean and (place.out_of_turn or (place.doubtful and far)):
                 continue
             for reading in _at(c, place, claim, arguments):
                 clean = clean or reading.is_clean
@@ -179,7 +181,8 @@ def _at(c: Comparer, place: Placement, claim: Claim, arguments: _Arguments | Non
             cost_of_guess = RESTATED * _unlikeness(chain, expected_function) * (mistake in ("substitution", "derivative", "solving"))
             about = {"mistake": mistake, "expected": expected_function and expected_function.node, "start": start, "direction": search.frame.direction}
         credits = (credit,) if order < 2 or chain.fault is not None else ()
-        reading = Reading(_with(after(state, chain), _onwards(search, chain, order, claim.letter)), (*findings, *chain.findings(claim, *credits, **about)), cost + chain.cost + (cost_of_guess if about else 0))
+        onwards = state if order == 2 else _with(after(state, chain), _onwards(search, chain, order, claim.letter))
+        reading = Reading(onwards, (*findings, *chain.findings(claim, *credits, **about)), cost + chain.cost + (cost_of_guess if about else 0))
         yield reading
         if chain.fault is None:
             return
@@ -242,8 +245,6 @@ def _equation(c: Comparer, state: State, search: Search, claim: Claim) -> Chain[
 
 def _onwards(search: Search, chain: Chain[Function], order: int, letter: str) -> Search:
     """What the student's next line may come from."""
-    if order == 2:
-        return search
     *agreed, written = chain.carried
     if chain.fault is not None and chain.verdicts[-1] != "right":
         sources: tuple[Function, ...] = (*agreed[-2:], written)
@@ -255,7 +256,7 @@ def _onwards(search: Search, chain: Chain[Function], order: int, letter: str) ->
         kept = search.sources if any(f is form for f in agreed for form in forms) else ()
         back = tuple(f for f in agreed[:1] if not any(f is form for form in forms) and not f.piece)
         is_exact = written.coefficients is None and not any(is_decimal(n) for n in walk(written.node) if isinstance(n, Num))
-        sources = (*kept, *back, *([written] if whole and not same and not is_exact else []))[:12] or search.sources
+        sources = (*kept[:20], *back, *([written] if whole and not same and not is_exact else [])) or search.sources
     return replace(search, sources=sources, letter=letter or search.letter, stage=max(search.stage, order + 1))
 
 

@@ -178,11 +178,17 @@ class Printer:
         return self.fraction(self.text(ungrouped(node.top)), self.text(ungrouped(node.bottom)))
 
     def _power(self, node: Power, *, follows: bool = False) -> Text:
-        exponent = self.text(ungrouped(node.exponent))
+        exponent = self._exponent(ungrouped(node.exponent))
         if node.base == _E:
             return self.exponential(exponent)
         text, binding = self._operand(node.base, follows=follows)
         return self.raised(text if binding == ATOM else self.brackets(text), exponent), POWER
+
+    def _exponent(self, node: Node) -> Text:
+        """A cube root is not a power of 0.333333, whatever the style of the numbers."""
+        if isinstance(node, Negative):
+            return self.text(Negative(_as_ratio(node.operand)))
+        return self.text(_as_ratio(node))
 
     def _call(self, node: Call) -> Text:
         arguments = [self.text(ungrouped(argument)) for argument in node.arguments]
@@ -239,6 +245,12 @@ class Printer:
         return f"{function.title() if function in ('abs', 'max', 'min') else function}({arguments})", ATOM
 
 
+def _as_ratio(node: Node) -> Node:
+    if type(node) is Num and not node.text and 1 < getattr(node.value, "denominator", 1) < 1000 and node.value > 0:
+        return Ratio(Num(node.value.numerator, str(node.value.numerator)), Num(node.value.denominator, str(node.value.denominator)))
+    return node
+
+
 _E = Constant("e")
 _RULES: dict[type, Callable[[Printer, Any], Text]] = {
     Num: Printer._num,
@@ -287,7 +299,7 @@ class PlainPrinter(Printer):
         return True
 
     def between(self, left: str, right: str) -> str:
-        letters = left[-1].isalpha() and right[0].isalpha() and (_WORD.match(right) or _WORD.match(left[-2:]))
+        letters = left[-1].isalpha() and right[0].isalpha() and (_WORD.match(right) or _WORD.match(left[-2:]) or left[-1] == "e")
         return "·" if letters or right[0].isdigit() or "|" in (left[-1], right[0]) or _OPEN_ENDED.search(left) else ""
 
     def raised(self, base: str, exponent: Text) -> str:

@@ -15,6 +15,7 @@ GREEK = dict(
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏˣʸᶻᵀ", "0123456789+-()nikxyzT", strict=True))
 SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ₙᵢₖₓ", "0123456789+-nikx", strict=True))
 FRACTIONS = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
+FILLER = "\x1f"  # white space to a regular expression, but not a space that somebody typed
 
 _KEPT = {*SUPERSCRIPTS, *SUBSCRIPTS, *FRACTIONS, *"①②③④⑤⑥⑦⑧⑨"}
 _LOOKALIKES = {
@@ -69,7 +70,7 @@ def _fold(character: str) -> str:
 
 def _without_braces(match: re.Match[str]) -> str:
     scripted = match.string[max(0, match.start() - 1) : match.start()] in ("_", "^")
-    return match[0] if scripted else f" {match[0][1:-1]} "
+    return match[0] if scripted else FILLER + match[0][1:-1] + FILLER
 
 
 def _unwrap(text: str) -> str:
@@ -85,6 +86,6 @@ def _unwrap(text: str) -> str:
             first = wrappers[start]
             scripted = text[first - 1 : first] in ("_", "^")
             last = start if scripted else start + 1
-            characters[first:last] = " " * (last - first)
-            characters[brace.start()] = "}" if scripted else " "
+            characters[first:last] = FILLER * (last - first)
+            characters[brace.start()] = "}" if scripted else FILLER
     return "".join(characters)

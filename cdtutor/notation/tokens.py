@@ -273,7 +273,7 @@ class _Scanner:
             if re.fullmatch(r"[fFxXyz](?:min|opt|new|old)|[xXf]k|d[xXfF]", run):
                 return [f"{run[0]}_{run[1:]}" if run[0] != "d" else f"Delta_{run[1]}"]
             is_formula = len(words) == len(letters) or (letters and len(words) == 2 and len(words[-1]) == 1)
-            return words if is_formula and set(letters) <= known else None
+            return words if is_formula and set(letters) <= known | ({"e"} if len(run) == 2 else set()) else None
         if len(words) > len(letters):
             return words if set(letters) <= known | self._lone_letters() | set("xyz") else None
         in_order = letters == sorted(set(letters))
