@@ -47,6 +47,10 @@ class InputError(ValueError):
         pointer = "" if place.formula is None else _pointer(place.formula, place.column)
         return where + self.reason(lang) + pointer
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        values = {slot: str(value) for slot, value in self.values.items()}
+        return InputError, (self.key,), {"values": values, "place": self.place}
+
     def __str__(self) -> str:
         return self.message()
 

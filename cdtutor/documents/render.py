@@ -17,7 +17,7 @@ from cdtutor.documents.writer import Writer
 from cdtutor.errors import InputError
 from cdtutor.problems.sets import ProblemSet
 
-__all__ = ["AnswerKey", "Document", "build", "render", "save", "write"]
+__all__ = ["AnswerKey", "Document", "as_json", "build", "render", "save", "write"]
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def build(record: Any, options: Options, path: Path | None = None) -> Document:
         record = AnswerKey(ProblemSet(tuple(solution.problem for solution in record)), record)
     text, data = _writers(record)
     if options.format == "json":
-        return Document(json.dumps(data(record, options), indent=1, ensure_ascii=False) + "\n")
+        return as_json(data(record, options))
     return write(lambda writer: text(writer, record), options, path)
 
 
@@ -69,6 +69,10 @@ def _writers(record: Any) -> tuple[Callable[[Writer, Any], str], Callable[[Any, 
     if isinstance(record, Report):
         return feedback_document, report_data
     raise InputError("output.not-renderable")
+
+
+def as_json(data: Any) -> Document:
+    return Document(json.dumps(data, indent=1, ensure_ascii=False) + "\n")
 
 
 def write(text: Callable[[Writer], str], options: Options, path: Path | None = None) -> Document:

@@ -1,14 +1,15 @@
 """Checking one hand calculation, and the report on it."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 from cdtutor.descent.search import Search, search
 from cdtutor.descent.solve import Solution, solve
 from cdtutor.errors import InputError
 from cdtutor.marking import tables
-from cdtutor.marking.claims import Classifier
+from cdtutor.marking.claims import Claim, Classifier
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Dialect
 from cdtutor.marking.judge import judge
@@ -25,9 +26,6 @@ from cdtutor.showing import Typeset
 
 MAX_BYTES = 1_000_000
 VERDICTS = ("right", "follows", "unchecked", "wrong")  # from best to worst
-
-_NAME = re.compile(r"(?<![A-Za-z\\])([a-z])(?:_?\{?([0-9₀-₉]+))?(?![A-Za-z])(?=\s*[=≈^²,;)*+/|&\t-])")
-_HEADER = re.compile(r"[fF]\s*\(\s*([a-z](?:\s*[,;]\s*[a-z])+)\s*\)\s*=")
 
 
 @dataclass(frozen=True)
@@ -89,12 +87,8 @@ def check(problem: Problem, text: str) -> Report:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     solution = _solved(problem)
     with precision(problem.digits):
-        run, lines = Run(solution), bare_lines(text)
-        dialect = _dialect(run, "\n".join(lines))
-        reader = Reader(lines, Vocabulary(frozenset({*problem.variables, *dialect.aliases, *run.constants}), working=True))
-        classifier = Classifier(dialect)
-        claims = (claim for statement in tables.statements(reader, dialect, run.points) for claim in classifier.claims(statement))
-        findings, state = judge(Comparer(run, dialect), claims)
+        run = Run(solution)
+        findings, state = judge(*_read(run, text))
         evidence = Evidence(run, findings, state)
         written = tuple(text.split("\n"))
         pictures = [Judged(n, "picture", (), "unchecked", error=InputError("check.picture")) for n, line in enumerate(written, 1) if PICTURE in line]
@@ -102,16 +96,26 @@ def check(problem: Problem, text: str) -> Report:
         return Report(solution, written, tuple(judged), evidence.marks(), evidence.complete)
 
 
+def restates(problem: Problem, line: str) -> bool:
+    """Whether this line writes out the problem's f."""
+    with precision(problem.digits):
+        comparer, claims = _read(Run(_solved(problem)), line)
+        findings, _ = judge(comparer, (claim for claim in claims if claim.kind == "objective"))
+        return any(finding.verdict == "right" for finding in findings)
+
+
+def _read(run: Run, text: str) -> tuple[Comparer, Iterator[Claim]]:
+    lines = bare_lines(text)
+    dialect = Dialect(run.problem, run.constants, "\n".join(lines))
+    reader = Reader(lines, Vocabulary(frozenset({*run.problem.variables, *dialect.aliases, *run.constants}), working=True))
+    statements = tables.statements(reader, dialect, run.points)
+    return Comparer(run, dialect), chain.from_iterable(map(Classifier(dialect).claims, statements))
+
+
 @lru_cache(maxsize=16)
 def _solved(problem: Problem) -> Solution:
     """A class hands in many answers to one problem."""
     return solve(problem)
-
-
-def _dialect(run: Run, text: str) -> Dialect:
-    used = {letter + (str(int(index.translate(str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789"))[:6])) if index else "") for letter, index in set(_NAME.findall(text))}
-    header = re.findall("[a-z]", match[1]) if (match := _HEADER.search(text)) else []
-    return Dialect(run.problem, run.constants, used, header)
 
 
 def _judged(run: Run, findings: list[Finding]) -> list[Judged]:

@@ -9,7 +9,7 @@ from cdtutor.marking.expressions import CONSTANT, Applied, Dialect, Shapeless, a
 from cdtutor.marking.statements import Side, Statement
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import Number
-from cdtutor.notation.tree import Brackets, Call, Constant, Name, Negative, Node, Num, Power, Product, Sum, ungrouped, walk
+from cdtutor.notation.tree import Brackets, Call, Constant, Name, Negative, Node, Num, Power, Product, Ratio, Sum, ungrouped, walk
 
 _COUNTERS = {"k", "i", "j", "n", "m", "N", "K"}
 _FLIPPED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
@@ -96,6 +96,8 @@ class Classifier:
         for reading in side.readings:
             try:
                 node = self.dialect.tree(reading, subject=subject)
+                if reading is not side.readings[-1] and self.dialect.decimal_commas and self._has_split_number(node):
+                    continue
                 found = list(free_names(node))
                 letters = frozenset(name.name for name in found if name.name != CONSTANT or node is name)
                 is_formula = any(name.primes or (name.label and name.label != "*") for name in found)
@@ -114,12 +116,19 @@ class Classifier:
                 error = error or fault
         return replace(side, error=error)
 
+    def _has_split_number(self, node: Node) -> bool:
+        """From somebody who writes decimal commas, (6 − 1,5)/4 and g(2,5) hold no vectors."""
+        call = applied(node)
+        return call.function.name[0] in "gh" and not any(free_names(node)) if call else self._is_vector(node) and not isinstance(node, Brackets)
+
     def _is_vector(self, node: Node) -> bool:
         match node:
             case Brackets((only,)) | Negative(only):
                 return self._is_vector(only)
             case Brackets():
                 return True
+            case Ratio(top):
+                return self._is_vector(top)
             case Sum(parts) | Product(parts):
                 return any(map(self._is_vector, parts))
         return False
@@ -132,7 +141,7 @@ class Classifier:
             measure, bound = groups[near], groups[far]
             is_eps = any(_is_eps(link.node) for link in bound)
             numbers = [self.dialect.value(link.node) for link in bound if _is_number(link)]
-            by_shape = bool(measure) and _is_measure(measure[0].node) and bool(numbers) and numbers[0] != 0
+            by_shape = bool(measure) and _is_measure(measure[0].node) and bool(numbers) and numbers[0] != 0 and (bool(measure[0].letters) or getattr(measure[0].node, "function", "") == "norm")
             if is_eps or by_shape or (numbers and numbers[0] == self.dialect.problem.eps and len(bound) == 1):
                 if any(_is_eps(link.node) for link in measure):
                     continue

@@ -11,6 +11,7 @@ from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Reals, Undefined, too_large
 from cdtutor.notation.numbers import ZERO, Number, is_finite, root, total
 from cdtutor.notation.polynomials import expand
+from cdtutor.notation.spelling import SUBSCRIPTS
 from cdtutor.notation.tree import (
     Brackets,
     Call,
@@ -35,6 +36,9 @@ APPLIED = "@"  # the function of a Call whose first argument names one of the st
 CONSTANT = "C"
 _FUNCTION = re.compile(r"(?:f|F|phi|Phi|psi|g|G|h|J|nabla)(?:[0-9]*|_.*)")
 _CONSTANT = re.compile(r"[CcK][0-9]*")
+_NAME = re.compile(r"(?<![A-Za-z\\])([a-z])(?:_?\{?([0-9₀-₉]+)\}?)?(?![A-Za-z])(?=[ ]*[=≈^²,;)*+/|&\t-])")
+_HEADER = re.compile(r"[fF]\s*\(\s*([a-z](?:\s*[,;]\s*[a-z])+)\s*\)\s*=")
+_DECIMAL_COMMA = re.compile(r"[=≈;]\s*-?[0-9]+,[0-9]")
 _INDEX = re.compile(r"[0-9]+$|_.*")
 
 
@@ -81,11 +85,12 @@ def free_names(node: Node) -> Iterator[Name]:
 class Dialect:
     """One student's letters for one problem, and the rewriting of their trees into the problem's."""
 
-    def __init__(self, problem: Problem, constants: Mapping[str, Number], used: set[str], header: Sequence[str]) -> None:
+    def __init__(self, problem: Problem, constants: Mapping[str, Number], text: str) -> None:
         self.problem = problem
         self.variables = problem.variables
         self.constants = constants
-        self.aliases = _aliases(problem.variables, used, header)
+        self.aliases = _aliases(problem.variables, text)
+        self.decimal_commas = _DECIMAL_COMMA.search(text) is not None
 
     def variable(self, name: Name) -> int | None:
         """The coordinate that x₁, x₁*, x₁⁽²⁾ or (if x is a variable) x₃ stands for."""
@@ -244,9 +249,11 @@ def _is_small_power(node: Power) -> bool:
     return isinstance(node.base, Constant) or (small and not any(isinstance(part, Power) for part in walk(node.base)))
 
 
-def _aliases(variables: Sequence[str], used: set[str], header: Sequence[str]) -> dict[str, str]:
+def _aliases(variables: Sequence[str], text: str) -> dict[str, str]:
     """Their names for the variables, if they use none of the problem's: x, y for x₁, x₂, or the other way round."""
     size = len(variables)
+    used = {letter + "".join(SUBSCRIPTS.get(c, c) for c in index) for letter, index in set(_NAME.findall(text))}
+    header = re.findall("[a-z]", match[1]) if (match := _HEADER.search(text)) else []
     for letters in (header, "xyz"[:size], [f"x{i + 1}" for i in range(size)]):
         ours_unused = not any(stem(name) == variables[-1] or name == variables[-1] for name in used)
         if len(set(letters)) == size and set(letters) != set(variables) and set(letters) <= used and ours_unused:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from typing import Any
 
 from cdtutor.notation.reading import spaced_vectors
 from cdtutor.notation.spelling import plain
@@ -12,7 +13,9 @@ PICTURE = "[picture]"  # stands for one in a Word file, which may hold working t
 _MATRIX = re.compile(r"\\begin\{([pbB]?(?:small)?matrix)\}.{0,600}?\\end\{\1\}", re.DOTALL)
 _COLUMN = re.compile(r"\\left[(\[]\s*\{?\s*\\begin\{(array|matrix)\}(?:\{[^\n]{0,12}?\}+(?=\s|[-\d\\{]))?(.{0,600}?)\\end\{\1\}\s*\}?\s*\\right[)\]]", re.DOTALL)
 _MACRO = re.compile(r"\\(?:(?:re)?newcommand|def)\s*\{?(\\[A-Za-z]+)\}?\s*\{((?:[^{}\n#]|\{[^{}\n#]*\}){1,60})\}")
-_REWRITES = [
+_NUMBER = r"[-−]?(?:[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:/[0-9]+)?|\\[dt]?frac\{[0-9]+\}\{[0-9]+\})"
+_GAP = r" *(?:(?:\\q?quad|\\[ ;]|~) *|\| *)+"  # between coordinates: [5\quad 4.5], or (1 | 2) as in German schools
+_REWRITES: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in [
         (r"<sub>([^<\n]{1,20})</sub>", r"_{\1}"),
@@ -34,7 +37,9 @@ _REWRITES = [
         (r"(?:\\(?:right|[bB]igg?))?\|_\{[^\n]{0,40}?=[^{}\n]{1,40}\}", " "),
         (r"(?:\\(?:operatorname\*?|mathop|underset\{[^{}\n]{0,20}\})\{)?\\?arg[ \\,]*min[^=≈\n;$]{0,80}", " … "),
         (r"\\?\bmin(?:\\limits)?(?:_\{[^{}\n]{0,40}\}|_\\?\w{1,8})?(?=(?:[ \t]|\\[,; ])*(?:[fFφϕ]|\\?(?:var)?phi)\b)", " "),
-        (r"\b(?:[Cc]onst(?:ant)?|konst)\b\.?|常数", "C"),
+        (r"(?<=\+)\s*(?:\\text\{\s*)?\b(?:[CcKk]onst[a-z]*|[Cc]s?te?|конст\w*|常数项?|定数)\b\.?(?:\s*\})?", " C"),
+        (r"\\(?:overset|stackrel|underset)\{[^{}\n]{0,20}(?:\{[^{}\n]{0,20}\})?\}\{(=|\\[A-Za-z]+)\}", r" \1 "),
+        (rf"(?<=[(\[])\s*{_NUMBER}(?:{_GAP}{_NUMBER})+\s*(?=(?:\\right)?[)\]])", lambda match: re.sub(rf"(?<=[0-9}}]){_GAP}(?=[-−0-9\\])", "; ", match[0])),
         (r"\{\}", ""),
     ]
 ]

@@ -74,7 +74,7 @@ def _heading(line: str, separator: str, first: list[str]) -> list[str] | None:
     if len(line) > _LONGEST or not re.search(r"[^\W\d]", line):
         return None
     cells = re.findall(r"\|\|[^|]+\|\||(?:[^\s(‖]|\([^()]*\)|‖[^‖]*‖)+", line) if separator == " " else _cells(line, separator)
-    return cells if len(cells) == len(first) and (separator != " " or "=" not in line) else None
+    return cells if len(cells) == len(first) and (separator not in " &" or "=" not in line) else None
 
 
 def _cells(line: str, separator: str) -> list[str]:

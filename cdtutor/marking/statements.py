@@ -115,6 +115,7 @@ class Reader:
             # "a", "I", or Spanish "y" and Italian "e"
             (name in ("a", "A", "I", "y", "e", "i", "o") and name not in self.vocabulary.names and spaced and after is not None
                 and after.type in ("ATOM", "NUM", "OPEN", "BAR") and (before is None or before.type not in {"REL", *_OPERATORS}))
+            or (name in ("a", "I", "y", "e", "i") and spaced and _ends_a_result(found, i) and after is not None and after.type in ("WORD", "ATOM"))
             or (token.type == "NUM" and before is not None and before.type == "WORD" and bool(_NUMBERED.fullmatch(before.value))
                 and token.value.isdigit() and (after is None or token.end < after.start))
             or (token.type in ("ROOT", "FUNC", "TIMES") and (after is None or after.type in _BREAKS | {"REL"}) and spaced)
@@ -248,6 +249,12 @@ def _prose_brackets(found: list[Token]) -> set[int]:
     return prose
 
 
+def _ends_a_result(found: list[Token], i: int) -> bool:
+    """Whether what stands before token i is a relation and one number."""
+    kinds = [token.type for token in found[max(i - 5, 0) : i]]
+    return re.search(r"REL (MINUS )?NUM( OVER NUM)?$", " ".join(kinds)) is not None
+
+
 def _is_aside(found: list[Token], i: int) -> bool:
     return i < 3 or any(token.type == "WORD" for token in found[:i])
 
@@ -292,4 +299,6 @@ def _begins_another(span: list[Token], found: list[Token], i: int, text: str, vo
     is_subject = is_subject and name not in vocabulary.names and name[0] not in "CS" and not (span[-1].type == "ATOM" and gap == 1)
     after_value = len(span) > 2 and span[1].type == "REL" and not getattr(span[0].value, "primes", 1) and span[-1].type != "ATOM"
     simple = after_value and all(t.type != "ATOM" for t in span[2:]) and not re.match("f|F|phi|g", span[0].value.name)
+    is_slope = any(getattr(t.value, "primes", 0) for t in span) or span[0].type == "REL"
+    simple = simple or (_ends_a_result(found, i) and (not is_slope or span[-1].value == "0") and not re.match("f|F|phi|g", getattr(span[0].value, "name", "")[: 0 if is_slope else None]))
     return bool(is_subject or simple or gap > 1)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from operator import eq
 
 from cdtutor.descent.stopping import measure
 from cdtutor.errors import InputError
@@ -135,7 +137,7 @@ class _Table:
             numbers = column.numbers
             counts = all(x == int(x) and x >= 0 for x in numbers) and (numbers == sorted(numbers) or set(numbers) <= set(range(self.size + 1)))
             first = all(other.role == "counter" or not other.numbers for other in self.columns[: self.columns.index(column)])
-            if counts and first and (located or len(numeric) > self.size) and not any("." in cell.text for cell in column.cells):
+            if counts and first and (located or len(numeric) > self.size) and (not any("." in cell.text for cell in column.cells) or numbers == list(range(int(numbers[0]), int(numbers[0]) + len(numbers)))):
                 column.role = "counter"
                 numeric = numeric[1:]
         if not located and len(numeric) >= self.size and not self._is_of_candidates() and not self._has_letters:
@@ -182,6 +184,8 @@ class _Table:
         """A column headed by a word, in whatever language, is known by what its numbers are near."""
         problem = self.dialect.problem
         ends = [next((p for _, _, p in reversed(self._points(row)) if p), None) for row in range(min(self.count, 12))]
+        pairs = [(a, b) for a, b in pairwise(ends) if a and b]
+        by_search = bool(pairs) and all(any(map(eq, a, b)) for a, b in pairs)
         for column in self.columns:
             if column.role or not column.numbers:
                 continue
@@ -198,6 +202,8 @@ class _Table:
                     continue
                 for role, values in near.items():
                     votes[role] += any(abs(written - x) <= abs(x) / 20 for x in values)
+            if by_search or min(column.numbers) < 0:
+                votes["test"] = 0  # steps, which are no stopping test
             best = max(votes, key=lambda role: votes[role])
             column.role = best if votes[best] * 3 >= len(ends) and votes[best] else "number"
 
@@ -229,7 +235,7 @@ class _Table:
             for position, column in enumerate(self.columns):
                 cell = column.cells[row]
                 # Whatever is said of a point waits until the point has been given.
-                waits = column.role in ("value", "test") or isinstance(self._heading(column), Call) and cell.value is not None
+                waits = column.role in ("value", "test", "number") or isinstance(self._heading(column), Call) and cell.value is not None
                 place = max(position, last_point + 0.5) if waits and not any(p < position for p, _ in found) else position
                 found += [(place, statement) for statement in self._of_cell(column, cell, letters, row)]  # type: ignore[misc]
             yield from (statement for _, statement in sorted(found, key=lambda item: item[0]))

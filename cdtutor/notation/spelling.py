@@ -47,6 +47,7 @@ _WRAPPER = re.compile(
     r"\\(?:math(?:rm|bf|it|sf|bb|cal|op|bin|rel)|boldsymbol|bm|pmb|vec|hat|bar|tilde|boxed|operatorname\*?"
     r"|underline|overline|text(?:rm|bf|it|normal)?|emph|mbox|ensuremath|fbox|textcolor\{\w+\})\s*\{"
 )
+_BARE_FONT = re.compile(r"\\(?:math(?:rm|bf|it|sf)|rm|bf|bm|boldsymbol|vec) +(?!\{)")
 _NEEDLESS_BRACES = re.compile(r"\{\s*[()\[\]|'=+-]\s*\}|\{\s*(?:[A-Za-z]|\\[A-Za-z]+)\s*\}(?=\s*[_'])")
 
 
@@ -54,6 +55,8 @@ def plain(text: str) -> str:
     """The text with one spelling for each symbol. Every character keeps its position, for messages."""
     if not text.isascii():
         text = _LONE_CYRILLIC.sub(lambda match: match[0].translate(_CYRILLIC), "".join(map(_fold, text)))
+    if "\\" in text:
+        text = _BARE_FONT.sub(lambda match: FILLER * len(match[0]), text)
     if "{" in text:
         text = _NEEDLESS_BRACES.sub(_without_braces, _unwrap(text))
     return text

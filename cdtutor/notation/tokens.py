@@ -62,7 +62,7 @@ _SYMBOLS = {
         ("ROOT", 3, "∛"),
         ("ROOT", 4, "∜"),
         ("REL", "=", r"= == := ≡ \equiv \coloneqq"),
-        ("REL", "≈", r"≈ ≃ ≅ ≒ ≐ ~= =~ \approx \simeq \cong \doteq \sim \thickapprox"),
+        ("REL", "≈", r"≈ ≃ ≅ ≒ ≐ ~= =~ \approx \simeq \cong \doteq \fallingdotseq \risingdotseq \approxeq \sim \thickapprox"),
         ("REL", "<", r"< ≪ << \lt \ll"),
         ("REL", ">", r"> ≫ >> \gt \gg"),
         ("REL", "≤", r"≤ <= =< \le \leq \leqslant \leqq"),

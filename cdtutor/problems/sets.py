@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -80,11 +81,16 @@ class ProblemSet:
 
     def questions(self, student: str | None) -> dict[str, Problem]:
         """What this student is asked. Their own variant replaces everyone's."""
-        result: dict[str, Problem] = {}
-        for question, problem in zip(self.ids(), self, strict=True):
-            if problem.student == student or (problem.student is None and question not in result):
-                result[question] = problem
-        return result
+        own = self._by_student.get(None, {}) | self._by_student.get(student, {})
+        return {id: own[id] for id in self._by_student[""] if id in own}
+
+    @cached_property
+    def _by_student(self) -> dict[str | None, dict[str, Problem]]:
+        """Under "" are all the ids, in the set's order."""
+        groups: dict[str | None, dict[str, Problem]] = {"": {}}
+        for id, problem in zip(self.ids(), self, strict=True):
+            groups.setdefault(problem.student or None, {})[id] = groups[""][id] = problem
+        return groups
 
 
 def read_problems(

@@ -1,0 +1,41 @@
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cdtutor.cli import shared
+from cdtutor.wording import catalogue
+
+
+@click.command(cls=shared.TakesFormula)
+@click.argument("source", metavar="FORMULA|FILE")
+@click.argument("submissions", type=shared.FILE)
+@click.option("-o", "--output", type=shared.FILE, default="marks", help="The folder for the results (marks).")
+@click.option("--roster", type=shared.FILE, help="The class list, as CSV or xlsx: student and name.")
+@click.option("--overrides", type=shared.FILE, help="Your corrections (overrides.csv in the output folder).")
+@click.option("--timeout", type=click.FloatRange(0.01, 3600), default=20, help="Seconds for each file (20).")
+@shared.problem_flags
+@shared.format_flags
+@shared.encoding_flag
+def grade(source: str, submissions: Path, output: Path, roster: Path | None, overrides: Path | None, timeout: float, **flags: Any) -> None:
+    """Grade a folder or zip of submissions: a gradebook, feedback for each student, and a class summary.
+
+    \b
+    cdtutor grade set.toml submissions/ -o marks/ --roster class.csv
+    """
+    options = shared.take_options(flags, None, "markdown")
+    problems = shared.load_problems(source, flags)
+
+    from cdtutor.grading import grade as grading
+    from cdtutor.grading.student import GRADED, Task
+
+    def progress(tasks: list[Task]) -> Iterator[Task]:
+        with click.progressbar(tasks, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+            yield from bar
+
+    job = grading.Job(problems, submissions, output, options, roster, overrides, flags["encoding"], timeout, tuple(shared.sources(source)))
+    rows = grading.grade(job, progress)
+    graded = sum(row.status == GRADED for row in rows)
+    click.echo(catalogue(options.lang, "grading")["done"].format(graded=graded, doubtful=len(rows) - graded, folder=output))

@@ -1,0 +1,53 @@
+"""A teacher's corrections to the marks. The file is only ever read."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from cdtutor.errors import InputError
+from cdtutor.problems import values
+from cdtutor.problems.roster import STUDENT, records, student_id
+
+_COLUMNS = {
+    "student": STUDENT,
+    "question": r"question|problem|题号|题目",
+    "mark": r"marks?|score|分数|得分",
+    "reason": r"reason|note|comment|理由|原因|备注",
+}
+
+
+@dataclass(frozen=True)
+class Override:
+    mark: float
+    reason: str
+
+
+def read_overrides(path: Path, encoding: str | None, asked: Mapping[str, Collection[str]]) -> dict[str, dict[str, Override]]:
+    """By student and question. `asked` has each student's questions."""
+    found: dict[str, dict[str, Override]] = {}
+    try:
+        for row, cells in records(path, encoding, _COLUMNS, ("student", "mark")):
+            student = student_id(cells["student"], row)
+            if student not in asked:
+                raise InputError("grading:override.student", row=row, student=student)
+            questions = asked[student]
+            question = cells.get("question") or (next(iter(questions)) if len(questions) == 1 else "")
+            question = next((id for id in questions if id.casefold() == question.casefold()), "")
+            if not question:
+                raise InputError("grading:override.question", row=row, questions=", ".join(questions))
+            if question in found.setdefault(student, {}):
+                raise InputError("table.twice", row=row, student=student)
+            found[student][question] = Override(_mark(cells["mark"], row), cells.get("reason", ""))
+    except InputError as error:
+        raise error.at(file=str(path)) from None
+    return found
+
+
+def _mark(text: str, row: int) -> float:
+    try:
+        mark = float(values.number(text.rstrip("% "))) / (100 if text.endswith("%") else 1)
+    except (InputError, OverflowError):
+        mark = -1
+    if not 0 <= mark <= 1:
+        raise InputError("grading:override.mark", row=row, mark=text)
+    return mark

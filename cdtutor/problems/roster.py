@@ -1,0 +1,62 @@
+"""A class list, and other small tables that teachers keep in CSV or Excel."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from cdtutor.errors import InputError
+from cdtutor.files import read_bytes
+from cdtutor.sheets import table_rows
+
+STUDENT = r"(?:student|stud|user|matric\w*|sis user)? ?(?:id|no|nr|num|number)|student|login|username|matrikelnummer|学号|学籍号|学生学号|学生编号|编号|考号"
+_NAMES = {
+    "name": r"(?:student |full )?name|姓名|学生姓名|名字|学生",
+    "first": r"(?:first|given) ?name|vorname",
+    "last": r"(?:last|family) ?name|surname|nachname",
+}
+_ROW_NUMBER = r"no|nr|num|number|编号"  # an id only if nothing better is there
+
+
+def records(path: Path, encoding: str | None, columns: Mapping[str, str], required: tuple[str, ...]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row below the header, with its number. `columns` has a pattern for each heading."""
+    rows = table_rows(read_bytes(path), path.name, encoding)
+    for start, row in enumerate(rows):
+        headings = [re.sub(r"[\s_.:#*-]+", " ", cell.casefold()).strip() for cell in row]
+        found = {
+            key: min(matches, key=lambda i: (bool(re.fullmatch(_ROW_NUMBER, headings[i])), headings[i] == "student"))
+            for key, pattern in columns.items()
+            if (matches := [i for i, heading in enumerate(headings) if re.fullmatch(pattern, heading) or re.fullmatch(pattern, heading.replace(" ", ""))])
+        }
+        if all(key in found for key in required):
+            if "name" in columns and "name" not in found and "student" in headings and headings[found["student"]] != "student":
+                found["name"] = headings.index("student")
+            for number, cells in enumerate(rows[start + 1 :], start + 2):
+                if any(cells) and cells != row:
+                    yield number, {key: cells[i] if i < len(cells) else "" for key, i in found.items()}
+            return
+    raise InputError("table.no-header", columns=", ".join(required))
+
+
+def read_roster(path: Path, encoding: str | None = None) -> dict[str, str]:
+    """Each student's id, as written, and their name."""
+    roster: dict[str, str] = {}
+    try:
+        for number, row in records(path, encoding, {"student": STUDENT, **_NAMES}, ("student",)):
+            student = student_id(row["student"], number)
+            if student in roster:
+                raise InputError("table.twice", row=number, student=student)
+            roster[student] = row.get("name") or " ".join(filter(None, (row.get("first"), row.get("last"))))
+        if not roster:
+            raise InputError("table.empty")
+    except InputError as error:
+        raise error.at(file=str(path)) from None
+    return roster
+
+
+def student_id(cell: str, row: int) -> str:
+    student = re.sub(r"""^'|^="(.*)"$""", r"\1", cell)  # the two ways to make Excel keep a number as text
+    if not student:
+        raise InputError("table.no-id", row=row)
+    if re.fullmatch(r"[0-9][.,][0-9]+[eE]\+[0-9]+", student):
+        raise InputError("table.rounded-id", row=row, student=student)
+    return student
