@@ -96,11 +96,19 @@ def load_problems(source: str | None, flags: dict[str, Any]) -> "ProblemSet":
     """From a file or a formula, with the flags on top."""
     from cdtutor.problems.sets import ProblemSet
 
-    keys = {name: flags[name] for name in KEYS if flags.get(name) is not None and (name, flags[name]) != ("marks", "")}
+    keys = problem_keys(flags)
     if source and is_file(source):
         problems = ProblemSet.load(source, encoding=flags.get("encoding"), **keys)
     else:
         problems = ProblemSet.from_table({"objective": source}, keys)
+    return selected(problems, flags)
+
+
+def problem_keys(flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: flags[name] for name in KEYS if flags.get(name) is not None and (name, flags[name]) != ("marks", "")}
+
+
+def selected(problems: "ProblemSet", flags: dict[str, Any]) -> "ProblemSet":
     return problems.select(flags["id"], flags["student"]) if flags.get("id") or flags.get("student") else problems
 
 
@@ -111,8 +119,6 @@ def sources(*names: str | Path | None) -> list[Path]:
 def needs_file(options: Options, output: Path | None) -> None:
     if output is None and options.format in BINARY:
         raise InputError("output.binary", format=options.format)
-    if output is None and options.figures and options.format not in ("html", "json"):
-        raise InputError("output.figures")
 
 
 def deliver(document: "Document", output: Path | None, inputs: Iterable[Path]) -> None:

@@ -35,7 +35,7 @@ class Document:
 
 def render(record: Any, format: str = "markdown", **options: Any) -> str:
     """A solution, a list of solutions or a report, as text. `docs/documents.md` lists the options."""
-    if format in BINARY or (options.get("figures") and format != "html"):
+    if format in BINARY:
         raise InputError("output.not-text")
     content = build(record, Options.parse(format=format, **options)).content
     assert isinstance(content, str)
@@ -77,8 +77,8 @@ def as_json(data: Any) -> Document:
 
 def write(text: Callable[[Writer], str], options: Options, path: Path | None = None) -> Document:
     """Whatever `text` writes, as a document. `path` is where it will go, which figure files are named after."""
-    is_named = path is not None and options.format not in BINARY
-    writer = Writer(options, re.sub(r"[^\w-]", "-", path.stem) + "-figure" if path and is_named else "figure")
+    beside = re.sub(r"[^\w-]", "-", path.stem) + "-figure" if path else ""
+    writer = Writer(options, "figure" if options.format in BINARY else beside)
     content = text(writer)
     if options.format not in BINARY:
         return Document(content, writer.attachments)

@@ -1,6 +1,6 @@
 """A worked solution, or an answer key of several, as a document."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cdtutor.descent.solve import Solution
@@ -25,11 +25,18 @@ def use_symbols(writer: Writer, maths: Maths) -> None:
     writer.common = {slot: writer.text(Math(text)) for slot, text in symbols.items()}
 
 
-def worked_body(writer: Writer, solution: Solution, level: int = 2) -> Safe:
+def worked_body(writer: Writer, solution: Solution, level: int = 2, *, stated: bool = False) -> Safe:
+    """If the problem is already `stated`, the solution does not state it again."""
     with precision(solution.problem.digits):
         worked = Worked(solution, writer.options)
         use_symbols(writer, worked.m)
-        return writer.render("solution", w=worked, solution=solution, problem=solution.problem, level=level)
+        return writer.render("solution", w=worked, solution=solution, problem=solution.problem, level=level, stated=stated, figures=lambda: _figures(writer, worked))
+
+
+def _figures(writer: Writer, worked: Worked) -> list[tuple[Callable[[str], bytes], Safe, float]]:
+    from cdtutor.documents.figures import of_solution
+
+    return [(draw, writer.say(f"solution:figure.{name}"), share) for name, draw, share in of_solution(worked.solution, worked.m.unknown)]
 
 
 def solution_document(writer: Writer, solution: Solution) -> str:

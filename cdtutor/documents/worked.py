@@ -189,6 +189,15 @@ class Worked:
             point, value = [best, f"{relation} {end}", *point[1:]], m.links(Side(f"f({best})", relation == "="), *m.with_decimal(solution.value))
         return m.stacked([point, value])
 
+    def points(self, index: int) -> list[Math]:
+        return [step.point() for step in self.steps(index) if step.search.point]
+
+    def end(self) -> Math:
+        return self.vector(self.solution.point)
+
+    def formula(self) -> Math:
+        return self.m.equation("f", self.m.formula(self.problem.objective.typed, self.m.exactly))
+
     def optimum(self) -> dict[str, Math]:
         m, optimum = self.m, self.solution.analysis.optimum
         assert optimum

@@ -1,6 +1,7 @@
 """The vocabulary that document templates are written in, for one format and one language."""
 
 import re
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -31,9 +32,9 @@ class Safe(str):
 class Writer:
     """Whatever is passed to these methods is escaped, unless it is `Math` or `Safe`."""
 
-    def __init__(self, options: Options, name: str = "document") -> None:
+    def __init__(self, options: Options, name: str = "") -> None:
         self.options = options
-        self.name = name  # what figure files are called after
+        self.name = name  # what figure files are called after; with none, figures can only be embedded
         self.format = "pandoc" if options.format in ("pdf", "docx") else options.format
         self.escape = ESCAPES[self.format]
         self.attachments: dict[str, bytes] = {}
@@ -43,6 +44,7 @@ class Writer:
         self._wording = _wording(self.format, options.lang, options.templates, self._stamp)
         self.macros: Any = self.template(f"formats/{self.format}.j2").module
         self._inline = self.macros.inline
+        self._figures = 0
         self._space = self._wording["common:space"]
 
     def template(self, name: str) -> jinja2.Template:
@@ -120,10 +122,16 @@ class Writer:
 
     def figure(self, draw: Callable[[str], bytes], caption: object, share: float = 0.7) -> Safe:
         """`draw` makes the picture in the file format that it is given. `share` is of the page's width."""
+        self._figures += 1
         kind = {"latex": "pdf", "docx": "png", "text": "png"}.get(self.options.format, "svg")
-        picture, file = draw(kind), f"{self.name}-{len(self.attachments) + 1}.{kind}"
-        if self.format != "html":
+        picture, file = draw(kind), f"{self.name}-{self._figures}.{kind}"
+        caption = self.sentences(self.strong(self.say("common:figure", number=self._figures)), caption)
+        if self.format != "html" and self.name:
             self.attachments[file] = picture
+        elif self.format == "markdown":
+            file = f"data:image/svg+xml;base64,{b64encode(picture).decode()}"
+        elif self.format != "html":
+            raise InputError("output.figures")
         return Safe(self.macros.figure(file, picture, self.text(caption), share))
 
     def room(self, lines: int) -> Safe:

@@ -101,7 +101,7 @@ def mark(task: Task, questions: Mapping[str, Problem], options: Options, encodin
         row.scores[id] = _score(row, id, [report for _, report in results], task, has_spare=bool(spare))
     if task.overrides.keys() == questions.keys():
         row.files, spare = [file.name for file in task.files], []
-    elif spare:
+    elif any(other.status != "duplicate" for other in spare):
         row.flag("other-files")
     feedback = _feedback(task, row, reports, options) if reports or task.overrides else None
     return Marked([row, *spare], feedback)

@@ -37,11 +37,13 @@ KEYS = {
     "places": Key("The decimal places that the question demands.", "4"),
     "title": Key("A title for the problem.", "Exercise 3"),
 }
+HANDOUT = ("course", "author", "date", "language", "sections", "text", "paragraph", "example")  # only at the top
 LABELS = ("id", "student")  # only in a set
 
 _ALIASES = {
     **dict.fromkeys(("epsilon", "tol", "tolerance", "ε"), "eps"),
     **dict.fromkeys(("f", "function", "formula"), "objective"),
+    "lang": "language",
     **dict.fromkeys(("x0", "initial", "point"), "start"),
     **dict.fromkeys(("iterations", "max_iter", "max_rounds"), "rounds"),
 }

@@ -1,6 +1,5 @@
 """The function to minimise: as it was typed, and expanded if it is a polynomial."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,16 +13,12 @@ from cdtutor.notation.polynomials import Terms, expand
 from cdtutor.notation.reading import Definition, read_definition, read_name
 from cdtutor.notation.symbolic import from_sympy, symbol, sympy_number, to_sympy
 from cdtutor.notation.tree import Call, Constant, Name, Node, Num, Power, Product, names, rebuild, substitute, walk
-from cdtutor.problems.values import exact_floats
+from cdtutor.problems.values import exact_floats, with_backslashes
 
 MAX_VARIABLES = 50
 
 Interval = tuple[Number, Number]
 Monomial = tuple[Number, tuple[tuple[int, int], ...]]  # a coefficient, and each variable's index and power
-
-# In a TOML or Python string in double quotes, \frac has become a form feed and "rac".
-_ESCAPED = re.compile(r"[\a\b\f\v]|\t(?=imes|frac|an|heta|au|ext|o\b)|\r(?=ho|ight|[vV]ert|brace)|\n(?=u\b)")
-_ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +82,7 @@ def read_objective(
         renamed = {str(old): Name(read_name(str(old))) for old in source.free_symbols}
         definition, text = Definition((), substitute(tree, renamed)), None
     elif isinstance(source, str):
-        text = _ESCAPED.sub(lambda match: "\\" + _ESCAPES[match[0]], source)
+        text = with_backslashes(source)
         definition = read_definition(text, {*variables, *parameters})
     else:
         raise InputError("value.not-formula", value=source)

@@ -13,7 +13,7 @@ from typing import Any
 from cdtutor.errors import InputError
 from cdtutor.files import read_text
 from cdtutor.problems import values
-from cdtutor.problems.keys import KEYS, LABELS, known
+from cdtutor.problems.keys import HANDOUT, KEYS, LABELS, known
 from cdtutor.problems.problem import Problem
 
 
@@ -41,7 +41,8 @@ class ProblemSet:
 
     @staticmethod
     def from_table(table: Mapping[str, Any], overrides: Mapping[str, Any] = {}) -> "ProblemSet":
-        defaults = known(table, (*KEYS, *LABELS, "problem"))
+        defaults = known(table, (*KEYS, *LABELS, *HANDOUT, "problem"))
+        defaults = {key: value for key, value in defaults.items() if key not in HANDOUT}  # one file serves every command
         overrides = known(overrides, (*KEYS, *LABELS))
         if "problem" not in defaults:
             return ProblemSet((Problem.parse(**defaults | overrides),), is_set=False)

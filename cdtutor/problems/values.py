@@ -21,6 +21,13 @@ from cdtutor.notation.tree import names as names_in
 
 _INFINITE = re.compile(r"\s*([-+]?)\s*(?:inf(?:inity)?|\\infty|∞|oo)\s*", re.IGNORECASE)
 _ENTRY = re.compile(r"""\s*["']?([^=:"',;]+?)["']?\s*(?:[=:∈]|\bin\b)\s*(\[[^\]]*\]|\([^)]*\)|(?:[^,;]|,(?=[0-9]))+)\s*[,;]?""")
+_ESCAPED = re.compile(r"[\a\b\f\v]|\t(?=imes|frac|an|heta|au|ext|o\b)|\r(?=ho|ight|[vV]ert|brace)|\n(?=u\b)")
+_ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
+
+
+def with_backslashes(text: str) -> str:
+    """In a TOML or Python string in double quotes, \\frac has become a form feed and "rac"."""
+    return _ESCAPED.sub(lambda match: "\\" + _ESCAPES[match[0]], text)
 
 
 def _wrong_type(expected: str, value: object) -> InputError:

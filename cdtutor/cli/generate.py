@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import click
+
+from cdtutor import files
+from cdtutor.cli import shared
+from cdtutor.errors import InputError
+from cdtutor.exercises.recipe import DIFFICULTIES, KINDS, MAX_PROBLEMS, MAX_VARIABLES, Recipe
+
+
+@click.command()
+@click.option("--count", type=click.IntRange(1, MAX_PROBLEMS), help="How many variants, numbered as students.")
+@click.option("--roster", type=shared.FILE, help="A variant for each student in this CSV or xlsx file.")
+@click.option("--questions", type=click.IntRange(1, 100), default=1, help="Questions for each student (1).")
+@click.option("--variables", type=click.IntRange(2, MAX_VARIABLES), default=2, help="The number of variables (2).")
+@click.option("--kind", type=click.Choice(KINDS), default=KINDS[0], help="The kind of quadratic (coupled).")
+@click.option("--difficulty", type=click.Choice(DIFFICULTIES), default=DIFFICULTIES[0], help="Whole numbers (easy), halves and quarters (medium), or other fractions.")
+@click.option("--converge", is_flag=True, help="Run until the stopping test passes, which it does in round --rounds.")
+@click.option("--rounds", type=click.IntRange(1, 12), help="The rounds to work (2, or 4 with --converge).")
+@click.option("--seed", type=int, default=0, help="The same seed gives the same set (0).")
+@shared.output_flag
+@shared.lang_flag
+@shared.encoding_flag
+def generate(
+    count: int | None, roster: Path | None, questions: int, variables: int, kind: str, difficulty: str, converge: bool,
+    rounds: int | None, seed: int, output: Path | None, lang: str | None, encoding: str | None,
+) -> None:  # fmt: skip
+    """Make a set of distinct, equally hard exercises that solve, grade and handout all read.
+
+    \b
+    cdtutor generate --count 30 --seed 7 -o set.toml
+    cdtutor generate --roster class.csv --questions 2 -o set.toml
+    """
+    if count and roster:
+        raise InputError("generate.count-or-roster")
+
+    from cdtutor.exercises import generate as exercises
+    from cdtutor.problems.roster import read_roster
+
+    numbered = [f"{n + 1:0{max(len(str(count)), 2)}}" for n in range(count)] if count and count > 1 else [None]
+    students: list[str | None] = [*(read_roster(roster, encoding) if roster else numbered)]
+    recipe = Recipe(kind, difficulty, variables, rounds or (4 if converge and kind != "separable" else 2), converge)
+    comment = f"cdtutor generate --kind {kind} --difficulty {difficulty} --variables {variables} --rounds {recipe.rounds}{' --converge' * converge} --seed {seed}"
+    text = exercises.as_toml(exercises.generate(recipe, students, questions, seed), comment)
+    if output:
+        files.write(output, text, shared.sources(roster))
+    else:
+        click.echo(text, nl=False)

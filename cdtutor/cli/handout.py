@@ -1,0 +1,51 @@
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cdtutor.cli import shared
+from cdtutor.errors import InputError
+
+
+@click.command()
+@click.argument("source", metavar="[FILE]", type=shared.FILE, required=False)
+@click.option("--copy", type=click.Choice(("student", "teacher")), help="Room to work (student), or solutions.")
+@click.option("--roster", type=shared.FILE, help="Print each student's name on their sheet.")
+@shared.problem_flags
+@shared.selection_flags
+@shared.output_flag
+@shared.format_flags
+@shared.working_flags
+@click.option("--figures", is_flag=True, help="Add figures to the solutions of exercises too.")
+@shared.encoding_flag
+def handout(source: Path | None, copy: str | None, roster: Path | None, output: Path | None, **flags: Any) -> None:
+    """Write a lecture handout or exercise sheets. With no FILE, a complete lecture.
+
+    \b
+    cdtutor handout -o lecture.pdf --lang zh
+    cdtutor handout set.toml -o sheets.pdf
+    cdtutor handout set.toml -o key.pdf --copy teacher
+    """
+    lang = flags["lang"]
+    options = shared.take_options(flags, output, "markdown")
+    if options.format == "json":
+        raise InputError("handout.not-json")
+    shared.needs_file(options, output)
+
+    from cdtutor.documents.render import write
+    from cdtutor.handouts.handout import Handout
+    from cdtutor.handouts.plan import Plan
+    from cdtutor.problems.roster import read_roster
+
+    keys = shared.problem_keys(flags)
+    plan = Plan.load(source, flags["encoding"], keys) if source else Plan.from_table({}, keys)
+    if plan.problems:
+        plan = replace(plan, problems=shared.selected(plan.problems, flags))
+    if copy == "student" and not source:
+        plan = replace(plan, sections=tuple(name for name in plan.sections if name != "answers"))
+    copy = copy or ("student" if plan.problems else None)
+    names = read_roster(roster, flags["encoding"]) if roster else {}
+    options = replace(options, lang=lang or plan.language or "en")
+    document = write(lambda writer: Handout(writer, plan, copy, names).document(), options, output)
+    shared.deliver(document, output, shared.sources(source, roster))

@@ -1,0 +1,119 @@
+"""The run's path over the contours of f."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from cdtutor.descent.solve import Solution
+from cdtutor.documents.figures.canvas import LARGEST, Drawing, drawing, over, real, symbol
+from cdtutor.notation.numbers import is_finite
+
+Place = tuple[float, float]
+Window = tuple[float, float, float, float]
+
+_GRID = 220
+_MOST_POINTS = 400
+
+
+def path(solution: Solution) -> Drawing:
+    return drawing(5.2, 3.9, lambda figure: _panel(figure.add_subplot(), [solution], 0.72, numbered=True))
+
+
+def side_by_side(panels: Sequence[Sequence[Solution]]) -> Drawing:
+    """A panel for each group of runs. A group's runs share their f, and the later ones are dashed."""
+
+    def draw(figure: Figure) -> None:
+        for letter, axes, runs in zip("abcdef", figure.subplots(1, len(panels)), panels, strict=False):
+            _panel(axes, runs, 1.0, numbered=False)
+            axes.set_title(f"({letter})")
+
+    return drawing(2.45 * len(panels), 2.65, draw)
+
+
+def _points(solution: Solution) -> list[tuple[int, Place]]:
+    """Each distinct point with its number. A run that flies off is shown while it is still near."""
+    reached = [solution.problem.start, *(search.point for search in solution.searches[:_MOST_POINTS] if search.point)]
+    places = [(real(x), real(y)) for x, y in reached]
+    limit = min(30 * (1 + max(abs(x) for place in places[:3] for x in place)), LARGEST) if solution.analysis.optimum is None else LARGEST
+    near = [(n, place) for n, place in enumerate(places) if not n or max(map(abs, place)) <= limit]
+    return [next(group) for _, group in groupby(near, key=lambda item: item[1])]
+
+
+def _window(places: list[Place], shape: float) -> Window:
+    """Around the places, with equal scales and this height to width."""
+    xs, ys = zip(*places, strict=True)
+    x, y = (max(xs) + min(xs)) / 2, (max(ys) + min(ys)) / 2
+    half = 0.72 * (max(max(xs) - min(xs), (max(ys) - min(ys)) / shape) or 3)
+    half = max(half, 1e-9 * max(abs(x), abs(y)))
+    return x - half, x + half, y - half * shape, y + half * shape
+
+
+def _panel(axes: Axes, runs: Sequence[Solution], shape: float, *, numbered: bool) -> None:
+    problem, analysis = runs[0].problem, runs[-1].analysis
+    paths = [_points(run) for run in runs]
+    target = analysis.optimum or analysis.better
+    marked = [(real(target.point[0]), real(target.point[1]))] if target and max(map(abs, target.point)) < LARGEST else []
+    if analysis.better and len(paths[0]) > 3:
+        marked = []
+    left, right, bottom, top = window = _window([place for points in paths for _, place in points] + marked, shape)
+    grid = numpy.meshgrid(numpy.linspace(left, right, _GRID), numpy.linspace(bottom, top, _GRID))
+    heights = over(problem.objective, grid)
+    apart = _apart([point for points in paths for point in points], (right - left) / 28)
+    through = sorted({float(h) for _, place in apart[:12] if numpy.isfinite(h := over(problem.objective, numpy.array(place)))})
+    if numpy.isfinite(heights).any() and numpy.nanmin(heights) < numpy.nanmax(heights):
+        for levels, colour in ((_background(heights, through), "0.78"), (through, "0.4")):
+            if inside := [level for level in levels if numpy.nanmin(heights) < level < numpy.nanmax(heights)]:
+                axes.contour(*grid, heights, inside, colors=colour, linewidths=0.7, linestyles="solid")
+    _bounds(axes, problem.bounds or (), window)
+    for rank, points in enumerate(paths):
+        xs, ys = zip(*(place for _, place in points), strict=True)
+        axes.plot(xs, ys, color="black", linestyle="--" if rank else "-", zorder=3)
+    axes.plot(*zip(*(place for _, place in apart), strict=True), "o", color="black", markersize=3.5, zorder=4)
+    for place in marked:
+        axes.plot(*place, "*" if analysis.optimum else "v", markersize=11 if analysis.optimum else 7, color="black", markerfacecolor="white", markeredgewidth=0.9, zorder=5)
+    if numbered:
+        _number(axes, paths[0], apart)
+    axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", xlabel=symbol(problem.variables[0]))
+    axes.set_ylabel(symbol(problem.variables[1]), rotation=0, labelpad=7)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(6 if numbered else 4, steps=[1, 2, 5, 10]))
+
+
+def _apart(points: list[tuple[int, Place]], gap: float) -> list[tuple[int, Place]]:
+    """The points that are far enough from earlier ones to have their own dot, number and contour."""
+    kept: list[tuple[int, Place]] = []
+    for number, place in points:
+        if len(kept) < 16 and all(numpy.hypot(place[0] - x, place[1] - y) > gap for _, (x, y) in kept):
+            kept.append((number, place))
+    return kept
+
+
+def _background(heights: "numpy.ndarray", through: list[float]) -> list[float]:
+    """Faint levels where those through the path leave the picture empty."""
+    finite = heights[numpy.isfinite(heights)]
+    taken = [float((finite < level).mean()) ** 0.5 for level in through]
+    shares = [share for share in numpy.linspace(0.12, 0.96, 7) if all(abs(share - other) > 0.09 for other in taken)]
+    return sorted(set(numpy.quantile(finite, numpy.square(shares)))) if shares else []
+
+
+def _bounds(axes: Axes, bounds: Sequence[tuple[object, object]], window: Window) -> None:
+    for (low, high), span, (first, last) in zip(bounds, (axes.axvspan, axes.axhspan), (window[:2], window[2:]), strict=False):
+        for end, edge, inside in ((low, 2 * first - last, first), (high, 2 * last - first, last)):
+            if is_finite(end) and (real(end) - inside) * (inside - edge) > 0:
+                span(edge, real(end), facecolor="none", edgecolor="0.45", hatch="///", linewidth=0.9)
+
+
+def _number(axes: Axes, points: list[tuple[int, Place]], apart: list[tuple[int, Place]]) -> None:
+    """Each number goes on the outside of its corner."""
+    places = numpy.array([place for _, place in points])
+    for i, (number, place) in enumerate(points):
+        if (number, place) in apart:
+            legs = [places[j] - places[i] for j in (i - 1, i + 1) if 0 <= j < len(points)]
+            inward = sum((leg / numpy.hypot(*leg) for leg in legs), numpy.zeros(2))
+            away = -inward / length if (length := numpy.hypot(*inward)) > 0.1 else numpy.array([-0.7, 0.7])
+            box = {"boxstyle": "circle,pad=0.05", "facecolor": "white", "edgecolor": "none"}
+            axes.annotate(str(number), place, tuple(9 * away), textcoords="offset points", ha="center", va="center", fontsize=10, bbox=box, zorder=6)

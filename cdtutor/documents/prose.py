@@ -1,0 +1,99 @@
+"""A lecturer's own Markdown, rewritten in the document's format. Anything but its mathematics stays text."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.dollarmath.index import dollarmath_plugin
+
+from cdtutor.documents.filters import mathml
+from cdtutor.documents.lines import Math
+from cdtutor.documents.writer import Safe, Writer
+from cdtutor.errors import InputError
+from cdtutor.notation.spelling import GREEK
+
+_PLAIN = {
+    **{f"var{name}": GREEK[name] for name in ("phi", "epsilon")},
+    **GREEK,
+    **dict(zip("le ge lt gt cdot ldots lVert rVert lvert rvert ast approx quad qquad to in".split(), [*"≤≥<>·…‖‖||*≈", "  ", "   ", "→", "∈"], strict=True)),
+}
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False}).enable("table").use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
+
+
+def formula(writer: Writer, latex: str) -> Math:
+    """LaTeX that somebody wrote. It is held to what every format can set, which leaves out TeX's programming."""
+    latex = " ".join(latex.split())
+    try:
+        if re.search(r"(?<!\\)[%$]|\^\^|\\(?:newcommand|def|let)\b", latex):
+            raise ValueError("%")
+        mathml(latex, True)
+    except Exception:  # math-core's error class is not public in every release
+        raise InputError("handout.mathematics", text=latex) from None
+    if writer.format == "text":
+        latex = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", latex)
+        latex = re.sub(r"\\([A-Za-z]+)", lambda match: _PLAIN.get(match[1], match[1]), latex).replace("{", "").replace("}", "")
+    return Math(latex)
+
+
+def prose(writer: Writer, markdown: str, level: int) -> Safe:
+    """Its headings go below `level`."""
+    return _Prose(writer, level).blocks(SyntaxTreeNode(_parser().parse(markdown)))
+
+
+class _Prose:
+    def __init__(self, writer: Writer, level: int) -> None:
+        self.writer, self.level = writer, level
+
+    def blocks(self, parent: SyntaxTreeNode) -> Safe:
+        return Safe("".join(f"{self.block(node)}\n" for node in parent.children))
+
+    def block(self, node: SyntaxTreeNode) -> str:
+        w = self.writer
+        match node.type:
+            case "paragraph":
+                return w.paragraph(self.inline(node))
+            case "heading":
+                return w.heading(min(self.level + int(node.tag[1]), 6), self.inline(node))
+            case "bullet_list" | "ordered_list":
+                return w.items((self.item(item) for item in node.children), node.type == "ordered_list")
+            case "math_block":
+                return w.display([(formula(w, node.content), "")])
+            case "fence" | "code_block":
+                return "\n".join(w.paragraph(w.code(line)) for line in node.content.split("\n") if line.strip())
+            case "table":
+                head, *rows = ([self.inline(cell) for cell in row.children] for part in node.children for row in part.children)
+                return w.table(head, rows, "l" * len(head))
+        return self.blocks(node)
+
+    def item(self, node: SyntaxTreeNode) -> Safe:
+        is_short = [child.type for child in node.children] == ["paragraph"]
+        return self.inline(node.children[0]) if is_short else self.blocks(node)
+
+    def inline(self, parent: SyntaxTreeNode) -> Safe:
+        return Safe("".join(map(self.span, parent.children)))
+
+    def span(self, node: SyntaxTreeNode) -> str:
+        w = self.writer
+        match node.type:
+            case "text":
+                return w.text(node.content)
+            case "softbreak" | "hardbreak":
+                return " "
+            case "code_inline":
+                return w.code(node.content)
+            case "math_inline" | "math_inline_double":
+                return w.text(formula(w, node.content))
+            case "strong":
+                return w.strong(self.inline(node))
+            case "em":
+                return str(w.macros.emphasis(self.inline(node)))
+            case "link" if node.markup != "autolink":
+                return self.inline(node) + w.text(f" ({node.attrs['href']})")
+            case "image":
+                raise InputError("handout.image")
+        return self.inline(node)

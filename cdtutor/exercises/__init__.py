@@ -1,0 +1,1 @@
+"""Seeded exercises that are pleasant to work by hand."""

@@ -1,0 +1,1 @@
+"""Lecture handouts and exercise sheets."""

@@ -1,0 +1,98 @@
+"""A handout as a document: a lecture, an exercise sheet, or a sheet for each student."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib import import_module
+from types import ModuleType
+
+from cdtutor.descent.solve import solve
+from cdtutor.documents.lines import Math
+from cdtutor.documents.maths import Maths
+from cdtutor.documents.prose import formula, prose
+from cdtutor.documents.solutions import problem_heading, use_symbols, worked_body
+from cdtutor.documents.worked import Worked
+from cdtutor.documents.writer import Safe, Writer
+from cdtutor.handouts import lecture
+from cdtutor.handouts.plan import Plan
+from cdtutor.notation.numbers import precision
+from cdtutor.problems.problem import Problem
+from cdtutor.wording import catalogue
+
+
+class Handout:
+    """`copy` is `student` (room to work), `teacher` (solutions), or None for a lecture that ends with short answers."""
+
+    def __init__(self, writer: Writer, plan: Plan, copy: str | None, names: Mapping[str, str] = {}) -> None:
+        self.writer, self.plan, self.copy, self.names = writer, plan, copy, names
+        self.options = writer.options
+        self.lecture = lecture.Lecture(self.options)
+        self.problems = plan.problems or (lecture.exercises() if {"exercises", "answers"} & set(plan.sections) else None)
+
+    def document(self) -> str:
+        w, plan = self.writer, self.plan
+        is_sheet = set(plan.sections) <= {"exercises", "answers"}
+        title = plan.title or w.say("lecture:sheet.title" if is_sheet else "lecture:title")
+        byline = [*plan.byline, *([w.say("lecture:sheet.teacher")] if self.copy == "teacher" else [])]
+        students = self.problems.students if self.problems else []
+        if not students:
+            return w.document(title, self._body(None, plan.sections, alone=is_sheet), byline)
+        # Each sheet is handed out on its own, so each has the title. A lecture before them is printed once.
+        own = tuple(name for name in plan.sections if name in ("exercises", "answers"))
+        shared = tuple(name for name in plan.sections if name not in own)
+        pages = [self._body(None, shared, alone=False)] if shared else []
+        for student in students:
+            heading = w.heading(2, title) + "\n" + w.paragraph(w.join(filter(None, [*byline, w.strong(student), self.names.get(student)]), "common:dot"))
+            pages.append(Safe(f"{heading}\n{self._body(student, own, alone=True, opening=not shared)}"))
+        return w.document(title if shared else "", f"{w.page_break()}\n".join(pages), byline if shared else [])
+
+    def _body(self, student: str | None, sections: tuple[str, ...], *, alone: bool, opening: bool = True) -> Safe:
+        with precision():
+            self.reset_symbols()
+            questions = self.problems.questions(student) if self.problems else {}
+            context = {"sections": sections, "questions": questions, "alone": alone, "opening": opening, "named": student is not None}
+            return self.writer.render("handout", h=self, plan=self.plan, lecture=self.lecture, math=self.math, **context)
+
+    def reset_symbols(self) -> str:
+        use_symbols(self.writer, Maths(lecture.example(), self.options))
+        return ""
+
+    def math(self, latex: str) -> Math:
+        return formula(self.writer, latex)
+
+    def prose(self, markdown: str) -> Safe:
+        return prose(self.writer, markdown, 2)
+
+    def drawn(self, module: str) -> ModuleType:
+        """A sheet with no figures does not import matplotlib."""
+        return import_module(f"cdtutor.documents.figures.{module}")
+
+    def flowchart_words(self) -> dict[str, str]:
+        words = catalogue(self.options.lang, "lecture")
+        return {key.partition(".")[2]: text for key, text in words.items() if key.startswith("flowchart.")}
+
+    def examples(self) -> tuple[Problem, ...]:
+        return self.plan.examples or (lecture.example(),)
+
+    def worked(self, problem: Problem, level: int, *, is_example: bool) -> Safe:
+        w, detail = self.writer, self.options.detail
+        w.options = replace(self.options, detail=max(problem.marks.rounds, 1) if detail is None else detail, figures=is_example or self.options.figures, marks=not is_example)
+        try:
+            return worked_body(w, solve(problem), level, stated=not is_example)
+        finally:
+            w.options = self.options
+
+    def heading(self, problem: Problem, id: str) -> Safe:
+        return problem_heading(self.writer, replace(problem, student=None), id)
+
+    def question(self, problem: Problem) -> Safe:
+        return self._about(problem, "question")
+
+    def answer(self, problem: Problem) -> Safe:
+        return self._about(problem, "answer")
+
+    def _about(self, problem: Problem, template: str) -> Safe:
+        with precision(problem.digits):
+            worked = Worked(solve(problem), self.options)
+            use_symbols(self.writer, worked.m)
+            context = {"w": worked, "s": worked.statement, "problem": problem, "solution": worked.solution, "asking": True}
+            return self.writer.render(template, **context)
