@@ -20,4 +20,6 @@ def extra(module: str, name: str = "documents") -> ModuleType:
 def pandoc(source: bytes, *arguments: str, folder: Path | None = None) -> bytes:
     """Raises `subprocess.SubprocessError` if it refuses."""
     program = extra("pypandoc").get_pandoc_path()
-    return subprocess.run([program, *arguments], input=source, cwd=folder, capture_output=True, check=True, timeout=_SECONDS).stdout
+    return subprocess.run(
+        [program, *arguments], input=source, cwd=folder, capture_output=True, check=True, timeout=_SECONDS
+    ).stdout

@@ -54,7 +54,11 @@ def _displayed(cell: Any) -> str:
         if re.fullmatch("0+", cell.number_format) and value == int(value):
             return f"{int(value):0{len(cell.number_format)}d}"
         text = f"{value:.15g}" if isinstance(value, float) else str(value)
-        if (fixed := re.fullmatch(r"0\.(0+)", cell.number_format)) and len(padded := f"{value:.{len(fixed[1])}f}") > len(text) and float(padded) == value:
+        if (
+            (fixed := re.fullmatch(r"0\.(0+)", cell.number_format))
+            and len(padded := f"{value:.{len(fixed[1])}f}") > len(text)
+            and float(padded) == value
+        ):
             return padded
         return text
     return "" if value is None else " ".join(str(value).split())
@@ -65,8 +69,13 @@ def table_rows(data: bytes, name: str, encoding: str | None) -> list[list[str]]:
     if name.lower().endswith((".xlsx", ".xlsm")):
         return workbook_rows(data)
     text = decode(data, encoding)
-    separator = max(",;\t", key=lambda mark: sum(mark in line for line in text.split("\n")) + (mark != ",") / 2 * (mark in text))
+    separator = max(
+        ",;\t", key=lambda mark: sum(mark in line for line in text.split("\n")) + (mark != ",") / 2 * (mark in text)
+    )
     try:
-        return [[" ".join(cell.split()) for cell in row] for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)]
+        return [
+            [" ".join(cell.split()) for cell in row]
+            for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        ]
     except csv.Error:
         raise InputError("file.damaged", kind="CSV") from None

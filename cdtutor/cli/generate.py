@@ -14,7 +14,12 @@ from cdtutor.exercises.recipe import DIFFICULTIES, KINDS, MAX_PROBLEMS, MAX_VARI
 @click.option("--questions", type=click.IntRange(1, 100), default=1, help="Questions for each student (1).")
 @click.option("--variables", type=click.IntRange(2, MAX_VARIABLES), default=2, help="The number of variables (2).")
 @click.option("--kind", type=click.Choice(KINDS), default=KINDS[0], help="The kind of quadratic (coupled).")
-@click.option("--difficulty", type=click.Choice(DIFFICULTIES), default=DIFFICULTIES[0], help="Whole numbers (easy), halves and quarters (medium), or other fractions.")
+@click.option(
+    "--difficulty",
+    type=click.Choice(DIFFICULTIES),
+    default=DIFFICULTIES[0],
+    help="Whole numbers (easy), halves and quarters (medium), or other fractions.",
+)
 @click.option("--converge", is_flag=True, help="Run until the stopping test passes, which it does in round --rounds.")
 @click.option("--rounds", type=click.IntRange(1, 12), help="The rounds to work (2, or 4 with --converge).")
 @click.option("--seed", type=int, default=0, help="The same seed gives the same set (0).")

@@ -19,7 +19,15 @@ from cdtutor.wording import catalogue
 @shared.problem_flags
 @shared.format_flags
 @shared.encoding_flag
-def grade(source: str, submissions: Path, output: Path, roster: Path | None, overrides: Path | None, timeout: float, **flags: Any) -> None:
+def grade(
+    source: str,
+    submissions: Path,
+    output: Path,
+    roster: Path | None,
+    overrides: Path | None,
+    timeout: float,
+    **flags: Any,
+) -> None:
     """Grade a folder or zip of submissions: a gradebook, feedback for each student, and a class summary.
 
     \b
@@ -35,7 +43,19 @@ def grade(source: str, submissions: Path, output: Path, roster: Path | None, ove
         with click.progressbar(tasks, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
             yield from bar
 
-    job = grading.Job(problems, submissions, output, options, roster, overrides, flags["encoding"], timeout, tuple(shared.sources(source)))
+    job = grading.Job(
+        problems,
+        submissions,
+        output,
+        options,
+        roster,
+        overrides,
+        flags["encoding"],
+        timeout,
+        tuple(shared.sources(source)),
+    )
     rows = grading.grade(job, progress)
     graded = sum(row.status == GRADED for row in rows)
-    click.echo(catalogue(options.lang, "grading")["done"].format(graded=graded, doubtful=len(rows) - graded, folder=output))
+    click.echo(
+        catalogue(options.lang, "grading")["done"].format(graded=graded, doubtful=len(rows) - graded, folder=output)
+    )

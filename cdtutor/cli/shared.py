@@ -26,7 +26,9 @@ class TakesFormula(click.Command):
         options = {name: p for p in self.get_params(ctx) if isinstance(p, click.Option) for name in p.opts}
         result, is_value = [], False
         for argument in args:
-            formula = not is_value and argument[:1] == "-" and argument[1:2] not in ("", "-") and argument not in options
+            formula = (
+                not is_value and argument[:1] == "-" and argument[1:2] not in ("", "-") and argument not in options
+            )
             result.append(f" {argument}" if formula else argument)
             is_value = not is_value and argument in options and not options[argument].is_flag
         return super().parse_args(ctx, result)
@@ -76,6 +78,7 @@ working_flags = _together(
     click.option("--numbers", type=click.Choice(NUMBERS), help="Fractions or decimals (auto)."),
     click.option("--unknown", metavar="λ", help="The letter for α."),
     click.option("--first-round", metavar="0|1", help="The number of the first round (1)."),
+    click.option("--line-width", metavar="70", help="How many digits fit on a line of mathematics."),
     click.option("--fragment", is_flag=True, help="The body alone, to include in another document."),
 )
 
@@ -89,15 +92,17 @@ def take_options(flags: dict[str, Any], output: Path | None, default: str, **ext
 
 def is_file(source: str) -> bool:
     """A formula never ends in a suffix, and may be too long for a file name."""
-    return source.lower().endswith((".toml", ".txt")) or (len(source) < 250 and "\0" not in source and Path(source).is_file())
+    return source.lower().endswith((".toml", ".txt")) or (
+        len(source) < 250 and "\0" not in source and Path(source).is_file()
+    )
 
 
-def load_problems(source: str | None, flags: dict[str, Any]) -> "ProblemSet":
+def load_problems(source: str | None, flags: dict[str, Any], *, file: bool = False) -> "ProblemSet":
     """From a file or a formula, with the flags on top."""
     from cdtutor.problems.sets import ProblemSet
 
     keys = problem_keys(flags)
-    if source and is_file(source):
+    if source and (file or is_file(source)):
         problems = ProblemSet.load(source, encoding=flags.get("encoding"), **keys)
     else:
         problems = ProblemSet.from_table({"objective": source}, keys)

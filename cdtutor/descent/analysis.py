@@ -139,7 +139,9 @@ def _general(problem: Problem, end: Point) -> Analysis:
         if escape is None or (better := land.lower_along(rest, escape, value)) is None:
             break
         if distance(rest, end) <= 10 * problem.tolerance and land.is_lower(better, level):
-            return Analysis("not-a-minimum", "ridge" if coupled else "saddle", better=_place(problem, better), escape=escape)
+            return Analysis(
+                "not-a-minimum", "ridge" if coupled else "saddle", better=_place(problem, better), escape=escape
+            )
         start = better
     return Analysis("undecided")
 

@@ -36,10 +36,17 @@ def _solutions(equation: Expr, value: Number) -> Iterator[Expr]:
         for largest, error in ((10**18, noise()), (1000, noise() ** 0.25)):
             ratio = nearest_fraction(value / size, largest)
             guess = sympy_number(ratio) * unit
-            if abs(ratio * size - value) <= error * max(abs(value), 1) and equation.xreplace({_UNKNOWN: guess}).expand() == 0:
+            if (
+                abs(ratio * size - value) <= error * max(abs(value), 1)
+                and equation.xreplace({_UNKNOWN: guess}).expand() == 0
+            ):
                 yield guess
     for factor in sympy.Mul.make_args(equation):
-        if factor.has(_UNKNOWN) and (form := _undo(factor.expand(power_exp=False, log=False, multinomial=False), sympy.S.Zero, value)) is not None:
+        if (
+            factor.has(_UNKNOWN)
+            and (form := _undo(factor.expand(power_exp=False, log=False, multinomial=False), sympy.S.Zero, value))
+            is not None
+        ):
             yield form.expand(log=False, power_exp=False)
 
 

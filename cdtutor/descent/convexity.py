@@ -13,7 +13,21 @@ from cdtutor.notation.arithmetic import Reals
 from cdtutor.notation.numbers import Number
 from cdtutor.notation.polynomials import expand
 from cdtutor.notation.symbolic import derivative
-from cdtutor.notation.tree import Call, Constant, Negative, Node, Num, Power, Product, Ratio, Sum, has_kink, names, ungrouped, walk
+from cdtutor.notation.tree import (
+    Call,
+    Constant,
+    Negative,
+    Node,
+    Num,
+    Power,
+    Product,
+    Ratio,
+    Sum,
+    has_kink,
+    names,
+    ungrouped,
+    walk,
+)
 from cdtutor.problems.objective import Objective, monomials_of
 from cdtutor.problems.problem import UNBOUNDED
 
@@ -59,10 +73,14 @@ class Box:
             elif scale and names(term):
                 others.append((1 if scale > 0 else -1, term))
         if quadratic:
-            q, _ = hessian_and_linear(monomials_of(expand(Sum(tuple(quadratic)), self.variables) or {}), len(self.variables))
+            q, _ = hessian_and_linear(
+                monomials_of(expand(Sum(tuple(quadratic)), self.variables) or {}), len(self.variables)
+            )
             if diagonalise(q).downward is not None:
                 return self._by_curvature(node, sign)
-        return all(self._composed(term, s) or self._by_curvature(term, s) for s, term in others) or self._by_curvature(node, sign)
+        return all(self._composed(term, s) or self._by_curvature(term, s) for s, term in others) or self._by_curvature(
+            node, sign
+        )
 
     def _degree(self, node: Node) -> float:
         terms = expand(node, self.variables)
@@ -118,7 +136,11 @@ class Box:
         used = sorted(names(node))
         if has_kink(node) or len(used) > 4:
             return False
-        if not all(self.range(switch).has_one_sign and self._degree(switch) <= 1 or self.range(switch).low > 0 for part in walk(node) for switch in switches(part)):
+        if not all(
+            (self.range(switch).has_one_sign and self._degree(switch) <= 1) or self.range(switch).low > 0
+            for part in walk(node)
+            for switch in switches(part)
+        ):
             return False
         for name in used:
             row = {other: self.range(derivative(derivative(node, name), other)) for other in used}

@@ -119,9 +119,7 @@ class Curve:
             if first[1] * last[1] < 0:
                 first, last = self._narrowed(first, last)
                 found.roots.append(Root(refine(self, self._rate, first[0], last[0], first[1] < 0)))
-            found.roots += [
-                Root(mpfr(x)) for x, sign in (first, last) if not sign and x in (a, b) and low < x < high
-            ]
+            found.roots += [Root(mpfr(x)) for x, sign in (first, last) if not sign and x in (a, b) and low < x < high]
         distinct = {root.value: root for root in found.roots if is_between(low, root.value, high)}
         found.roots = [distinct[value] for value in sorted(distinct)]
 
@@ -145,7 +143,9 @@ class Curve:
                 return alpha, sign
         return between(*sorted((end, other)), self.here), 0
 
-    def _narrowed(self, first: tuple[Number, int], last: tuple[Number, int]) -> tuple[tuple[Number, int], tuple[Number, int]]:
+    def _narrowed(
+        self, first: tuple[Number, int], last: tuple[Number, int]
+    ) -> tuple[tuple[Number, int], tuple[Number, int]]:
         """A short bracket, found by stepping out from the start: Newton's method crawls down an exponential."""
         x = min(max(mpfr(self.here), first[0]), last[0])
         sign, step = self._sign(x), max(abs(x), 1) / 4
@@ -199,7 +199,9 @@ def between(low: Number, high: Number, here: Number = ZERO) -> Number:
 
 def is_between(low: Number, x: Number, high: Number) -> bool:
     """Strictly, and by more than noise."""
-    margin = noise() ** 0.5 * abs(x) if type(x) is mpfr or mpfr in (type(low), type(high)) and is_finite(high - low) else 0
+    margin = (
+        noise() ** 0.5 * abs(x) if type(x) is mpfr or (mpfr in (type(low), type(high)) and is_finite(high - low)) else 0
+    )
     return bool(low + margin < x < high - margin)
 
 

@@ -17,7 +17,20 @@ from cdtutor.descent.quotients import quotient
 from cdtutor.descent.restriction import Candidate, Survey
 from cdtutor.descent.roots import Root
 from cdtutor.notation.arithmetic import Reals, Undefined
-from cdtutor.notation.numbers import INFINITY, ONE, ZERO, Number, Point, all_exact, is_finite, is_rounded, minus, nearest_fraction, noise, total
+from cdtutor.notation.numbers import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Number,
+    Point,
+    all_exact,
+    is_finite,
+    is_rounded,
+    minus,
+    nearest_fraction,
+    noise,
+    total,
+)
 from cdtutor.notation.symbolic import Expr, collect, derivative, from_sympy, sympy_number, to_sympy
 from cdtutor.notation.tree import (
     ALPHA,
@@ -109,7 +122,9 @@ class General:
         slope = self._expression(derivative(node, ALPHA))
         rational = self.exact and slope.is_rational_function() and not slope.is_polynomial()
         together = slope.together().factor() if rational and slope.count_ops() < 40 else slope
-        return from_sympy(min(collect(slope), together, key=lambda form: form.count_ops()) if rational else collect(slope))
+        return from_sympy(
+            min(collect(slope), together, key=lambda form: form.count_ops()) if rational else collect(slope)
+        )
 
     def formula(self, piece: Node | None = None, order: int = 0) -> Node:
         """The same with the numbers only put in, which is much quicker."""
@@ -163,7 +178,12 @@ class General:
             except Undefined:
                 continue
             node = branch(self._shape.varying, inside) if self._shape.has_kink else self._shape.varying
-            if result and result[-1].high is a and result[-1].curve.node == node and self._is_smooth(result[-1].curve, a):
+            if (
+                result
+                and result[-1].high is a
+                and result[-1].curve.node == node
+                and self._is_smooth(result[-1].curve, a)
+            ):
                 result[-1] = replace(result[-1], high=b)
             else:
                 result.append(Piece(a, b, self._curve(node)))
@@ -171,7 +191,10 @@ class General:
 
     def _is_smooth(self, curve: Curve, cut: Root) -> bool:
         """Two arguments of a max may cross below a third."""
-        return not any(minus(point.value, cut.value) == 0 for point in Cuts(curve.node, self.values, self._curve, *self._window).points)
+        return not any(
+            minus(point.value, cut.value) == 0
+            for point in Cuts(curve.node, self.values, self._curve, *self._window).points
+        )
 
     def survey(self) -> Survey:
         here = self.line.here
@@ -215,7 +238,11 @@ class General:
         if zeros.everywhere:
             return [Candidate(here, ceiling, "flat")] if is_between(low, here, high) else [], []
         found = [(root.value, "stationary", root.closed) for root in zeros.roots]
-        found += [(x, "probe", None) for gap in zeros.gaps if is_between(low, x := between(*gap, here), high) and gap[1] - gap[0] > 1e-6]
+        found += [
+            (x, "probe", None)
+            for gap in zeros.gaps
+            if is_between(low, x := between(*gap, here), high) and gap[1] - gap[0] > 1e-6
+        ]
         candidates = []
         for alpha, kind, closed in sorted(found, key=lambda item: item[0]):
             try:
@@ -235,7 +262,12 @@ class General:
     def _with_closed_forms(self, parts: list[list[Candidate]]) -> tuple[tuple[Candidate, ...], ...]:
         if not self.exact:
             return tuple(map(tuple, parts))
-        unknown = [c for part in parts for c in part if is_rounded(c.alpha) and is_finite(c.alpha) and not c.closed and c.kind in ("stationary", "kink", "edge")]
+        unknown = [
+            c
+            for part in parts
+            for c in part
+            if is_rounded(c.alpha) and is_finite(c.alpha) and not c.closed and c.kind in ("stationary", "kink", "edge")
+        ]
         better = {}
         unknown.sort(key=lambda c: abs(c.alpha - self.line.here))
         for candidate in unknown[:2] + sorted(unknown[2:], key=lambda c: float(c.height))[:_RECOGNISED]:
@@ -266,12 +298,22 @@ def _shape(f: Objective, direction: Point, is_step: bool) -> _Shape:
             return rebuild(node, abstract)
         if not used and type(value := Reals({})(node)) is mpq:
             return Num(value)
-        return node if getattr(node, "name", "") == "e" and not used else Name(constants.setdefault(node, f"c{len(constants)}′"))
+        return (
+            node
+            if getattr(node, "name", "") == "e" and not used
+            else Name(constants.setdefault(node, f"c{len(constants)}′"))
+        )
 
     terms = _terms(substitute(f.formula, moved))
     varying = Sum(tuple(abstract(term) for term in terms if ALPHA in names(term)) or (Num(ZERO),))
     rest = Sum(tuple(term for term in terms if ALPHA not in names(term)) or (Num(ZERO),))
-    return _Shape(varying, rest, {name: node for node, name in constants.items()}, has_kink(varying), any(map(_is_wave, walk(varying))))
+    return _Shape(
+        varying,
+        rest,
+        {name: node for node, name in constants.items()},
+        has_kink(varying),
+        any(map(_is_wave, walk(varying))),
+    )
 
 
 def _terms(node: Node) -> list[Node]:
@@ -308,7 +350,9 @@ def _period(node: Node, values: dict[str, Number]) -> Number | None:
     if not frequencies:
         return None
     ratios = [nearest_fraction(frequency / frequencies[0], 12) for frequency in frequencies]
-    if any(minus(mpfr(ratio * frequencies[0]), frequency) for ratio, frequency in zip(ratios, frequencies, strict=True)):
+    if any(
+        minus(mpfr(ratio * frequencies[0]), frequency) for ratio, frequency in zip(ratios, frequencies, strict=True)
+    ):
         return None
     common = mpq(gcd(*(int(r.numerator) for r in ratios)), lcm(*(int(r.denominator) for r in ratios)))
     return 2 * gmpy2.const_pi() / (common * frequencies[0])

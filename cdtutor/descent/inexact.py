@@ -78,7 +78,9 @@ def golden_section(phi: Restriction, tolerance: Number) -> GoldenSection | Minim
     rows, last = _shrink(probe, bracket, lowest[0], tolerance)
     middle, height = probe(mpfr(last[0] + last[1]) / 2)
     falls = height < probes[0][1]
-    return GoldenSection(middle if falls else line.here, "golden" if falls else "stays", tuple(probes), bracket, rows, last)
+    return GoldenSection(
+        middle if falls else line.here, "golden" if falls else "stays", tuple(probes), bracket, rows, last
+    )
 
 
 def _shrink(

@@ -32,7 +32,12 @@ class Landscape:
         self.size = len(problem.variables)
         self.bounds = problem.bounds or (UNBOUNDED,) * self.size
         self._has_kink = has_kink(self.f.formula)
-        self._kinks = [s for node in walk(self.f.formula) if isinstance(node, Call) and node.function in KINKS for s in switches(node)]
+        self._kinks = [
+            s
+            for node in walk(self.f.formula)
+            if isinstance(node, Call) and node.function in KINKS
+            for s in switches(node)
+        ]
 
     def _at(self, point: Sequence[Number]) -> dict[str, Number]:
         return dict(zip(self.f.variables, point, strict=True))
@@ -116,7 +121,9 @@ class Landscape:
 
     def _backtrack(self, point: Point, step: Point, level: Number) -> Point | None:
         def tried(scale: Number) -> Point:
-            return tuple(min(max(x, low), high) for x, (low, high) in zip(along(point, -scale, step), self.bounds, strict=True))
+            return tuple(
+                min(max(x, low), high) for x, (low, high) in zip(along(point, -scale, step), self.bounds, strict=True)
+            )
 
         for halvings in range(12):
             if self.is_lower(best := tried(mpq(1, 2**halvings)), level):
@@ -159,7 +166,10 @@ class Landscape:
         """The shortest of the slopes that meet at the point, by Wolfe's method. Zero there proves it stationary."""
 
         def support(toward: Point) -> Point:
-            walls = (_PENALTY * ((x == high and d > 0) - (x == low and d < 0)) for x, d, (low, high) in zip(point, toward, self.bounds, strict=True))
+            walls = (
+                _PENALTY * ((x == high and d > 0) - (x == low and d < 0))
+                for x, d, (low, high) in zip(point, toward, self.bounds, strict=True)
+            )
             return tuple(g + wall for g, wall in zip(self.gradient(point, toward), walls, strict=True))
 
         shortest = support((ONE,) * self.size)
@@ -171,7 +181,9 @@ class Landscape:
             if dot(shortest, shortest) - dot(shortest, vertex) <= CLOSE * longest**2:
                 return shortest
             corral = _nearest_in_hull([*corral, (vertex, ZERO)])
-            shortest = tuple(dot([w for _, w in corral], column) for column in zip(*(v for v, _ in corral), strict=True))
+            shortest = tuple(
+                dot([w for _, w in corral], column) for column in zip(*(v for v, _ in corral), strict=True)
+            )
         return None
 
     def descends(self, point: Point, direction: Point) -> bool:
@@ -204,6 +216,8 @@ def _nearest_in_hull(corral: list[tuple[Point, Number]]) -> list[tuple[Point, Nu
         shares = diagonalise([[dot(a, b) for b in edges] for a in edges]).solve([-dot(edge, first) for edge in edges])
         target = [1 - sum(shares, ZERO), *shares]
         reach = min([ONE, *(w / (w - t) for (_, w), t in zip(corral, target, strict=True) if t < 0)])
-        corral = [(v, weight) for (v, w), t in zip(corral, target, strict=True) if (weight := minus(w, reach * (w - t))) > 0]
+        corral = [
+            (v, weight) for (v, w), t in zip(corral, target, strict=True) if (weight := minus(w, reach * (w - t))) > 0
+        ]
         if reach == 1:
             return corral

@@ -53,7 +53,9 @@ class Diagonalised:
         return x
 
 
-def diagonalise(matrix: Sequence[Sequence[Number]], is_positive: Callable[[Number], bool] = lambda x: x > 0) -> Diagonalised:
+def diagonalise(
+    matrix: Sequence[Sequence[Number]], is_positive: Callable[[Number], bool] = lambda x: x > 0
+) -> Diagonalised:
     size = len(matrix)
     rows, basis = [list(row) for row in matrix], [tuple(row) for row in identity(size)]
     curved, flat = [], []

@@ -48,7 +48,9 @@ def switches(node: Node) -> Iterator[Node]:
 class Cuts:
     """The points of (low, high) where a formula is not smooth. It is `complete` if none can have been missed."""
 
-    def __init__(self, node: Node, values: Mapping[str, Number], curve: Callable[[Node], Curve], low: Number, high: Number) -> None:
+    def __init__(
+        self, node: Node, values: Mapping[str, Number], curve: Callable[[Node], Curve], low: Number, high: Number
+    ) -> None:
         self.values, self.curve, self.low, self.high = values, curve, low, high
         self.complete = True
         self._switches: list[tuple[Number, Node]] = []

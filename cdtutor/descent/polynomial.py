@@ -72,7 +72,9 @@ class Polynomial:
             for root in roots
             if line.low < root.value < line.high
         ]
-        low, high = (Candidate(end, self.height(end), "bound" if is_finite(end) else "limit") for end in (line.low, line.high))
+        low, high = (
+            Candidate(end, self.height(end), "bound" if is_finite(end) else "limit") for end in (line.low, line.high)
+        )
         return Survey(((low, *inside, high),))
 
 
@@ -114,7 +116,9 @@ def _by_power(f: Objective, axis: int) -> tuple[list[list[Monomial]], set[int]]:
 
 def _along_vector(f: Objective, line: Line) -> Polynomial:
     exact = all_exact((*line.origin, *line.direction))
-    factors = [dup_strip([d, x] if exact else [mpq(d), mpq(x)]) for d, x in zip(line.direction, line.origin, strict=True)]
+    factors = [
+        dup_strip([d, x] if exact else [mpq(d), mpq(x)]) for d, x in zip(line.direction, line.origin, strict=True)
+    ]
     result: list[Number] = []
     for coefficient, powers in f.monomials or ():
         term = [coefficient]

@@ -50,7 +50,14 @@ def _root_in(f: list[Number], low: Number, high: Number, *, exact: bool) -> Numb
     working = gmpy2.get_context().precision
     extra = max(c.bit_length() for c in f) if exact else working + 8 * len(f)
     with gmpy2.context(gmpy2.get_context(), precision=working + 2 * extra):
-        value = refine(lambda x: dup_eval(f, x, QQ), lambda x: dup_eval(slope, x, QQ), low, high, negative_first, working if not exact else working + extra)
+        value = refine(
+            lambda x: dup_eval(f, x, QQ),
+            lambda x: dup_eval(slope, x, QQ),
+            low,
+            high,
+            negative_first,
+            working if not exact else working + extra,
+        )
         guess = mpq(int(gmpy2.rint(value * f[0])), f[0])  # a rational root's denominator divides f[0]
     if exact and low < guess < high and not dup_eval(f, guess, QQ):
         return guess
@@ -58,7 +65,12 @@ def _root_in(f: list[Number], low: Number, high: Number, *, exact: bool) -> Numb
 
 
 def refine(
-    g: Callable[[Number], Number], slope: Callable[[Number], Number], low: Number, high: Number, rises: bool, bits: int = 0
+    g: Callable[[Number], Number],
+    slope: Callable[[Number], Number],
+    low: Number,
+    high: Number,
+    rises: bool,
+    bits: int = 0,
 ) -> Number:
     """The root where g changes sign in (low, high): Newton's method, or bisection when that is slow."""
     bits = bits or gmpy2.get_context().precision - 6
@@ -96,7 +108,9 @@ def matching(forms: Sequence[Expr], value: Number) -> Node | None:
             continue
         node = from_sympy(form)
         try:
-            if sum(1 for _ in walk(node)) <= _SHORT and abs(minus(Reals({})(node), value)) <= noise() ** 0.5 * abs(value):
+            if sum(1 for _ in walk(node)) <= _SHORT and abs(minus(Reals({})(node), value)) <= noise() ** 0.5 * abs(
+                value
+            ):
                 return node
         except ArithmeticError:
             continue

@@ -20,7 +20,10 @@ def rule(problem: Problem) -> Callable[[Point], int]:
         return lambda point: generator.choices(range(len(weights)), weights)[0]
 
     def greedy(point: Point) -> int:
-        rates = [slope**2 / sum(d * d for d in vector) for slope, vector in zip(slopes(problem, point), problem.directions, strict=True)]
+        rates = [
+            slope**2 / sum(d * d for d in vector)
+            for slope, vector in zip(slopes(problem, point), problem.directions, strict=True)
+        ]
         steepest = max(rates)
         # With no slope to go by, any direction may still lead down from a summit.
         return next(i for i in problem.order if not minus(rates[i], steepest)) if steepest else next(turns)

@@ -58,13 +58,19 @@ def search(problem: Problem, point: Point, direction: int, meaning: str | None =
         if (alpha := choice.alpha) is None:
             return Search(direction, point, phi, choice, None, None)
         reached = point if alpha is line.here else move(problem, line, alpha)
-        shortened = not problem.objective.symbols and any(type(x) is mpq and bits(x) > LONGEST_FRACTION for x in reached)
+        shortened = not problem.objective.symbols and any(
+            type(x) is mpq and bits(x) > LONGEST_FRACTION for x in reached
+        )
         if shortened:
             choice = replace(choice, alpha=(alpha := mpfr(alpha)))
             reached = tuple(mpfr(x) if type(x) is mpq and bits(x) > LONGEST_FRACTION else x for x in reached)
         if is_rounded(alpha):
             reached = tuple(mpfr(0) if is_rounded(x) and abs(x) < _SMALLEST else x for x in reached)
-        value = phi.value(phi.height(alpha)) if isinstance(phi, Polynomial) and phi.degree <= 2 else problem.objective(reached)
+        value = (
+            phi.value(phi.height(alpha))
+            if isinstance(phi, Polynomial) and phi.degree <= 2
+            else problem.objective(reached)
+        )
         return Search(direction, point, phi, choice, reached, value, shortened)
 
 

@@ -16,6 +16,7 @@ from cdtutor.pandoc import extra, pandoc
 from cdtutor.wording import TEMPLATES
 
 _READER = "markdown-smart-raw_html-raw_tex-citations-auto_identifiers-fancy_lists-example_lists-latex_macros"
+_LEAD_IN = re.compile(rb"(?m)^((?:#strong|[^\s#=$+<)\]-]).*)(?=\n\n\$ )")  # stays on the page of its display
 
 
 def convert(markdown: str, figures: Mapping[str, bytes], options: Options) -> bytes:
@@ -30,14 +31,30 @@ def convert(markdown: str, figures: Mapping[str, bytes], options: Options) -> by
             if typst is None:
                 return pandoc(markdown.encode(), *common, "--to=docx", folder=folder)
             fonts, families = _fonts(options.font)
-            own = [place for place in (options.templates / "formats/page.typ", options.templates / "page.typ") if place.is_file()] if options.templates else []
+            own = (
+                [
+                    place
+                    for place in (options.templates / "formats/page.typ", options.templates / "page.typ")
+                    if place.is_file()
+                ]
+                if options.templates
+                else []
+            )
             page = (own or [TEMPLATES / "formats/page.typ"])[0].resolve()
             listed = ", ".join(json.dumps(family, ensure_ascii=False) for family in families)
-            source = pandoc(markdown.encode(), *common, "--to=typst", f"--template={page}", f"--variable=fonts:{listed}", folder=folder)
+            source = pandoc(
+                markdown.encode(),
+                *common,
+                "--to=typst",
+                "--wrap=none",
+                f"--template={page}",
+                f"--variable=fonts:{listed}",
+                folder=folder,
+            )
         except subprocess.SubprocessError as error:
             cause = (getattr(error, "stderr", None) or b"").decode(errors="replace")
             raise InputError("output.conversion", cause=" ".join(cause.split())) from None
-        (folder / "main.typ").write_bytes(source)
+        (folder / "main.typ").write_bytes(_LEAD_IN.sub(rb"#block(sticky: true)[\1]", source))
         try:
             # Only for PDF/A does Typst refuse to print a box for a missing glyph.
             return bytes(typst.compile(str(folder / "main.typ"), root=name, font_paths=fonts, pdf_standards=["a-2b"]))

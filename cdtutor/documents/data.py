@@ -80,7 +80,8 @@ class _SolutionData:
                 "optimum": self.place(analysis.optimum),
                 "distance": self.number(analysis.distance),
                 "rate": self.number(analysis.rate),
-                "recurrence": step and {"matrix": list(map(self.point, step.matrix)), "offset": self.point(step.offset)},
+                "recurrence": step
+                and {"matrix": list(map(self.point, step.matrix)), "offset": self.point(step.offset)},
                 "one_round": analysis.separable,
                 "better_point": self.point(analysis.better_point),
                 "escape": self.point(analysis.escape),

@@ -41,13 +41,21 @@ class Feedback:
         if report.correct or not report.claims:
             return "correct" if report.correct else "empty"
         if report.mistakes:
-            return "mistakes" if len({claim.line for claim in report.mistakes}) > 1 and not self.options.hint else "mistake"
+            return (
+                "mistakes"
+                if len({claim.line for claim in report.mistakes}) > 1 and not self.options.hint
+                else "mistake"
+            )
         return "provisional" if report.complete else "incomplete"
 
     def score(self) -> Safe:
         marks = self.report.marks
-        earned, total = (sum(mark.item.worth for mark in marks if mark.earned or everything) for everything in (False, True))
-        return self.writer.say("feedback:score", earned=f"{float(earned):g}", total=f"{float(total):g}", percent=f"{self.report.score:.0%}")
+        earned, total = (
+            sum(mark.item.worth for mark in marks if mark.earned or everything) for everything in (False, True)
+        )
+        return self.writer.say(
+            "feedback:score", earned=f"{float(earned):g}", total=f"{float(total):g}", percent=f"{self.report.score:.0%}"
+        )
 
     def quote(self, line: int) -> Safe:
         text = self.report.lines[line - 1].strip()
@@ -61,7 +69,7 @@ class Feedback:
             claims = list(group)
             verdict = max((claim.verdict for claim in claims), key=VERDICTS.index)
             result.append((line, verdict, [claim for claim in claims if claim.verdict == verdict]))
-            if verdict == "wrong" and self.options.hint:
+            if verdict == "wrong" and self.options.hint and not self.options.every_line:
                 break
         return result
 
@@ -74,7 +82,9 @@ class Feedback:
         if claim.expected is None or self.options.hint:
             return None
         node = substitute(claim.expected, {ALPHA: Name(claim.letter)}) if claim.letter else claim.expected
-        in_decimals = any(isinstance(part, Num) and "." in part.text for _, side in claim.reading for part in walk(side))
+        in_decimals = any(
+            isinstance(part, Num) and "." in part.text for _, side in claim.reading for part in walk(side)
+        )
         places = max(self.options.digits, (self.report.solution.problem.places or 0) + 2)
         text, exact = self.m.formula(node, self.m.printer(Numerals(0 if in_decimals else 10**7, places, 4)))
         return Math(text if exact else f"{self.m.sign('≈')} {text}")
@@ -111,7 +121,13 @@ class Feedback:
     def right_test(self) -> int | None:
         """The round whose convergence check is worth showing: the first mistake was in it."""
         claim, rounds = self.first, self.report.solution.rounds
-        if claim is None or claim.kind != "test" or claim.search is None or self.options.hint or not self.report.solution.problem.eps:
+        if (
+            claim is None
+            or claim.kind != "test"
+            or claim.search is None
+            or self.options.hint
+            or not self.report.solution.problem.eps
+        ):
             return None
         index = claim.search // self.worked.size
         return index if index < len(rounds) and rounds[index].test else None
@@ -120,12 +136,19 @@ class Feedback:
         """A row for each mark. A long run of later rounds that fared alike shares one."""
         rows: list[list[object]] = []
         later = self.report.solution.problem.marks.rounds
-        for (_, why), group in groupby(self.report.marks, key=lambda mark: (mark.item.round >= later and mark.why in ("missing", "shown") or id(mark), mark.why)):
+        for (_, why), group in groupby(
+            self.report.marks,
+            key=lambda mark: ((mark.item.round >= later and mark.why in ("missing", "shown")) or id(mark), mark.why),
+        ):
             marks = list(group)
-            for part in [marks] if len(marks) > 12 or (len(marks) > 2 and why == "missing") else [[mark] for mark in marks]:
+            for part in (
+                [marks] if len(marks) > 12 or (len(marks) > 2 and why == "missing") else [[mark] for mark in marks]
+            ):
                 worth = float(sum(mark.item.worth for mark in part))
                 evidence = self.writer.say(f"feedback:why.{why}", lines=self.writer.join(_lines(part)))
-                rows.append([self._item(part[0].item, part[-1].item), f"{worth * (why == 'shown'):g}/{worth:g}", evidence])
+                rows.append(
+                    [self._item(part[0].item, part[-1].item), f"{worth * (why == 'shown'):g}/{worth:g}", evidence]
+                )
         return rows
 
     def _item(self, first: Item, last: Item) -> Safe:
@@ -173,8 +196,21 @@ def report_data(report: Report, options: Options) -> dict[str, Any]:
             if claim.line <= last
         ]
     marks = [
-        {"for": m.item.kind, "round": m.item.round + 1, "search": None if m.item.search is None else m.item.search + 1, "worth": float(m.item.worth), "earned": m.earned, "why": m.why, "lines": list(m.lines)}
+        {
+            "for": m.item.kind,
+            "round": m.item.round + 1,
+            "search": None if m.item.search is None else m.item.search + 1,
+            "worth": float(m.item.worth),
+            "earned": m.earned,
+            "why": m.why,
+            "lines": list(m.lines),
+        }
         for m in report.marks
     ]
-    result = {"correct": report.correct, "complete": report.complete, "provisional": report.provisional, "score": report.score}
+    result = {
+        "correct": report.correct,
+        "complete": report.complete,
+        "provisional": report.provisional,
+        "score": report.score,
+    }
     return result | {"claims": claims, "marks": [] if options.hint else marks}

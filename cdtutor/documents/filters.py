@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 from typing import Any
 
 from cdtutor.documents.escaping import ESCAPES
-from cdtutor.documents.lines import LINE, Math, breakable
+from cdtutor.documents.lines import Math, breakable
+from cdtutor.documents.options import LINE
 from cdtutor.errors import columns, printable
 from cdtutor.notation.printer import width
 
@@ -15,6 +16,13 @@ from cdtutor.notation.printer import width
 def latex_math(math: str) -> str:
     """\\lt and \\gt are for Markdown, where < may begin a tag."""
     return math.replace(r"\lt ", "< ").replace(r"\gt ", "> ")
+
+
+def paired_bars(math: str) -> str:
+    """pandoc spaces a bar as a relation, unless it is told that the bar is one of a pair."""
+    return re.sub(
+        r"(?<!\\left)(?<!\\Bigl)\\lvert((?:(?!\\[lr]vert|\\\\).)*)\\rvert", r"\\left\\lvert\1\\right\\rvert", math
+    )
 
 
 def latex_inline(math: str) -> str:
@@ -26,7 +34,10 @@ def latex_inline(math: str) -> str:
 
 def latex_columns(cells: Sequence[Sequence[object]], align: str) -> str:
     """Natural widths if they fit. Otherwise the widest columns share what is left, and wrap."""
-    widths = [max(width(c) if isinstance(c, Math) else _text_width(str(c)) for c in column) for column in zip(*cells, strict=True)]
+    widths = [
+        max(width(c) if isinstance(c, Math) else _text_width(str(c)) for c in column)
+        for column in zip(*cells, strict=True)
+    ]
     room = cap = LINE + 8 - 2.5 * len(widths)
     while sum(min(w, cap) for w in widths) > room:
         cap -= 0.5
@@ -75,5 +86,5 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "base64": lambda data: b64encode(data).decode(),
     "columns": columns,
     "has_cjk": lambda text: bool(re.search("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]", text)),
-    **{f.__name__: f for f in (latex_math, latex_inline, latex_columns, text_table, code_span, mathml)},
+    **{f.__name__: f for f in (paired_bars, latex_math, latex_inline, latex_columns, text_table, code_span, mathml)},
 }

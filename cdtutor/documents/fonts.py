@@ -8,8 +8,19 @@ from typing import Any
 from cdtutor.errors import InputError
 
 # Chinese families of Linux, macOS and Windows, best first.
-CHINESE = ("Noto Serif CJK SC", "Source Han Serif SC", "Songti SC", "SimSun", "Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", "WenQuanYi Zen Hei")
-_LIKELY = re.compile(r"(?i)serifcjk-regular|songti|simsun|cjk.*regular|sourcehan|cjk|pingfang|msyh|simhei|wqy|hiragino|droidsansfallback")
+CHINESE = (
+    "Noto Serif CJK SC",
+    "Source Han Serif SC",
+    "Songti SC",
+    "SimSun",
+    "Noto Sans CJK SC",
+    "PingFang SC",
+    "Microsoft YaHei",
+    "WenQuanYi Zen Hei",
+)
+_LIKELY = re.compile(
+    r"(?i)serifcjk-regular|songti|simsun|cjk.*regular|sourcehan|cjk|pingfang|msyh|simhei|wqy|hiragino|droidsansfallback"
+)
 
 
 def _face(file: str) -> Any:
@@ -35,7 +46,9 @@ def font_for(text: str, wanted: str | None) -> str | None:
     from matplotlib.font_manager import findSystemFonts
 
     own = [wanted] if wanted and Path(wanted).is_file() else []
-    files = sorted(findSystemFonts(), key=lambda file: (not _LIKELY.search(file), "Regular" not in file, "Serif" not in file, file))
+    files = sorted(
+        findSystemFonts(), key=lambda file: (not _LIKELY.search(file), "Regular" not in file, "Serif" not in file, file)
+    )
     for file in (*own, *files):
         if (face := _face(file)) and all(face.get_char_index(ord(character)) for character in needed):
             return file

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from cdtutor.errors import columns
 from cdtutor.notation.printer import width
 
-LINE = 70  # digits across a page, with room to spare
 _LATEX_BREAKS = re.compile(r"[{}]| (?=[-+] |\\cdot )|(?<=,) |(?<=\))(?=\(|\\Bigl\()")
 _PLAIN_BREAKS = re.compile(r" (?=[−+] )|(?<=,) ")
 _SIZED = re.compile(r"\\(left|right)(?![a-z])")
@@ -25,9 +24,9 @@ def breakable(latex: str) -> str:
     return _SIZED.sub(lambda match: r"\Bigl" if match[1] == "left" else r"\Bigr", latex)
 
 
-def rows(links: Sequence[str], *, latex: bool) -> list[Row]:
+def rows(links: Sequence[str], line: int, *, latex: bool) -> list[Row]:
     """A chain on one line if it fits, or else with the relations that begin a line aligned."""
-    measure, limit = (width, LINE) if latex else (columns, LINE + 20)
+    measure, limit = (width, line) if latex else (columns, line + 20)
     whole = " ".join(links)
     if len(whole) <= limit or (len(whole) < 4 * limit and measure(whole) <= limit):
         return [(whole, "")]
@@ -48,14 +47,14 @@ def rows(links: Sequence[str], *, latex: bool) -> list[Row]:
     return result
 
 
-def stacked(chains: Sequence[Sequence[str]], *, latex: bool) -> list[Row]:
+def stacked(chains: Sequence[Sequence[str]], line: int, *, latex: bool) -> list[Row]:
     """Several chains in one display: side by side if they fit, or else one under another."""
-    together = rows([(r", \qquad " if latex else ",   ").join(map(" ".join, chains))], latex=latex)
+    together = rows([(r", \qquad " if latex else ",   ").join(map(" ".join, chains))], line, latex=latex)
     if not together[0][1]:
         return together
     result: list[Row] = []
     for links in chains:
-        own = rows(links, latex=latex)
+        own = rows(links, line, latex=latex)
         result += own if own[0][1] else [("", own[0][0])]
     # Rows that begin left of the alignment would widen the whole.
     return [("", f"{left} {right}" if left else right) for left, right in result]

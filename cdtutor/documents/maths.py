@@ -116,10 +116,10 @@ class Maths:
         return Math(" ".join(self.links(first, *others)))
 
     def rows(self, links: Sequence[str]) -> list[Row]:
-        return rows(links, latex=self.latex)
+        return rows(links, self.options.line_width, latex=self.latex)
 
     def stacked(self, chains: Sequence[Sequence[str]]) -> list[Row]:
-        return stacked(chains, latex=self.latex)
+        return stacked(chains, self.options.line_width, latex=self.latex)
 
     def with_decimal(self, value: Number | Point) -> list[Side]:
         """A value or a point, followed by its decimals if those are not exact."""
@@ -132,7 +132,10 @@ class Maths:
         below, above = self.sign(relation), self.sign({"≤": "≥", "<": ">"}[relation])
         if not is_finite(high):
             return Math(f"{letter} {above} {self.number(low).text}")
-        return Math((f"{self.number(low).text} {below} " if is_finite(low) else "") + f"{letter} {below} {self.number(high).text}")
+        return Math(
+            (f"{self.number(low).text} {below} " if is_finite(low) else "")
+            + f"{letter} {below} {self.number(high).text}"
+        )
 
     def more_digits(self, printer: Printer, significant: int) -> Printer:
         return self.printer(replace(printer.numerals, significant=significant))
@@ -146,7 +149,11 @@ def _unknown(problem: Problem, wanted: str | None) -> str:
     f = problem.objective
     taken = {*f.variables, *f.values, *f.symbols}
     if wanted is None:
-        return next(name for name in ("alpha", "t", "lambda", "s", "tau", *(f"alpha{i}" for i in range(60))) if name not in taken)
+        return next(
+            name
+            for name in ("alpha", "t", "lambda", "s", "tau", *(f"alpha{i}" for i in range(60)))
+            if name not in taken
+        )
     try:
         name = read_name(wanted)
     except InputError as error:

@@ -20,6 +20,8 @@ SUFFIXES = {
 BINARY = ("pdf", "docx")
 NUMBERS = ("auto", "fraction", "decimal")
 MAX_PLACES = 25
+LINE = 70  # digits across a page, with room to spare
+_RANGES = {"detail": (0, 10_000), "digits": (0, MAX_PLACES), "first_round": (0, 1), "line_width": (30, 1000)}
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,13 @@ class Options:
     digits: int = 6
     unknown: str | None = None
     first_round: int = 1
+    line_width: int = LINE
     fragment: bool = False
     templates: Path | None = None
     marks: bool = False
     figures: bool = False
     hint: bool = False
+    every_line: bool = False  # with a hint, still mark the lines after the first mistake
     font: str | None = None
 
     @staticmethod
@@ -46,11 +50,11 @@ class Options:
         for key, choices in (("format", SUFFIXES), ("lang", LANGUAGES), ("numbers", NUMBERS)):
             if key in options and options[key] not in tuple(choices):
                 raise InputError("value.not-a-choice", value=options[key], choices=", ".join(choices)).at(key=key)
-        for key, most in (("detail", 10_000), ("digits", MAX_PLACES), ("first_round", 1)):
+        for key, (least, most) in _RANGES.items():
             if key in options and (key, options[key]) != ("detail", "all"):
                 text = str(options[key])
-                if not (text.isascii() and text.isdigit() and len(text) < 6 and int(text) <= most):
-                    raise InputError("value.not-whole", value=text, least=0, most=f"{most:,}").at(key=key)
+                if not (text.isascii() and text.isdigit() and len(text) < 6 and least <= int(text) <= most):
+                    raise InputError("value.not-whole", value=text, least=least, most=f"{most:,}").at(key=key)
                 options[key] = int(text)
         if "templates" in options:
             options["templates"] = Path(options["templates"])

@@ -16,13 +16,23 @@ from cdtutor.notation.spelling import GREEK
 _PLAIN = {
     **{f"var{name}": GREEK[name] for name in ("phi", "epsilon")},
     **GREEK,
-    **dict(zip("le ge lt gt cdot ldots lVert rVert lvert rvert ast approx quad qquad to in".split(), [*"≤≥<>·…‖‖||*≈", "  ", "   ", "→", "∈"], strict=True)),
+    **dict(
+        zip(
+            "le ge lt gt cdot ldots lVert rVert lvert rvert ast approx quad qquad to in".split(),
+            [*"≤≥<>·…‖‖||*≈", "  ", "   ", "→", "∈"],
+            strict=True,
+        )
+    ),
 }
 
 
 @cache
 def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"html": False}).enable("table").use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
+    return (
+        MarkdownIt("commonmark", {"html": False})
+        .enable("table")
+        .use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
+    )
 
 
 def formula(writer: Writer, latex: str) -> Math:
@@ -36,7 +46,11 @@ def formula(writer: Writer, latex: str) -> Math:
         raise InputError("handout.mathematics", text=latex) from None
     if writer.format == "text":
         latex = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", latex)
-        latex = re.sub(r"\\([A-Za-z]+)", lambda match: _PLAIN.get(match[1], match[1]), latex).replace("{", "").replace("}", "")
+        latex = (
+            re.sub(r"\\([A-Za-z]+)", lambda match: _PLAIN.get(match[1], match[1]), latex)
+            .replace("{", "")
+            .replace("}", "")
+        )
     return Math(latex)
 
 
@@ -66,7 +80,9 @@ class _Prose:
             case "fence" | "code_block":
                 return "\n".join(w.paragraph(w.code(line)) for line in node.content.split("\n") if line.strip())
             case "table":
-                head, *rows = ([self.inline(cell) for cell in row.children] for part in node.children for row in part.children)
+                head, *rows = (
+                    [self.inline(cell) for cell in row.children] for part in node.children for row in part.children
+                )
                 return w.table(head, rows, "l" * len(head))
         return self.blocks(node)
 

@@ -30,13 +30,24 @@ def worked_body(writer: Writer, solution: Solution, level: int = 2, *, stated: b
     with precision(solution.problem.digits):
         worked = Worked(solution, writer.options)
         use_symbols(writer, worked.m)
-        return writer.render("solution", w=worked, solution=solution, problem=solution.problem, level=level, stated=stated, figures=lambda: _figures(writer, worked))
+        return writer.render(
+            "solution",
+            w=worked,
+            solution=solution,
+            problem=solution.problem,
+            level=level,
+            stated=stated,
+            figures=lambda: _figures(writer, worked),
+        )
 
 
 def _figures(writer: Writer, worked: Worked) -> list[tuple[Callable[[str], bytes], Safe, float]]:
     from cdtutor.documents.figures import of_solution
 
-    return [(draw, writer.say(f"solution:figure.{name}"), share) for name, draw, share in of_solution(worked.solution, worked.m.unknown)]
+    return [
+        (draw, writer.say(f"solution:figure.{name}"), share)
+        for name, draw, share in of_solution(worked.solution, worked.m.unknown)
+    ]
 
 
 def solution_document(writer: Writer, solution: Solution) -> str:

@@ -53,7 +53,11 @@ class Step:
         printer = self.printer
         printer.rounded = False
         texts = [
-            printer.number(x) if not d else (self.alpha, ATOM) if d == 1 and not x else (printer.joined([*([printer.number(x)[0]] if x else []), printer.term(d, self.alpha)]), SUM)
+            printer.number(x)
+            if not d
+            else (self.alpha, ATOM)
+            if d == 1 and not x
+            else (printer.joined([*([printer.number(x)[0]] if x else []), printer.term(d, self.alpha)]), SUM)
             for x, d in zip(self.line.origin, self.line.direction, strict=True)
         ]
         return texts, not printer.rounded
@@ -74,7 +78,9 @@ class Step:
         arguments, exact = self._arguments
         call = Side(m.of("f", ", ".join([text for text, _ in arguments])), exact)
         printer.rounded = not exact
-        given = dict(zip(f.variables, arguments, strict=True)) | {name: printer.number(x) for name, x in f.values.items()}
+        given = dict(zip(f.variables, arguments, strict=True)) | {
+            name: printer.number(x) for name, x in f.values.items()
+        }
         sides = [Side(printer.put_in(f.typed, given), not printer.rounded), self._collected(0)]
         return m.rows(m.links(call, *sides) if self.meaning == "none" else m.links(self._name(), call, *sides))
 
@@ -136,7 +142,10 @@ class Step:
         """t = −gᵢ/Qᵢᵢ, and the decrease gᵢ²/(2Qᵢᵢ)."""
         m, printer, index = self.m, self.printer, self.search.direction + 1
         g, q = self.phi.slope(self.line.here), curvature(self.phi)
-        slope, bend = m.indexed("g", index), m.indexed("Q", f"{index}{index}" if index < 10 or not m.latex else f"{index},{index}")
+        slope, bend = (
+            m.indexed("g", index),
+            m.indexed("Q", f"{index}{index}" if index < 10 or not m.latex else f"{index},{index}"),
+        )
         step = printer.minus + printer.fraction((slope, ATOM), (bend, ATOM))[0]
         fall = printer.fraction((printer.raised(slope, ("2", ATOM)), ATOM), ("2" + bend, SUM))[0]
         return {
@@ -155,7 +164,11 @@ class Step:
     def is_only_candidate(self) -> bool:
         """One stationary point, with φ rising for ever on both sides."""
         others = [c for c in self._all_candidates if c.kind != "stationary"]
-        return len(self.roots) == 1 and len(others) == 2 and all(c.kind == "limit" and c.height == float("inf") for c in others)
+        return (
+            len(self.roots) == 1
+            and len(others) == 2
+            and all(c.kind == "limit" and c.height == float("inf") for c in others)
+        )
 
     @property
     def is_partial(self) -> bool:
@@ -172,12 +185,25 @@ class Step:
     def is_numerical(self) -> bool:
         chosen = getattr(self.choice, "chosen", None)
         exact_start = self.search.start_is_exact
-        return bool(chosen and chosen.kind != "limit" and is_rounded(chosen.alpha) and not chosen.closed and exact_start and not self.search.shortened)
+        return bool(
+            chosen
+            and chosen.kind != "limit"
+            and is_rounded(chosen.alpha)
+            and not chosen.closed
+            and exact_start
+            and not self.search.shortened
+        )
 
     def candidates(self) -> list[tuple[Math, str, Math]]:
         chosen = getattr(self.choice, "chosen", None)
-        shown = sorted(self._all_candidates, key=lambda c: (c is not chosen, abs(c.alpha - self.line.here)))[:_MOST_CANDIDATES]
-        return [(self._cell(c), c.kind, self._height(c.height, c.kind == "limit")) for c in self._all_candidates if any(c is s for s in shown)]
+        shown = sorted(self._all_candidates, key=lambda c: (c is not chosen, abs(c.alpha - self.line.here)))[
+            :_MOST_CANDIDATES
+        ]
+        return [
+            (self._cell(c), c.kind, self._height(c.height, c.kind == "limit"))
+            for c in self._all_candidates
+            if any(c is s for s in shown)
+        ]
 
     def _cell(self, candidate: Candidate) -> Math:
         if candidate.kind != "limit":
@@ -207,7 +233,10 @@ class Step:
     def pieces(self) -> list[tuple[Math, Math, Math]]:
         assert isinstance(self.phi, General)
         return [
-            (self.m.range(piece.low.value, self.alpha, piece.high.value, "<"), *(self._in_cell(self._collected(order, piece.curve.node)) for order in (0, 1)))  # type: ignore[misc]
+            (
+                self.m.range(piece.low.value, self.alpha, piece.high.value, "<"),
+                *(self._in_cell(self._collected(order, piece.curve.node)) for order in (0, 1)),
+            )  # type: ignore[misc]
             for piece in self.phi.pieces
         ]
 
@@ -218,7 +247,10 @@ class Step:
         kink, centre, pull = (self.value(x) for x in found)
         printer, above = self.printer, found[1] >= found[0]
         moved = printer.joined([centre.text, printer.minus + pull.text if above else pull.text])
-        formula = Side(printer.call("max" if above else "min", f"{moved}, {kink.text}")[0], kink.exact and centre.exact and pull.exact)
+        formula = Side(
+            printer.call("max" if above else "min", f"{moved}, {kink.text}")[0],
+            kink.exact and centre.exact and pull.exact,
+        )
         result = self.m.equation(self.alpha, formula, self.value(self.choice.alpha))
         return {"kink": Math(kink.text), "centre": Math(centre.text), "pull": Math(pull.text), "result": result}
 
@@ -275,7 +307,9 @@ class Step:
         assert search.point is not None
         sides = [m.vector(search.point, self.printer)]
         if self.meaning == "step":
-            sides.insert(0, Side(f"{m.label(self.number - 1, self.round)} + {self.alpha} {m.indexed('S', search.direction + 1)}"))
+            sides.insert(
+                0, Side(f"{m.label(self.number - 1, self.round)} + {self.alpha} {m.indexed('S', search.direction + 1)}")
+            )
         return m.equation(m.label(self.number, self.round), *sides)
 
     def f(self) -> Math:

@@ -71,7 +71,9 @@ class Worked:
         return sorted({*range(min(first, count)), *last})
 
     def steps(self, index: int) -> list[Step]:
-        return [Step(self.m, search, i, self.k(index)) for i, search in enumerate(self.solution.rounds[index].searches, 1)]
+        return [
+            Step(self.m, search, i, self.k(index)) for i, search in enumerate(self.solution.rounds[index].searches, 1)
+        ]
 
     def start(self, index: int) -> Math:
         m = self.m
@@ -111,7 +113,9 @@ class Worked:
             yield Side(printer.call(bars, f"{after.text} {printer.minus} {second}")[0], after.exact and before.exact)
         elif measure.kind != "gradient":
             after, before = m.vector(round.point, printer), m.vector(round.start, printer)
-            yield Side(printer.call(bars, f"{after.text} {printer.minus} {before.text}")[0], after.exact and before.exact)
+            yield Side(
+                printer.call(bars, f"{after.text} {printer.minus} {before.text}")[0], after.exact and before.exact
+            )
         if measure.kind != "value":
             parts = m.vector(measure.parts, printer)
             yield Side(printer.call(bars, parts.text)[0], parts.exact)
@@ -182,11 +186,17 @@ class Worked:
     def answer(self) -> list[Row]:
         m, solution = self.m, self.solution
         end = m.label(self.size, self.k(len(solution.rounds) - 1))
-        point, value = m.links(end, *m.with_decimal(solution.point)), m.links(f"f({end})", *m.with_decimal(solution.value))
+        point, value = (
+            m.links(end, *m.with_decimal(solution.point)),
+            m.links(f"f({end})", *m.with_decimal(solution.value)),
+        )
         if solution.status == "converged" and solution.analysis.finding in ("global-minimum", "local-minimum"):
             relation = "=" if solution.analysis.distance == 0 and all_exact(solution.point) else m.sign("≈")
             best = m.starred("X")
-            point, value = [best, f"{relation} {end}", *point[1:]], m.links(Side(f"f({best})", relation == "="), *m.with_decimal(solution.value))
+            point, value = (
+                [best, f"{relation} {end}", *point[1:]],
+                m.links(Side(f"f({best})", relation == "="), *m.with_decimal(solution.value)),
+            )
         return m.stacked([point, value])
 
     def points(self, index: int) -> list[Math]:
@@ -202,7 +212,16 @@ class Worked:
         m, optimum = self.m, self.solution.analysis.optimum
         assert optimum
         best = m.starred("X")
-        return {"optimum": m.equation(best, *m.with_decimal(optimum.point)), "least": m.equation(f"f({best})", *m.with_decimal(optimum.value))}
+        # It is given exactly if it can be, even where the run is written in decimals.
+        exact = (
+            Maths(self.problem, self.options)
+            if not all(ends_within(x, 6) for x in (*optimum.point, optimum.value))
+            else m
+        )
+        return {
+            "optimum": m.equation(best, *exact.with_decimal(optimum.point)),
+            "least": m.equation(f"f({best})", *exact.with_decimal(optimum.value)),
+        }
 
     def better(self) -> Math:
         m, better = self.m, self.solution.analysis.better
@@ -222,7 +241,9 @@ class Worked:
     def rate(self, power: int = 1) -> Math:
         """A rate reads best as a fraction, whatever the document's style."""
         rate = self.solution.analysis.rate**power
-        short = self.m.symbolic or self.m.printer(Numerals(0 if self.options.numbers == "decimal" else 1000, self.options.digits))
+        short = self.m.symbolic or self.m.printer(
+            Numerals(0 if self.options.numbers == "decimal" else 1000, self.options.digits)
+        )
         text, exact = self.m.number(rate, short)
         return Math(text if exact else f"{self.m.sign('≈')} {text}")
 

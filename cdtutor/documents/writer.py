@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from string import Formatter
 from typing import Any
+from zlib import crc32
 
 import jinja2
 from jinja2.ext import Extension
@@ -51,7 +52,9 @@ class Writer:
         try:
             return self._environment.get_template(name)
         except jinja2.TemplateSyntaxError as error:
-            raise InputError("output.template", line=error.lineno, cause=error.message).at(file=error.filename) from None
+            raise InputError("output.template", line=error.lineno, cause=error.message).at(
+                file=error.filename
+            ) from None
 
     def render(self, name: str, **context: object) -> Safe:
         vocabulary = {word: getattr(self, word) for word in _VOCABULARY}
@@ -68,7 +71,9 @@ class Writer:
         )
         text = str(text).strip("\n") + "\n"
         if _PAD in text:
-            text = _NEEDLESS_PAD.sub("", text.replace(" \0", " ").replace("\0 ", " ").replace("\0\0", " ")).replace(_PAD, " ")
+            text = _NEEDLESS_PAD.sub("", text.replace(" \0", " ").replace("\0 ", " ").replace("\0\0", " ")).replace(
+                _PAD, " "
+            )
         return text
 
     def text(self, part: object) -> str:
@@ -134,6 +139,9 @@ class Writer:
             raise InputError("output.figures")
         return Safe(self.macros.figure(file, picture, self.text(caption), share))
 
+    def bookmark(self, search: int | str) -> str:
+        return str(self.macros.bookmark(search))
+
     def room(self, lines: int) -> Safe:
         return Safe(self.macros.room(lines))
 
@@ -141,7 +149,7 @@ class Writer:
         return Safe(self.macros.page_break())
 
 
-_VOCABULARY = "say join sentences heading paragraph strong code display items table marked figure room page_break".split()
+_VOCABULARY = "say join sentences heading paragraph strong code display items table marked figure bookmark room page_break".split()
 
 
 class _Wording(dict[str, str]):
@@ -180,7 +188,9 @@ def _wording(format: str, lang: str, folder: Path | None, stamp: object) -> _Wor
 
 def _stamp(folder: Path | None) -> object:
     """Changes when an override does, so that an edit shows without a restart."""
-    return folder and tuple((file, file.stat().st_mtime_ns) for p in ("*.j2", "*/*.j2", "wording/*/*.toml") for file in folder.glob(p))
+    return folder and tuple(
+        (file, file.stat().st_mtime_ns) for p in ("*.j2", "*/*.j2", "wording/*/*.toml") for file in folder.glob(p)
+    )
 
 
 class _Unindent(Extension):
@@ -201,9 +211,11 @@ def _environment(folder: Path | None, stamp: object) -> jinja2.Environment:
 
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(source),  # type: ignore[arg-type]
-        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="cdtutor-%s.cache"),
+        # The cache notices a changed template, but not a change in the settings below.
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern=f"cdtutor-{crc32(Path(__file__).read_bytes())}-%s.cache"),
         extensions=[_Unindent],
         undefined=jinja2.StrictUndefined,
+        keep_trailing_newline=True,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,

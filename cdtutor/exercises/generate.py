@@ -23,7 +23,12 @@ def generate(recipe: Recipe, students: Sequence[str | None], questions: int, see
 
 
 def as_toml(tables: Sequence[dict[str, Any]], comment: str) -> str:
-    blocks = ["\n".join(["[[problem]]", *(f"{key} = {value if key == 'eps' else _value(value)}" for key, value in table.items())]) for table in tables]
+    blocks = [
+        "\n".join(
+            ["[[problem]]", *(f"{key} = {value if key == 'eps' else _value(value)}" for key, value in table.items())]
+        )
+        for table in tables
+    ]
     return "\n\n".join([f"# {comment}", *blocks]) + "\n"
 
 

@@ -88,9 +88,15 @@ class _Maker:
             if i and recipe.kind != "separable":
                 q[i][i - 1] = q[i - 1][i] = random.choice((-3, -2, -2, -1, 1, 2, 2, 3))
         unit = {"easy": mpq(1), "medium": mpq(1, 2), "hard": mpq(1, 6)}[recipe.difficulty]
-        steps = [random.choice((-1, 1)) * unit * random.randint(1, int(4 / unit) + 4 * (recipe.difficulty == "easy")) for _ in range(size)]
+        steps = [
+            random.choice((-1, 1)) * unit * random.randint(1, int(4 / unit) + 4 * (recipe.difficulty == "easy"))
+            for _ in range(size)
+        ]
         slope = [-sum(q[i][j] * steps[j] for j in range(i + 1)) for i in range(size)]
-        if any(g.denominator > 1 for g in slope) or not diagonalise([[mpq(entry) for entry in row] for row in q]).is_definite:
+        if (
+            any(g.denominator > 1 for g in slope)
+            or not diagonalise([[mpq(entry) for entry in row] for row in q]).is_definite
+        ):
             return None
         room = int(steps[0]) + (1 if steps[0] > 0 else -1) * random.randint(1, 2) if recipe.kind == "bounded" else None
         if room and recipe.rounds == 1:
@@ -106,7 +112,14 @@ class _Maker:
         terms = {powers(i): mpq(g) for i, g in enumerate(shape.slope)}
         terms |= {powers(i, j): mpq(shape.q[i][j], 1 + (i == j)) for i in range(self.size) for j in range(i + 1)}
         f: Objective = replace(self._blank.objective, monomials=monomials_of(terms), degree=2)
-        bounds = None if shape.room is None else ((-INFINITY, mpq(shape.room)) if shape.room > 0 else (mpq(shape.room), INFINITY), *[UNBOUNDED] * (self.size - 1))
+        bounds = (
+            None
+            if shape.room is None
+            else (
+                (-INFINITY, mpq(shape.room)) if shape.room > 0 else (mpq(shape.room), INFINITY),
+                *[UNBOUNDED] * (self.size - 1),
+            )
+        )
         return solve(replace(self._blank, objective=f, bounds=bounds))
 
     def _denominator(self, solution: Solution) -> int | None:
@@ -122,7 +135,11 @@ class _Maker:
             return None  # a forgotten root would not show
         largest = int(max(x.denominator for search in searches for x in search.point or ()))
         growth = 2 ** max(len(searches) - 4, 0)
-        allowed = {"easy": largest <= max(growth // 4, 1), "medium": 1 < largest <= 4 * growth and not largest & (largest - 1), "hard": largest & (largest - 1) and largest <= 36 * growth}
+        allowed = {
+            "easy": largest <= max(growth // 4, 1),
+            "medium": 1 < largest <= 4 * growth and not largest & (largest - 1),
+            "hard": largest & (largest - 1) and largest <= 36 * growth,
+        }
         return largest if allowed[recipe.difficulty] else None
 
     def _tolerances(self, solution: Solution) -> list[str]:
@@ -131,21 +148,34 @@ class _Maker:
         if not self.recipe.converge:
             return ["0.01"] if self.recipe.kind == "separable" or min((*earlier, last)) > 0.02 else []
         # With a margin, so that rounding cannot change the number of rounds.
-        return [eps for eps in _TOLERANCES if last < 0.9 * float(eps) and all(size > 1.1 * float(eps) for size in earlier)]
+        return [
+            eps for eps in _TOLERANCES if last < 0.9 * float(eps) and all(size > 1.1 * float(eps) for size in earlier)
+        ]
 
     def path(self, shape: _Shape, start: list[int]) -> tuple[tuple[Number, ...], ...] | None:
         """The first two rounds' points, unless a coordinate is zero or two are equal."""
-        points = tuple(tuple(x + d for x, d in zip(start, offset, strict=True)) for offset in self._offsets[shape][: 2 * self.size])
-        return points if all(all(point) and all(a != b for a, b in pairwise(point)) for point in (start, *points)) else None
+        points = tuple(
+            tuple(x + d for x, d in zip(start, offset, strict=True)) for offset in self._offsets[shape][: 2 * self.size]
+        )
+        return (
+            points
+            if all(all(point) and all(a != b for a, b in pairwise(point)) for point in (start, *points))
+            else None
+        )
 
     def keys(self, shape: _Shape, start: list[int]) -> dict[str, Any] | None:
         names, q = self.names, shape.q
-        linear = [g - sum(a * x for a, x in zip(row, start, strict=True)) for g, row in zip(shape.slope, q, strict=True)]
+        linear = [
+            g - sum(a * x for a, x in zip(row, start, strict=True)) for g, row in zip(shape.slope, q, strict=True)
+        ]
         if not all(0 < abs(c) <= 30 for c in linear):
             return None
         terms = [(q[i][i] // 2, f"{name}^2") for i, name in enumerate(names)]
         terms += [(q[i][i + 1], f"{names[i]}*{names[i + 1]}") for i in range(self.size - 1) if q[i][i + 1]]
-        text = " ".join(f"{'-' if c < 0 else '+'} {f'{abs(c)}*' if abs(c) > 1 else ''}{letters}" for c, letters in (*terms, *zip(linear, names, strict=True)))
+        text = " ".join(
+            f"{'-' if c < 0 else '+'} {f'{abs(c)}*' if abs(c) > 1 else ''}{letters}"
+            for c, letters in (*terms, *zip(linear, names, strict=True))
+        )
         keys: dict[str, Any] = {"objective": text.removeprefix("+ "), "start": start, "eps": self.eps}
         if not self.recipe.converge:
             keys["rounds"] = self.recipe.rounds

@@ -73,8 +73,14 @@ def mentions(text: str, id: str, *, whole: bool = False) -> bool:
     text, id = text.casefold(), id.casefold()
     if id not in text:
         return False
-    before, after = ("[a-z0-9]" if whole else "[0-9]" if end.isdigit() else "[a-z]" if end.isascii() else "$^" for end in (id[0], id[-1]))
-    return re.search(f"(?<!{before}){re.escape(id)}(?!{after})".replace("(?<!$^)", "").replace("(?!$^)", ""), text) is not None
+    before, after = (
+        "[a-z0-9]" if whole else "[0-9]" if end.isdigit() else "[a-z]" if end.isascii() else "$^"
+        for end in (id[0], id[-1])
+    )
+    return (
+        re.search(f"(?<!{before}){re.escape(id)}(?!{after})".replace("(?<!$^)", "").replace("(?!$^)", ""), text)
+        is not None
+    )
 
 
 def owners(name: str, students: Collection[str], questions: Collection[str]) -> list[str]:
@@ -95,6 +101,10 @@ def own_name(name: str, questions: Collection[str]) -> str:
     path = PurePosixPath(name)
     for question in questions if len(questions) > 1 else ():
         rest = re.sub(rf"(?i)(?:^|[-_ .]+)(?:q|p|question|problem)?[-_ ]?{re.escape(question)}$", "", path.stem)
-        if rest != path.stem and (rest or path.parent.name) and (not question.isdigit() or not rest or path.stem[-len(question) - 1].isalpha()):
+        if (
+            rest != path.stem
+            and (rest or path.parent.name)
+            and (not question.isdigit() or not rest or path.stem[-len(question) - 1].isalpha())
+        ):
             return rest or path.parent.name
     return path.stem or name

@@ -49,12 +49,16 @@ def grade(job: Job, progress: Callable[[list[Task]], Iterable[Task]] = iter) -> 
     questions = list(dict.fromkeys(job.problems.ids()))
     tasks, strays = _tasks(job, collect(job.submissions, job.encoding, [*inputs, job.output]), questions)
     # Found now, a missing extra or font is one message and not one for each student.
-    write(lambda writer: summary(writer, [], questions, None), job.options if job.options.format != "json" else Options())
+    write(
+        lambda writer: summary(writer, [], questions, None), job.options if job.options.format != "json" else Options()
+    )
     rows, taken = [], set[str]()
     for task, marked in _in_parallel(job, tasks, progress):
         rows += marked.rows
         if marked.feedback:
-            marked.feedback.save(job.output / "feedback" / (_file_name(task.student, taken) + SUFFIXES[job.options.format]), inputs)
+            marked.feedback.save(
+                job.output / "feedback" / (_file_name(task.student, taken) + SUFFIXES[job.options.format]), inputs
+            )
     rows += strays
     lines = gradebook.table(rows, questions, job.options.lang)
     files.write(job.output / "gradebook.csv", gradebook.as_csv(lines), inputs)
@@ -80,11 +84,15 @@ def _tasks(job: Job, handed: list[Handed], questions: list[str]) -> tuple[list[T
             strays.append(Row(file.name, files=[file.name]).flag("unmatched", note))
     asked = {student: job.problems.questions(student) for student in theirs}
     overrides = read_overrides(job.overrides, job.encoding, asked) if job.overrides else {}
-    strays[:0] = [Row(s, known.get(s, ""), files=[f.name for f in theirs[s]]).flag("no-problem") for s in theirs if not asked[s]]
+    strays[:0] = [
+        Row(s, known.get(s, ""), files=[f.name for f in theirs[s]]).flag("no-problem") for s in theirs if not asked[s]
+    ]
     return [Task(s, known.get(s, ""), own, overrides.get(s, {})) for s, own in theirs.items() if asked[s]], strays
 
 
-def _in_parallel(job: Job, tasks: list[Task], progress: Callable[[list[Task]], Iterable[Task]]) -> Iterator[tuple[Task, Marked]]:
+def _in_parallel(
+    job: Job, tasks: list[Task], progress: Callable[[list[Task]], Iterable[Task]]
+) -> Iterator[tuple[Task, Marked]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     pool = ProcessPool(max(min(cores, len(tasks)), 1), initializer=_start_worker, initargs=[job])
     try:
@@ -129,6 +137,8 @@ def _file_name(student: str, taken: set[str]) -> str:
     """Safe on every system, and unlike the others even where case is ignored."""
     base = re.sub(r"[^\w.-]+", "_", student).strip(".-")[:60] or "student"
     base = f"_{base}" if _RESERVED.fullmatch(base.partition(".")[0]) else base
-    name = next(name for n in range(len(taken) + 1) if (name := f"{base}-{n + 1}" if n else base).casefold() not in taken)
+    name = next(
+        name for n in range(len(taken) + 1) if (name := f"{base}-{n + 1}" if n else base).casefold() not in taken
+    )
     taken.add(name.casefold())
     return name

@@ -20,7 +20,16 @@ def table(rows: Sequence[Row], questions: Sequence[str], lang: str) -> list[list
     for row in rows:
         numbers = [*(row.scores.get(id) for id in questions), row.total, row.score]
         notes = " ".join(dict.fromkeys(note.reason(lang) for note in row.notes))
-        lines.append([row.student, row.name, *(None if x is None else round(x, 4) for x in numbers), row.status, "; ".join(row.files), notes])
+        lines.append(
+            [
+                row.student,
+                row.name,
+                *(None if x is None else round(x, 4) for x in numbers),
+                row.status,
+                "; ".join(row.files),
+                notes,
+            ]
+        )
     return [[printable(cell) if isinstance(cell, str) else cell for cell in line] for line in lines]
 
 
@@ -32,7 +41,9 @@ def as_csv(lines: list[list[Cell]]) -> bytes:
     """
     cells = [[_inert(cell) for cell in line] for line in lines]
     if any(_EXCEL_CHANGES.fullmatch(line[0]) for line in cells):
-        cells = [[first, f"{first}\t" if number else "student_text", *rest] for number, (first, *rest) in enumerate(cells)]
+        cells = [
+            [first, f"{first}\t" if number else "student_text", *rest] for number, (first, *rest) in enumerate(cells)
+        ]
     text = io.StringIO()
     csv.writer(text).writerows(cells)
     return text.getvalue().encode("utf-8-sig")
@@ -53,7 +64,9 @@ def as_workbook(lines: list[list[Cell]]) -> bytes:
     for line in lines:
         sheet.append(line)
     for column in sheet.iter_cols():
-        sheet.column_dimensions[column[0].column_letter].width = min(max(len(str(cell.value or "")) for cell in column) + 4, 50)
+        sheet.column_dimensions[column[0].column_letter].width = min(
+            max(len(str(cell.value or "")) for cell in column) + 4, 50
+        )
         for cell in column:
             if isinstance(cell.value, str):
                 cell.data_type, cell.number_format = "s", "@"

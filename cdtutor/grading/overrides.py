@@ -22,7 +22,9 @@ class Override:
     reason: str
 
 
-def read_overrides(path: Path, encoding: str | None, asked: Mapping[str, Collection[str]]) -> dict[str, dict[str, Override]]:
+def read_overrides(
+    path: Path, encoding: str | None, asked: Mapping[str, Collection[str]]
+) -> dict[str, dict[str, Override]]:
     """By student and question. `asked` has each student's questions."""
     found: dict[str, dict[str, Override]] = {}
     try:

@@ -20,7 +20,9 @@ def parts(text: str, name: str, student: str, questions: Mapping[str, Problem]) 
     lines = text.split("\n")
     starts = _starts(lines, questions)
     path = str(PurePosixPath(name).with_suffix("")).replace(student, " ", 1)
-    named = [id for id in questions if _names(PurePosixPath(path).name, id)] or [id for id in questions if _names(path, id)]
+    named = [id for id in questions if _names(PurePosixPath(path).name, id)] or [
+        id for id in questions if _names(path, id)
+    ]
     if not starts:
         return dict.fromkeys(named, text) if len(named) == 1 else {}
     # What comes before the first heading is the first question's, if that has none and there is working in it.
@@ -32,7 +34,9 @@ def parts(text: str, name: str, student: str, questions: Mapping[str, Problem]) 
     is_latex = "\\begin{document}" in text
     body = next((n for n, line in enumerate(lines) if "\\begin{document}" in line), -1) if is_latex else -1
     return {
-        id: "\n".join(line if owner == id or n <= body else "" for n, (line, owner) in enumerate(zip(lines, owners, strict=True)))
+        id: "\n".join(
+            line if owner == id or n <= body else "" for n, (line, owner) in enumerate(zip(lines, owners, strict=True))
+        )
         for id in questions
         if id in owners
     }

@@ -17,7 +17,12 @@ from cdtutor.marking.submission import text_of
 from cdtutor.problems.problem import Problem
 
 GRADED = "graded"
-_STATUS_OF = {"file.too-large": "oversized", "limit.submission": "oversized", "file.too-many-rows": "oversized", "grading:empty": "empty"}
+_STATUS_OF = {
+    "file.too-large": "oversized",
+    "limit.submission": "oversized",
+    "file.too-many-rows": "oversized",
+    "grading:empty": "empty",
+}
 
 
 @dataclass(frozen=True)
@@ -82,10 +87,14 @@ def mark(task: Task, questions: Mapping[str, Problem], options: Options, encodin
             if not text.strip():
                 raise InputError("grading:empty")
         except InputError as error:
-            spare.append(Row(task.student, task.name, files=[file.name]).flag(_STATUS_OF.get(error.key, "unreadable"), error))
+            spare.append(
+                Row(task.student, task.name, files=[file.name]).flag(_STATUS_OF.get(error.key, "unreadable"), error)
+            )
             continue
         if not (found := parts(text, file.name, task.student, questions)):
-            spare.append(Row(task.student, task.name, files=[file.name]).flag("unmatched", InputError("grading:no-question")))
+            spare.append(
+                Row(task.student, task.name, files=[file.name]).flag("unmatched", InputError("grading:no-question"))
+            )
         for id, part in found.items():
             answers[id].append((file.name, part))
     row, reports = Row(task.student, task.name), {}
@@ -95,7 +104,11 @@ def mark(task: Task, questions: Mapping[str, Problem], options: Options, encodin
         results = [(name, check(problem, text)) for name, text in answers.get(id, ())]
         row.files += [name for name, _ in results[:1] if name not in row.files]
         for name, report in results[1:] if id not in task.overrides else ():
-            spare.append(Row(task.student, task.name, files=[name]).flag("duplicate", InputError("grading:would-score", score=f"{report.score:.2f}")))
+            spare.append(
+                Row(task.student, task.name, files=[name]).flag(
+                    "duplicate", InputError("grading:would-score", score=f"{report.score:.2f}")
+                )
+            )
         if len(results) == 1:
             reports[id] = results[0][1]
         row.scores[id] = _score(row, id, [report for _, report in results], task, has_spare=bool(spare))
@@ -117,7 +130,10 @@ def _score(row: Row, id: str, reports: list[Report], task: Task, *, has_spare: b
         row.notes.append(InputError("grading:overridden", question=id, reason=override.reason))
         return override.mark
     if not reports:
-        row.flag("missing" if not task.files else "part-missing", None if not task.files else InputError("grading:no-answer", question=id))
+        row.flag(
+            "missing" if not task.files else "part-missing",
+            None if not task.files else InputError("grading:no-answer", question=id),
+        )
         return None if has_spare or not task.files else 0.0
     if len(reports) > 1:
         row.flag("duplicate", InputError("grading:would-score", score=f"{reports[0].score:.2f}"))
@@ -133,7 +149,15 @@ def _score(row: Row, id: str, reports: list[Report], task: Task, *, has_spare: b
 def _feedback(task: Task, row: Row, reports: Mapping[str, Report], options: Options) -> Document:
     if options.format == "json":
         questions = {id: report_data(report, options) for id, report in reports.items()}
-        return as_json({"student": task.student, "name": task.name, "score": row.score, "scores": row.scores, "questions": questions})
+        return as_json(
+            {
+                "student": task.student,
+                "name": task.name,
+                "score": row.score,
+                "scores": row.scores,
+                "questions": questions,
+            }
+        )
 
     def text(writer: Writer) -> str:
         several = len(row.scores) > 1

@@ -11,7 +11,10 @@ from cdtutor.grading.student import GRADED, Row, Slip
 def summary(writer: Writer, rows: Sequence[Row], questions: Sequence[str], title: str | None) -> str:
     say, lang = writer.say, writer.options.lang
     doubtful = sorted((row for row in rows if row.status != GRADED), key=lambda row: row.status != "provisional")
-    looks = [[row.student or row.files[0], row.name, row.status, " ".join(note.reason(lang) for note in row.notes)] for row in doubtful]
+    looks = [
+        [row.student or row.files[0], row.name, row.status, " ".join(note.reason(lang) for note in row.notes)]
+        for row in doubtful
+    ]
     scores = [
         [id, len(known), f"{mean(known):.0%}", f"{median(known):.0%}", known.count(1)]
         for id in questions
@@ -29,7 +32,15 @@ def summary(writer: Writer, rows: Sequence[Row], questions: Sequence[str], title
     for slip in (slip for row in rows for slip in dict.fromkeys(row.slips)):
         places[slip.mistake][step(slip)] += 1
     mistakes = [
-        [say(f"feedback:name.{mistake}"), writer.code(mistake), count, writer.join((say("grading:summary.times", place=place, count=n) for place, n in places[mistake].most_common(3)), "common:semicolon")]
+        [
+            say(f"feedback:name.{mistake}"),
+            writer.code(mistake),
+            count,
+            writer.join(
+                (say("grading:summary.times", place=place, count=n) for place, n in places[mistake].most_common(3)),
+                "common:semicolon",
+            ),
+        ]
         for mistake, count in students.most_common()
     ]
     body = writer.render("summary", looks=looks, scores=scores, mistakes=mistakes, graded=len(rows) - len(doubtful))

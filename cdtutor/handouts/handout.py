@@ -18,6 +18,8 @@ from cdtutor.notation.numbers import precision
 from cdtutor.problems.problem import Problem
 from cdtutor.wording import catalogue
 
+_ASKED = ("eps", "rounds", "marks", "places", "line_search")
+
 
 class Handout:
     """`copy` is `student` (room to work), `teacher` (solutions), or None for a lecture that ends with short answers."""
@@ -26,7 +28,9 @@ class Handout:
         self.writer, self.plan, self.copy, self.names = writer, plan, copy, names
         self.options = writer.options
         self.lecture = lecture.Lecture(self.options)
-        self.problems = plan.problems or (lecture.exercises() if {"exercises", "answers"} & set(plan.sections) else None)
+        self.problems = plan.problems or (
+            lecture.exercises() if {"exercises", "answers"} & set(plan.sections) else None
+        )
 
     def document(self) -> str:
         w, plan = self.writer, self.plan
@@ -41,7 +45,11 @@ class Handout:
         shared = tuple(name for name in plan.sections if name not in own)
         pages = [self._body(None, shared, alone=False)] if shared else []
         for student in students:
-            heading = w.heading(2, title) + "\n" + w.paragraph(w.join(filter(None, [*byline, w.strong(student), self.names.get(student)]), "common:dot"))
+            heading = (
+                w.heading(2, title)
+                + "\n"
+                + w.paragraph(w.join(filter(None, [*byline, w.strong(student), self.names.get(student)]), "common:dot"))
+            )
             pages.append(Safe(f"{heading}\n{self._body(student, own, alone=True, opening=not shared)}"))
         return w.document(title if shared else "", f"{w.page_break()}\n".join(pages), byline if shared else [])
 
@@ -49,8 +57,16 @@ class Handout:
         with precision():
             self.reset_symbols()
             questions = self.problems.questions(student) if self.problems else {}
-            context = {"sections": sections, "questions": questions, "alone": alone, "opening": opening, "named": student is not None}
-            return self.writer.render("handout", h=self, plan=self.plan, lecture=self.lecture, math=self.math, **context)
+            context = {
+                "sections": sections,
+                "questions": questions,
+                "alone": alone,
+                "opening": opening,
+                "named": student is not None,
+            }
+            return self.writer.render(
+                "handout", h=self, plan=self.plan, lecture=self.lecture, math=self.math, **context
+            )
 
     def reset_symbols(self) -> str:
         use_symbols(self.writer, Maths(lecture.example(), self.options))
@@ -75,7 +91,12 @@ class Handout:
 
     def worked(self, problem: Problem, level: int, *, is_example: bool) -> Safe:
         w, detail = self.writer, self.options.detail
-        w.options = replace(self.options, detail=max(problem.marks.rounds, 1) if detail is None else detail, figures=is_example or self.options.figures, marks=not is_example)
+        w.options = replace(
+            self.options,
+            detail=max(problem.marks.rounds, 1) if detail is None else detail,
+            figures=is_example or self.options.figures,
+            marks=not is_example,
+        )
         try:
             return worked_body(w, solve(problem), level, stated=not is_example)
         finally:
@@ -84,15 +105,23 @@ class Handout:
     def heading(self, problem: Problem, id: str) -> Safe:
         return problem_heading(self.writer, replace(problem, student=None), id)
 
-    def question(self, problem: Problem) -> Safe:
-        return self._about(problem, "question")
+    def question(self, problem: Problem, before: Problem | None) -> Safe:
+        """What it asks for is not spelt out again if the question `before` it asked the same."""
+        asked = [[p.keys.get(key) for key in _ASKED] for p in (problem, before) if p and p.rule != "random"]
+        return self._about(problem, "question", as_before=len(asked) == 2 and asked[0] == asked[1])
 
     def answer(self, problem: Problem) -> Safe:
         return self._about(problem, "answer")
 
-    def _about(self, problem: Problem, template: str) -> Safe:
+    def _about(self, problem: Problem, template: str, **more: object) -> Safe:
         with precision(problem.digits):
             worked = Worked(solve(problem), self.options)
             use_symbols(self.writer, worked.m)
-            context = {"w": worked, "s": worked.statement, "problem": problem, "solution": worked.solution, "asking": True}
-            return self.writer.render(template, **context)
+            context = {
+                "w": worked,
+                "s": worked.statement,
+                "problem": problem,
+                "solution": worked.solution,
+                "asking": True,
+            }
+            return self.writer.render(template, **context, **more)

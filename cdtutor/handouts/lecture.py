@@ -61,7 +61,10 @@ class Lecture:
 
     @cached_property
     def couplings(self) -> list[Worked]:
-        return [self._worked(_COUPLED, start=[0, 2], eps="0.001", parameters={"rho": rho}) for rho in ("0", "0.5", "0.9", "0.99", "0.999")]
+        return [
+            self._worked(_COUPLED, start=[0, 2], eps="0.001", parameters={"rho": rho})
+            for rho in ("0", "0.5", "0.9", "0.99", "0.999")
+        ]
 
     def coupling_rows(self) -> list[list[object]]:
         def row(w: Worked) -> list[object]:
@@ -71,4 +74,7 @@ class Lecture:
         return list(map(row, self.couplings))
 
     def compared(self) -> dict[str, Solution]:
-        return {rf"\rho = {rho}": self._worked(_COUPLED, start=[0, 2], rounds=12, parameters={"rho": rho}).solution for rho in ("0.5", "0.9")}
+        return {
+            rf"\rho = {rho}": self._worked(_COUPLED, start=[0, 2], rounds=12, parameters={"rho": rho}).solution
+            for rho in ("0.5", "0.9")
+        }

@@ -59,7 +59,9 @@ class Plan:
         paragraphs += _get(table, "paragraph", lambda tables: _paragraphs(tables, sections)) or ()
         byline = tuple(_get(table, key, values.text) for key in ("course", "author", "date") if key in table)
         language = _get(table, "language", lambda value: values.choice(value, LANGUAGES))
-        return Plan(None if title is None else values.text(title), byline, language, sections, paragraphs, examples, problems)
+        return Plan(
+            None if title is None else values.text(title), byline, language, sections, paragraphs, examples, problems
+        )
 
 
 def _get(table: Mapping[str, Any], key: str, read: Any) -> Any:
@@ -78,7 +80,11 @@ def _section(name: Any, allowed: tuple[str, ...]) -> str:
 
 
 def _sections(names: Any) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_section(name, SECTIONS) for name in (names if isinstance(names, list) else str(names).split(","))))
+    return tuple(
+        dict.fromkeys(
+            _section(name, SECTIONS) for name in (names if isinstance(names, list) else str(names).split(","))
+        )
+    )
 
 
 def _markdown(text: Any) -> str:
@@ -91,6 +97,10 @@ def _paragraphs(tables: Any, sections: tuple[str, ...]) -> tuple[Paragraph, ...]
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise InputError("set.not-tables", name="paragraph")
     return tuple(
-        Paragraph(_markdown(table.get("text", "")), _get(table, "title", values.text), _get(table, "after", lambda name: _section(name, sections)))
+        Paragraph(
+            _markdown(table.get("text", "")),
+            _get(table, "title", values.text),
+            _get(table, "after", lambda name: _section(name, sections)),
+        )
         for table in (known(table, ("text", "title", "after")) for table in tables)
     )

@@ -91,8 +91,15 @@ def check(problem: Problem, text: str) -> Report:
         findings, state = judge(*_read(run, text))
         evidence = Evidence(run, findings, state)
         written = tuple(text.split("\n"))
-        pictures = [Judged(n, "picture", (), "unchecked", error=InputError("check.picture")) for n, line in enumerate(written, 1) if PICTURE in line]
-        judged = sorted([*_judged(run, findings), *(pictures if pictures and not evidence.is_full else ())], key=lambda claim: claim.line)
+        pictures = [
+            Judged(n, "picture", (), "unchecked", error=InputError("check.picture"))
+            for n, line in enumerate(written, 1)
+            if PICTURE in line
+        ]
+        judged = sorted(
+            [*_judged(run, findings), *(pictures if pictures and not evidence.is_full else ())],
+            key=lambda claim: claim.line,
+        )
         return Report(solution, written, tuple(judged), evidence.marks(), evidence.complete)
 
 
@@ -107,7 +114,9 @@ def restates(problem: Problem, line: str) -> bool:
 def _read(run: Run, text: str) -> tuple[Comparer, Iterator[Claim]]:
     lines = bare_lines(text)
     dialect = Dialect(run.problem, run.constants, "\n".join(lines))
-    reader = Reader(lines, Vocabulary(frozenset({*run.problem.variables, *dialect.aliases, *run.constants}), working=True))
+    reader = Reader(
+        lines, Vocabulary(frozenset({*run.problem.variables, *dialect.aliases, *run.constants}), working=True)
+    )
     statements = tables.statements(reader, dialect, run.points)
     return Comparer(run, dialect), chain.from_iterable(map(Classifier(dialect).claims, statements))
 
@@ -134,9 +143,25 @@ def _entry(run: Run, finding: Finding) -> Judged:
     step = None
     if finding.start is not None and finding.verdict == "wrong":
         try:
-            step = search(run.problem, finding.start, finding.direction) if not symbolic else run.stated.searches[min(index or 0, run.total - 1)]
+            step = (
+                search(run.problem, finding.start, finding.direction)
+                if not symbolic
+                else run.stated.searches[min(index or 0, run.total - 1)]
+            )
         except (ArithmeticError, InputError, StopIteration):
             step = None
     reading = tuple((link.side.relation, link.shown) for link in claim.whole)
     expected = None if symbolic else finding.expected
-    return Judged(finding.line, claim.kind, reading, finding.verdict, finding.mistake, finding.detail, expected, claim.letter, index, step, finding.error)
+    return Judged(
+        finding.line,
+        claim.kind,
+        reading,
+        finding.verdict,
+        finding.mistake,
+        finding.detail,
+        expected,
+        claim.letter,
+        index,
+        step,
+        finding.error,
+    )

@@ -9,7 +9,21 @@ from cdtutor.marking.expressions import CONSTANT, Applied, Dialect, Shapeless, a
 from cdtutor.marking.statements import Side, Statement
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import Number
-from cdtutor.notation.tree import Brackets, Call, Constant, Name, Negative, Node, Num, Power, Product, Ratio, Sum, ungrouped, walk
+from cdtutor.notation.tree import (
+    Brackets,
+    Call,
+    Constant,
+    Name,
+    Negative,
+    Node,
+    Num,
+    Power,
+    Product,
+    Ratio,
+    Sum,
+    ungrouped,
+    walk,
+)
 
 _COUNTERS = {"k", "i", "j", "n", "m", "N", "K"}
 _FLIPPED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
@@ -33,7 +47,7 @@ class Claim:
     """`links` must each equal the thing that `kind` names; `subject` is what the student called it.
 
     Kinds: objective, formula, restriction, derivative, curvature, equation, coordinate, number, point, line,
-    gradient, value, slope, test, eps, arithmetic, unreadable.
+    remark, gradient, value, slope, test, eps, arithmetic, unreadable.
     """
 
     kind: str
@@ -66,21 +80,31 @@ class Classifier:
         for index, side in enumerate(statement.sides):
             if not groups or side.relation not in ("=", "≈"):
                 groups.append([])
-            groups[-1].append(self._link(side, subject=not groups[-1] and (index > 0 or not side.relation) and not statement.role))
-        unread = [side for group in groups for side in group if isinstance(side, Side) and self._matters(side, statement)]
+            groups[-1].append(
+                self._link(side, subject=not groups[-1] and (index > 0 or not side.relation) and not statement.role)
+            )
+        unread = [
+            side for group in groups for side in group if isinstance(side, Side) and self._matters(side, statement)
+        ]
         for line, side in {side.line: side for side in reversed(unread)}.items():
             yield Claim("unreadable", (), (), Statement((replace(side, line=line),)), error=side.error)
         read = [[link for link in group if isinstance(link, Link)] for group in groups]
         whole = tuple(link for group in read for link in group)
         blank = Claim("", (), whole, statement)
-        if (test := self._test(read, [group[0] if isinstance(group[0], Side) else group[0].side for group in groups], blank)) is not None:
+        if (
+            test := self._test(
+                read, [group[0] if isinstance(group[0], Side) else group[0].side for group in groups], blank
+            )
+        ) is not None:
             yield from test
             return
         for group, links in zip(groups, read, strict=True):
             first = group[0] if isinstance(group[0], Side) else group[0].side
             named = isinstance(group[0], Link) and first.relation not in ("=", "≈") and not statement.role
             if links and (len(groups) == 1 or len(group) > 1):
-                yield from self._equality(links, named, replace(blank, whole=tuple(links)) if len(groups) > 1 else blank)
+                yield from self._equality(
+                    links, named, replace(blank, whole=tuple(links)) if len(groups) > 1 else blank
+                )
 
     def _matters(self, side: Side, statement: Statement) -> bool:
         """Whether a side that could not be read looks like a calculation, and not like a formula being quoted."""
@@ -88,7 +112,11 @@ class Classifier:
             return False
         if len(statement.sides) == 1 and not side.relation and not statement.role:
             return side.error.key == "check.shape" and not statement.in_prose
-        letters = set(re.findall(r"(?<![A-Za-z\\])[A-Za-z](?![A-Za-z])", side.text)) - {name[0] for name in self.variables} - {"f", "C", "T", "e"}
+        letters = (
+            set(re.findall(r"(?<![A-Za-z\\])[A-Za-z](?![A-Za-z])", side.text))
+            - {name[0] for name in self.variables}
+            - {"f", "C", "T", "e"}
+        )
         return len(letters) < 2 and not re.search(r"\\sum|Σ|∑", side.text)
 
     def _link(self, side: Side, *, subject: bool) -> Link | Side:
@@ -107,7 +135,9 @@ class Classifier:
                         self.dialect.value(node)
                     except KeyError:
                         is_formula = True
-                return Link(side, node, reading, letters, is_vector, len(letters) < len({n.name for n in found}), is_formula)
+                return Link(
+                    side, node, reading, letters, is_vector, len(letters) < len({n.name for n in found}), is_formula
+                )
             except Shapeless:
                 error = error or InputError("check.shape", count=self.size)
             except Undefined:
@@ -119,7 +149,11 @@ class Classifier:
     def _has_split_number(self, node: Node) -> bool:
         """From somebody who writes decimal commas, (6 − 1,5)/4 and g(2,5) hold no vectors."""
         call = applied(node)
-        return call.function.name[0] in "gh" and not any(free_names(node)) if call else self._is_vector(node) and not isinstance(node, Brackets)
+        return (
+            call.function.name[0] in "gh" and not any(free_names(node))
+            if call
+            else self._is_vector(node) and not isinstance(node, Brackets)
+        )
 
     def _is_vector(self, node: Node) -> bool:
         match node:
@@ -141,15 +175,27 @@ class Classifier:
             measure, bound = groups[near], groups[far]
             is_eps = any(_is_eps(link.node) for link in bound)
             numbers = [self.dialect.value(link.node) for link in bound if _is_number(link)]
-            by_shape = bool(measure) and _is_measure(measure[0].node) and bool(numbers) and numbers[0] != 0 and (bool(measure[0].letters) or getattr(measure[0].node, "function", "") == "norm")
+            by_shape = (
+                bool(measure)
+                and _is_measure(measure[0].node)
+                and bool(numbers)
+                and numbers[0] != 0
+                and (bool(measure[0].letters) or getattr(measure[0].node, "function", "") == "norm")
+            )
             if is_eps or by_shape or (numbers and numbers[0] == self.dialect.problem.eps and len(bound) == 1):
                 if any(_is_eps(link.node) for link in measure):
                     continue
                 links = tuple(filter(_is_number, measure))
                 subject = measure[0].node if measure and isinstance(measure[0].node, Name) else None
                 comparison = relation, None if is_eps else numbers[0], firsts[1].line
-                claims = [replace(blank, kind="test", links=links, subject=subject, comparison=comparison)] if links else []
-                return claims + ([replace(blank, kind="eps", links=tuple(filter(_is_number, bound)))] if is_eps and numbers and isinstance(bound[0].node, Name) else [])
+                claims = (
+                    [replace(blank, kind="test", links=links, subject=subject, comparison=comparison)] if links else []
+                )
+                return claims + (
+                    [replace(blank, kind="eps", links=tuple(filter(_is_number, bound)))]
+                    if is_eps and numbers and isinstance(bound[0].node, Name)
+                    else []
+                )
         return None
 
     def _equality(self, links: list[Link], named: bool, blank: Claim) -> Iterator[Claim]:
@@ -168,7 +214,13 @@ class Classifier:
         elif role:
             yield from self._column(links, numbers, blank)
         elif named and len(links) == 1:
-            return
+            if (
+                isinstance(head.node, Sum)
+                and len(head.letters) == 1
+                and not head.is_formula
+                and len(blank.statement.sides) == 1
+            ):
+                yield from (replace(claim, kind="remark") for claim in self._unnamed(links, (), False, blank))
         elif call or (subject and is_function(subject) and subject.name not in self.variables):
             yield from self._function(links[1:], call or Applied(subject, ()), blank)  # type: ignore[arg-type]
         elif subject:
@@ -180,11 +232,21 @@ class Classifier:
 
     def _is_equation(self, link: Link) -> bool:
         """|α − 1| + α = 0 has bars, and is no distance."""
-        return len(link.letters) == 1 and not link.is_formula and not any(map(applied, walk(link.node))) and isinstance(link.node, Sum)
+        return (
+            len(link.letters) == 1
+            and not link.is_formula
+            and not any(map(applied, walk(link.node)))
+            and isinstance(link.node, Sum)
+        )
 
     def _column(self, links: list[Link], numbers: tuple[Link, ...], blank: Claim) -> Iterator[Claim]:
         if numbers:
-            yield replace(blank, kind=blank.statement.role, links=numbers, letter=self.dialect.variables[0] * (blank.statement.role == "coordinate"))
+            yield replace(
+                blank,
+                kind=blank.statement.role,
+                links=numbers,
+                letter=self.dialect.variables[0] * (blank.statement.role == "coordinate"),
+            )
         else:
             yield from self._unnamed(links, numbers, False, blank)
 
@@ -193,20 +255,27 @@ class Classifier:
         points = tuple(link for link in vectors if not link.letters)
         numbers = tuple(filter(_is_number, links))
         blank = replace(blank, subject=subject)
-        if subject and (stem(subject.name) == "nabla" or subject.primes and is_function(replace(subject, primes=0))):
+        if subject and (stem(subject.name) == "nabla" or (subject.primes and is_function(replace(subject, primes=0)))):
             known = tuple(link for link in vectors if link.letters <= self.variables)
             yield from [replace(blank, kind="gradient", links=known)] if known else []
         elif numbers and points and links[0] is points[0] and isinstance(ungrouped(points[0].node), Brackets):
             yield replace(blank, kind="value", links=numbers, arguments=(points[0].node,))  # f at (3, 1) = −7
         elif points:
-            difference = isinstance(links[0].node, Sum) and isinstance(links[0].node.terms[-1], Negative) and (bool(links[0].letters) or len(points) > 1) and not subject
+            difference = (
+                isinstance(links[0].node, Sum)
+                and isinstance(links[0].node.terms[-1], Negative)
+                and (bool(links[0].letters) or len(points) > 1)
+                and not subject
+            )
             yield replace(blank, kind="point", links=points, subject=Name("Delta") if difference else subject)
         elif lines := [link for link in vectors if len(link.letters) == 1 and not link.letters & self.variables]:
             yield replace(blank, kind="line", arguments=(lines[-1].node,), letter=min(lines[-1].letters))
 
     def _function(self, links: list[Link], call: Applied, blank: Claim) -> Iterator[Claim]:
         function = call.function
-        inner = next((found for link in links if (found := applied(link.node)) and self._is_point(found.arguments)), None)
+        inner = next(
+            (found for link in links if (found := applied(link.node)) and self._is_point(found.arguments)), None
+        )
         arguments = inner.arguments if inner and not self._is_point(call.arguments) else call.arguments
         links = [link for link in links if not any(map(applied, walk(link.node))) and not link.is_formula]
         own = {name.name for argument in call.arguments for name in free_names(argument)}
@@ -220,19 +289,33 @@ class Classifier:
         if not links or stem(function.name) == "nabla":
             return
         if function.primes == 2:
-            yield from [replace(blank, kind="curvature", links=tuple(link for link in links if link not in general))] if links != general else []
+            yield from (
+                [replace(blank, kind="curvature", links=tuple(link for link in links if link not in general))]
+                if links != general
+                else []
+            )
         elif general and (function.primes or by in self.variables):
             by = by if by in self.variables else min(own) if len(own) == 1 else ""
             yield replace(blank, kind="formula", links=tuple(general), letter=by if by in self.variables else "")
             rest = [link for link in links if link not in general]
             yield from self._function(rest, Applied(replace(function, primes=1, label=by), arguments), blank)
-        elif general and (not own or len(own & self.variables) > 1 or not self._is_point(arguments) and not own & self.variables and letter in self.variables):
+        elif general and (
+            not own
+            or len(own & self.variables) > 1
+            or (not self._is_point(arguments) and not own & self.variables and letter in self.variables)
+        ):
             yield replace(blank, kind="objective", links=tuple(general))
             yield from self._function([link for link in links if link not in general], Applied(function, ()), blank)
         elif not any(link.letters for link in links):
             is_mention = function.primes and all(link.node == Num(0, "0") for link in links) and (own or not arguments)
             if not is_mention:
-                kind = "slope" if function.primes else "value" if stem(function.name) in "f F phi Phi".split() or arguments else "number"
+                kind = (
+                    "slope"
+                    if function.primes
+                    else "value"
+                    if stem(function.name) in "f F phi Phi".split() or arguments
+                    else "number"
+                )
                 yield replace(blank, kind=kind, letter=by if by in self.variables else min(own, default=""))
         elif function.primes:
             yield replace(blank, kind="derivative", links=tuple(link for link in links if link.letters))
@@ -269,16 +352,30 @@ class Classifier:
             yield from self._function([link for link in links[1:] if link is not calls[0]], call, blank)
         elif index is not None:
             variable = self.dialect.variables[index]
-            updates = [link for link in others if link.letters <= self.variables - {variable} and not isinstance(link.node, Name)]
+            updates = [
+                link
+                for link in others
+                if link.letters <= self.variables - {variable} and not isinstance(link.node, Name)
+            ]
             if updates:
                 yield replace(blank, kind="formula", links=(links[0], *updates), letter=variable)
-            elif len(others) == 1 and others[0].letters == {subject.name} and not others[0].is_formula and not subject.label and not numbers:
+            elif (
+                len(others) == 1
+                and others[0].letters == {subject.name}
+                and not others[0].is_formula
+                and not subject.label
+                and not numbers
+            ):
                 yield replace(blank, kind="equation", links=(links[0], others[0]), letter=subject.name)
             if numbers:
                 yield replace(blank, kind="coordinate", links=numbers, letter=variable)
         elif numbers:
             yield replace(blank, kind="number", links=numbers)
-        elif others and all(len(link.letters) == 1 or link.letters <= self.variables for link in others) and not isinstance(others[-1].node, Name):
+        elif (
+            others
+            and all(len(link.letters) == 1 or link.letters <= self.variables for link in others)
+            and not isinstance(others[-1].node, Name)
+        ):
             yield from self._unnamed(others, (), False, replace(blank, subject=None))
 
     def _unnamed(self, links: list[Link], numbers: tuple[Link, ...], named: bool, blank: Claim) -> Iterator[Claim]:
@@ -286,7 +383,9 @@ class Classifier:
         lettered = [link for link in links if link.letters or link.is_formula]
         letters = frozenset().union(*(link.letters for link in links))
         plain = not any(link.is_formula or any(map(applied, walk(link.node))) for link in lettered)
-        plain = plain and not any(letter[0].isupper() or stem(letter) in _COUNTERS for letter in letters - self.variables)
+        plain = plain and not any(
+            letter[0].isupper() or stem(letter) in _COUNTERS for letter in letters - self.variables
+        )
         if not lettered:
             if not named or any(not isinstance(link.node, Num | Negative) for link in links):
                 yield replace(blank, kind="arithmetic" if named else "number", links=numbers)

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from gmpy2 import mpq
-
 from cdtutor.descent.line import Line
 from cdtutor.marking.claims import Claim, Link
 from cdtutor.marking.expressions import CONSTANT, Dialect, Shapeless, Vector
@@ -12,10 +10,9 @@ from cdtutor.marking.functions import Function, coefficients_of, value_at
 from cdtutor.marking.path import Run, Spot, State, first
 from cdtutor.marking.precision import Values, Written
 from cdtutor.marking.verdicts import Chain, judge_chain
-from cdtutor.notation.arithmetic import Reals, Undefined
-from cdtutor.notation.numbers import ZERO, Number, is_finite
+from cdtutor.notation.arithmetic import Undefined
+from cdtutor.notation.numbers import ZERO, Number
 from cdtutor.notation.tree import ALPHA, Name, Node, Num, substitute, walk
-
 
 
 class Comparer:
@@ -48,9 +45,16 @@ class Comparer:
     def is_number(self, link: Link, value: Number | None) -> bool:
         return value is not None and self.written(link).matches((value,))
 
-    def numbers(self, links: Sequence[Link], true: Iterable[Number], own: Iterable[Number], state: State) -> Chain[Number]:
+    def numbers(
+        self, links: Sequence[Link], true: Iterable[Number], own: Iterable[Number], state: State
+    ) -> Chain[Number]:
         chain = judge_chain(
-            links, true, own, lambda i, value: self.is_number(links[i], value), lambda i: self.written(links[i]).values[0], slipped=state.slipped
+            links,
+            true,
+            own,
+            lambda i, value: self.is_number(links[i], value),
+            lambda i: self.written(links[i]).values[0],
+            slipped=state.slipped,
         )
         return self.to_places(chain, [(value,) for value in chain.carried[:-1]])
 
@@ -82,7 +86,9 @@ class Comparer:
             return False
         return own.matches(_shifted(list(other.samples.values()), free))
 
-    def _function(self, link: Link, node: Node, places: tuple[Number, ...] | None, free: bool, exact: Iterable[Number]) -> Written | None:
+    def _function(
+        self, link: Link, node: Node, places: tuple[Number, ...] | None, free: bool, exact: Iterable[Number]
+    ) -> Written | None:
         def coefficients(node: Node) -> Values:
             if (found := coefficients_of(node)) is None:
                 raise Shapeless
@@ -99,7 +105,16 @@ class Comparer:
                 self._functions[key] = None
         return self._functions[key]
 
-    def functions(self, claim: Claim, base: Spot, line: Line, order: int, true: Iterable[Function], own: Iterable[Function], slipped: bool) -> Chain[Function]:
+    def functions(
+        self,
+        claim: Claim,
+        base: Spot,
+        line: Line,
+        order: int,
+        true: Iterable[Function],
+        own: Iterable[Function],
+        slipped: bool,
+    ) -> Chain[Function]:
         links = claim.links
         nodes = [self.in_alpha(link, claim.letter, base) for link in links]
         return judge_chain(

@@ -105,7 +105,11 @@ class Dialect:
         self._check(node)
         if any(isinstance(part, Power) and not _is_small_power(part) for part in walk(node)):
             for part in walk(node):
-                if isinstance(part, Power) and not any(isinstance(p, Brackets) and len(p.items) > 1 or isinstance(p, Call) and p.function in (APPLIED, "norm", "maxnorm") for p in walk(part)):
+                if isinstance(part, Power) and not any(
+                    (isinstance(p, Brackets) and len(p.items) > 1)
+                    or (isinstance(p, Call) and p.function in (APPLIED, "norm", "maxnorm"))
+                    for p in walk(part)
+                ):
                     try:
                         expand(part, sorted(names(part)) or ["x"])
                     except Undefined:
@@ -115,7 +119,9 @@ class Dialect:
     def _label(self, node: Node) -> Node:
         """On the left of `=`, X^(2), α(1) and Δx are names, and z(3, 1) is a function."""
         match node:
-            case Power(Name() as name, Brackets((index,)) | (Num(0 | 1) | Name() | Sum() as index)) if not isinstance(index, Ratio):
+            case Power(Name() as name, Brackets((index,)) | (Num(0 | 1) | Name() | Sum() as index)) if not isinstance(
+                index, Ratio
+            ):
                 return replace(name, label=getattr(index, "text", "k"))
             case Power(Name() as name, Num(_, text)) if name.name[0].isupper() or is_function(name):
                 return replace(name, label=text)
@@ -137,11 +143,18 @@ class Dialect:
         if isinstance(node, Name):
             if node.name in self.constants:
                 return Num(self.constants[node.name])
-            return replace(node, name=self.aliases.get(node.name, node.name), label=self.aliases.get(node.label, node.label))
+            return replace(
+                node, name=self.aliases.get(node.name, node.name), label=self.aliases.get(node.label, node.label)
+            )
         if isinstance(node, Power) and isinstance(node.base, Name) and node.base.name[0] == "X":
             return self._label(node)
         node = rebuild(node, self._rewrite)
-        if isinstance(node, Sum) and _CONSTANT.fullmatch(getattr(last := node.terms[-1], "name", "")) and isinstance(last, Name) and last.name not in self.variables:
+        if (
+            isinstance(node, Sum)
+            and _CONSTANT.fullmatch(getattr(last := node.terms[-1], "name", ""))
+            and isinstance(last, Name)
+            and last.name not in self.variables
+        ):
             return Sum((*node.terms[:-1], Name(CONSTANT)))
         return self._factors(node.factors) if isinstance(node, Product) else node
 
@@ -156,7 +169,9 @@ class Dialect:
                     pass  # d/dα φ(α)
                 case Name() as name, Brackets(arguments) if is_function(name) and name.name not in self.variables:
                     result[-1] = Call(APPLIED, (name, *arguments))
-                case Num(value, text), Power(Num(10), Num(power, _) | Negative(Num(power, _)) as exponent) if text and "e" not in text and power.denominator == 1 and power < 400:
+                case Num(value, text), Power(Num(10), Num(power, _) | Negative(Num(power, _)) as exponent) if (
+                    text and "e" not in text and power.denominator == 1 and power < 400
+                ):
                     power = -power if isinstance(exponent, Negative) else power
                     result[-1] = Num(value * mpq(10) ** power, f"{text}e{power}")
                 case _:
@@ -166,7 +181,10 @@ class Dialect:
     def _check(self, node: Node) -> None:
         size = len(self.variables)
         for part in walk(node):
-            if (call := applied(part)) and len(call.arguments) not in (1, 1 if stem(call.function.name) == "phi" and not names(part) - {call.function.name} else size):
+            if (call := applied(part)) and len(call.arguments) not in (
+                1,
+                1 if stem(call.function.name) == "phi" and not names(part) - {call.function.name} else size,
+            ):
                 raise Shapeless
             if isinstance(part, Brackets) and len(part.items) not in (1, size, size * size):
                 raise Shapeless
@@ -176,7 +194,11 @@ class Dialect:
             except (Undefined, InputError):
                 return
             except Shapeless:
-                if not any(name.name[0].isupper() or stem(name.name) in "xesdp" for name in free_names(node) if self.variable(name) is None):
+                if not any(
+                    name.name[0].isupper() or stem(name.name) in "xesdp"
+                    for name in free_names(node)
+                    if self.variable(name) is None
+                ):
                     raise
 
     def value(self, node: Node, values: Mapping[str, Any] = {}) -> Any:
@@ -213,7 +235,11 @@ class _Working(Reals):
     def add(self, terms: Sequence[Any]) -> Any:
         if not any(isinstance(term, Vector) for term in terms):
             return total(terms)
-        if not all(isinstance(term, Vector) and len(term) == len(terms[0]) for term in terms[::-1] if isinstance(terms[0], Vector)) or not isinstance(terms[0], Vector):
+        if not all(
+            isinstance(term, Vector) and len(term) == len(terms[0])
+            for term in terms[::-1]
+            if isinstance(terms[0], Vector)
+        ) or not isinstance(terms[0], Vector):
             raise Shapeless
         return Vector(map(total, zip(*terms, strict=True)))
 
@@ -234,7 +260,11 @@ class _Working(Reals):
         if function not in ("norm", "maxnorm", "abs"):
             return super().call(function, list(map(_scalar, arguments)))
         parts = arguments[0] if isinstance(arguments[0], Vector) else arguments
-        return max(map(abs, parts)) if function == "maxnorm" or len(parts) == 1 else root(sum((x * x for x in parts), ZERO))
+        return (
+            max(map(abs, parts))
+            if function == "maxnorm" or len(parts) == 1
+            else root(sum((x * x for x in parts), ZERO))
+        )
 
 
 def _scalar(value: Any) -> Number:

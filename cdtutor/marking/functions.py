@@ -18,7 +18,7 @@ from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import INFINITY, ONE, ZERO, Number, is_finite
 from cdtutor.notation.symbolic import derivative
-from cdtutor.notation.tree import ALPHA, Name, Node, Num, Power, Product, Sum, has_kink, names, rebuild
+from cdtutor.notation.tree import ALPHA, Name, Negative, Node, Num, Power, Product, Sum, has_kink, names, rebuild
 from cdtutor.problems.objective import Objective
 from cdtutor.problems.problem import Problem
 
@@ -74,7 +74,12 @@ class Function:
             assert self.written
             return self.written
         powers = (Name(ALPHA) if k == 1 else Power(Name(ALPHA), Num(mpq(k))) for k in range(len(self.coefficients)))
-        terms = [Product((Num(c), power)) if k else Num(c) for k, (c, power) in enumerate(zip(self.coefficients, powers, strict=True)) if c]
+        sizes = [
+            (c, Product((Num(abs(c)), power)) if k else Num(abs(c)))
+            for k, (c, power) in enumerate(zip(self.coefficients, powers, strict=True))
+            if c
+        ]
+        terms = [Negative(term) if c < 0 else term for c, term in sizes]
         return Sum(tuple(reversed(terms)) or (Num(ZERO),))
 
     def at(self, alpha: Number) -> Number | None:
@@ -102,12 +107,17 @@ class Function:
         if self.coefficients is not None or not has_kink(self.node) or self.order:
             return [self]
         phi = self._general
-        return [self, *(Function.of_node(phi.formula(piece.curve.node), self.line, 0, piece=True) for piece in phi.pieces)]
+        return [
+            self,
+            *(Function.of_node(phi.formula(piece.curve.node), self.line, 0, piece=True) for piece in phi.pieces),
+        ]
 
     @cached_property
     def _slopes(self) -> list["Function"]:
         if self.coefficients is not None:
-            return [Function(self.line, self.order + 1, dup_diff(self.coefficients[::-1], 1, QQ)[::-1], piece=self.piece)]
+            return [
+                Function(self.line, self.order + 1, dup_diff(self.coefficients[::-1], 1, QQ)[::-1], piece=self.piece)
+            ]
         if has_kink(self.node):
             return [slope for piece in self.forms[1:] for slope in piece._slopes]
         node = self.phi.formula(None, 1) if isinstance(self.phi, General) else derivative(self.node, ALPHA)
@@ -117,7 +127,9 @@ class Function:
         """What may rightly be written for φ, φ′ or φ″, given this."""
         if self.scaled or order < self.order:
             return []
-        return self.forms if order == self.order else [found for slope in self._slopes for found in slope.derived(order)]
+        return (
+            self.forms if order == self.order else [found for slope in self._slopes for found in slope.derived(order)]
+        )
 
     @cached_property
     def roots(self) -> list[Number]:
@@ -163,5 +175,7 @@ class Function:
         if self.phi is None or (choice := self._choice(problem, direction)) is None:
             return self.roots + ends
         survey = choice.survey if isinstance(choice, Minimum) else None
-        listed = [c.alpha for part in (survey.parts if survey else ()) for c in part if c.kind not in ("limit", "probe")]
+        listed = [
+            c.alpha for part in (survey.parts if survey else ()) for c in part if c.kind not in ("limit", "probe")
+        ]
         return listed + ends + ([choice.unclipped] if hasattr(choice, "unclipped") else self.roots)

@@ -56,7 +56,11 @@ def judge(c: Comparer, claims: Iterable[Claim]) -> tuple[list[Finding], State]:
 def _final_cost(c: Comparer, account: _Account) -> float:
     """A root that no minimiser follows was meant to be the minimiser. And in doubt, the run was finished."""
     state = account.state
-    return account.cost + (WRONG + SKIPPED) * bool(state.open and state.open.undecided) - RESTATED * min(state.done, c.run.total)
+    return (
+        account.cost
+        + (WRONG + SKIPPED) * bool(state.open and state.open.undecided)
+        - RESTATED * min(state.done, c.run.total)
+    )
 
 
 def _limit(accounts: list[_Account]) -> float:
@@ -67,10 +71,17 @@ def _limit(accounts: list[_Account]) -> float:
 
 
 def _extended(c: Comparer, account: _Account, reading: Reading, claim: Claim) -> _Account:
-    state = replace(reading.state, said=frozenset({claim.text, *list(reading.state.said)[:20]})) if claim.kind in ("point", "number", "coordinate") and (claim.kind == "point" or reading.state.done == account.state.done) else reading.state
+    state = (
+        replace(reading.state, said=frozenset({claim.text, *list(reading.state.said)[:20]}))
+        if claim.kind in ("point", "number", "coordinate")
+        and (claim.kind == "point" or reading.state.done == account.state.done)
+        else reading.state
+    )
     doubt = _DOUBT if SKIPPED <= reading.cost < WRONG else account.doubt - 1
     overrun = max(state.done - max(account.state.done, c.run.total), 0)
-    return _Account(state, account.cost + reading.cost + 2 * IDLE * min(overrun, c.run.size), reading.findings, account, doubt)
+    return _Account(
+        state, account.cost + reading.cost + 2 * IDLE * min(overrun, c.run.size), reading.findings, account, doubt
+    )
 
 
 def _best(accounts: list[_Account]) -> list[_Account]:
@@ -78,7 +89,13 @@ def _best(accounts: list[_Account]) -> list[_Account]:
     limit = _limit(accounts)
     for account in sorted(accounts, key=lambda account: account.cost):
         state, search = account.state, account.state.search
-        key = state.done, state.focus, state.trail[-1], state.problem.order, search and (search.index, search.frame, search.stage, search.undecided, search.base)
+        key = (
+            state.done,
+            state.focus,
+            state.trail[-1],
+            state.problem.order,
+            search and (search.index, search.frame, search.stage, search.undecided, search.base),
+        )
         if account.cost <= limit and len(kept) < _BEAM:
             kept.setdefault(key, account)
     return list(kept.values())
@@ -89,22 +106,32 @@ def _readings(c: Comparer, state: State, claim: Claim) -> list[Reading]:
         return [unchecked(state, claim, claim.error)]
     by_points = c.problem.line_search == "golden"
     try:
-        readings = list(_JUDGES[claim.kind](c, state, claim)) if not (by_points and claim.kind in ("derivative", "equation", "formula")) else [Reading(state)]
-    except InputError as error:
-        return [unchecked(state, claim, error)]
-    except (Undefined, Shapeless, KeyError, RecursionError):
-        return [unchecked(state, claim, InputError("check.undecided"))]
+        readings = (
+            list(_JUDGES[claim.kind](c, state, claim))
+            if not (by_points and claim.kind in ("derivative", "equation", "formula", "remark"))
+            else [Reading(state)]
+        )
+    except (InputError, Undefined, Shapeless, KeyError, RecursionError) as error:
+        if claim.kind == "remark":
+            return [Reading(state)]
+        return [unchecked(state, claim, error if isinstance(error, InputError) else InputError("check.undecided"))]
     if readings:
         return readings
     is_quoted = claim.kind in ("formula", "objective") or (by_points and claim.kind == "number")
     return [Reading(state) if is_quoted else unchecked(state, claim, InputError("check.unplaced"))]
 
 
-def _innocent(judges: Iterable[Judge], c: Comparer, state: State, claim: Claim, cost: float = RESTATED * 2) -> Iterator[Reading]:
+def _innocent(
+    judges: Iterable[Judge], c: Comparer, state: State, claim: Claim, cost: float = RESTATED * 2
+) -> Iterator[Reading]:
     """What these judges can make of a claim without accusing it, since it may not be theirs to judge."""
     for own in judges:
         try:
-            found = [r.dearer(cost) for r in own(c, state, claim) if r.findings and all(f.verdict in ("right", "follows") for f in r.findings)]
+            found = [
+                r.dearer(cost)
+                for r in own(c, state, claim)
+                if r.findings and all(f.verdict in ("right", "follows") for f in r.findings)
+            ]
         except (Undefined, Shapeless, KeyError):
             continue
         yield from found
@@ -116,7 +143,9 @@ def _number(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """A letter or a word equals a number. Only the search's own letter, or a usual one, is held to be α."""
     letter = stem(claim.subject.name) if claim.subject else ""
     theirs = stem(state.search.letter) if state.search and state.search.letter not in c.problem.variables else ""
-    is_alpha = bool(letter) and (letter == theirs or letter in (_MINIMISER[:3] if theirs or state.open and state.open.stage else _MINIMISER))
+    is_alpha = bool(letter) and (
+        letter == theirs or letter in (_MINIMISER[:3] if theirs or (state.open and state.open.stage) else _MINIMISER)
+    )
     if is_alpha and c.problem.line_search != "golden":
         yield from judge_minimiser(c, state, claim)
         return
@@ -124,7 +153,10 @@ def _number(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     if letter in _MEASURE or letter.startswith("Delta"):
         judges = [judge_test, judge_fact, judge_minimiser]
     elif letter == "x":
-        judges[:0] = [lambda c, state, claim, name=name: judge_coordinate(c, state, replace(claim, letter=name)) for name in c.problem.variables[:4]]  # type: ignore[misc]
+        judges[:0] = [
+            lambda c, state, claim, name=name: judge_coordinate(c, state, replace(claim, letter=name))
+            for name in c.problem.variables[:4]
+        ]  # type: ignore[misc]
     elif letter in ("g", "Q", "L"):
         judges = [judge_fact, *judges[:3]]
     yield from _innocent(judges, c, state, claim)
@@ -138,14 +170,21 @@ def _arithmetic(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     if chain.fault is None or c.is_number(claim.links[0], c.written(claim.links[-1]).values[0]):
         yield accepted(state, claim, SKIPPED / 2)
     elif not known:
-        yield Reading(state, chain.findings(claim, ("value", max(state.done - 1, 0)), mistake="value", expected=Num(chain.expected)), WRONG)
+        yield Reading(
+            state,
+            chain.findings(claim, ("value", max(state.done - 1, 0)), mistake="value", expected=Num(chain.expected)),
+            WRONG,
+        )
 
 
 def _function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """In one of f's variables, it may also be true at every point, or at the optimum."""
     readings = list(judge_function(c, state, claim))
     yield from readings
-    if any(reading.is_clean and reading.cost < RESTATED * 2 for reading in readings) or claim.letter not in c.problem.variables:
+    if (
+        any(reading.is_clean and reading.cost < RESTATED * 2 for reading in readings)
+        or claim.letter not in c.problem.variables
+    ):
         return
     if claim.kind == "derivative":
         yield from _innocent([judge_formula], c, state, claim, 0)
@@ -153,16 +192,38 @@ def _function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
         yield from _innocent([judge_objective], c, state, claim, SKIPPED)
     elif claim.kind == "curvature":
         yield from _innocent([judge_fact], c, state, claim) if not any(link.letters for link in claim.links) else ()
-    elif claim.kind == "equation" and not (state.open and state.open.stage) and (optimum := c.run.solution.analysis.optimum):
+    elif (
+        claim.kind == "equation"
+        and not (state.open and state.open.stage)
+        and (optimum := c.run.solution.analysis.optimum)
+    ):
         residual = Sum((claim.links[0].node, Negative(claim.links[-1].node)))
         if c.dialect.value(residual, dict(zip(c.problem.variables, optimum.point, strict=True))) == ZERO:
             yield accepted(state, claim, UNLIKELY)
 
 
+def _remark(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
+    """An expression on its own. It is φ or φ′ if it is true, or if what comes next was worked from it."""
+    yield Reading(state, (), SKIPPED)
+    for kind in ("restriction", "derivative"):
+        found = [
+            r
+            for r in judge_function(c, state, replace(claim, kind=kind))
+            if r.findings and r.findings[0].verdict != "unchecked"
+        ]
+        yield from found
+        if any(reading.is_clean for reading in found):
+            return
+
+
 def _value(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """φ(α) = 2 is also the whole of a φ that is flat."""
     yield from judge_value(c, state, claim)
-    if claim.letter and claim.letter[0].islower() and (state.open or claim.letter in c.problem.variables or len(claim.arguments) > 1):
+    if (
+        claim.letter
+        and claim.letter[0].islower()
+        and (state.open or claim.letter in c.problem.variables or len(claim.arguments) > 1)
+    ):
         yield from _innocent([judge_function], c, state, replace(claim, kind="restriction"), RESTATED)
 
 
@@ -178,6 +239,7 @@ _JUDGES: dict[str, Judge] = {
     "gradient": judge_gradient,
     "eps": _eps,
     **dict.fromkeys(("line", "restriction", "derivative", "curvature", "equation"), _function),
+    "remark": _remark,
     "coordinate": judge_coordinate,
     "number": _number,
     "point": judge_point,

@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import pairwise
 from typing import Any
 
 from cdtutor.notation.reading import spaced_vectors
@@ -11,8 +12,12 @@ _JOIN = "\x01"  # begins a line that goes on with the sum on the line before
 PICTURE = "[picture]"  # stands for one in a Word file, which may hold working that nobody has checked
 
 _MATRIX = re.compile(r"\\begin\{([pbB]?(?:small)?matrix)\}.{0,600}?\\end\{\1\}", re.DOTALL)
-_COLUMN = re.compile(r"\\left[(\[]\s*\{?\s*\\begin\{(array|matrix)\}(?:\{[^\n]{0,12}?\}+(?=\s|[-\d\\{]))?(.{0,600}?)\\end\{\1\}\s*\}?\s*\\right[)\]]", re.DOTALL)
+_COLUMN = re.compile(
+    r"\\left[(\[]\s*\{?\s*\\begin\{(array|matrix)\}(?:\{[^\n]{0,12}?\}+(?=\s|[-\d\\{]))?(.{0,600}?)\\end\{\1\}\s*\}?\s*\\right[)\]]",
+    re.DOTALL,
+)
 _MACRO = re.compile(r"\\(?:(?:re)?newcommand|def)\s*\{?(\\[A-Za-z]+)\}?\s*\{((?:[^{}\n#]|\{[^{}\n#]*\}){1,60})\}")
+_LABEL = re.compile(r"(?m)^[ \t]*([0-9]{1,2})\.([0-9]) +(?=[^=\n]*=)(?![-+*/=])")
 _NUMBER = r"[-−]?(?:[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:/[0-9]+)?|\\[dt]?frac\{[0-9]+\}\{[0-9]+\})"
 _GAP = r" *(?:(?:\\q?quad|\\[ ;]|~) *|\| *)+"  # between coordinates: [5\quad 4.5], or (1 | 2) as in German schools
 _REWRITES: list[tuple[re.Pattern[str], Any]] = [
@@ -24,23 +29,44 @@ _REWRITES: list[tuple[re.Pattern[str], Any]] = [
         (r"!?\[[^\]\n]{0,200}\]\((?:https?:|[\w./-]{1,100}\.\w{3,4}\))[^\s)]{0,300}\)?|https?://\S+", " "),
         (r"(?<![A-Za-z0-9)\]}*^])\*\*(?=[^\s*])([^\n]{1,300}?)(?<=\S)\*\*(?![0-9(*])", r" \1 "),
         (r"(?<![\w)\]}*^\\])(?<![\w)] )\*([A-Za-zα-ω][^*\n]{0,40}?)(?<=\S)\*(?![A-Za-z0-9(*])", r"\1"),
-        (r"\\(?:label|tag\*?|ref|eqref|cite|[hv]space\*?|[hv]?phantom|color|cline|includegraphics(?:\[[^\]\n]{0,80}\])?)\{[^{}\n]{0,80}\}", " "),
+        (
+            r"\\(?:label|tag\*?|ref|eqref|cite|[hv]space\*?|[hv]?phantom|color|cline|includegraphics(?:\[[^\]\n]{0,80}\])?)\{[^{}\n]{0,80}\}",
+            " ",
+        ),
         (r"\\(?:begin|end)\{(?:tabular|longtable)\*?\}.*|\\(?:hline|toprule|midrule|bottomrule|endhead)\b", ""),
-        (r"\\(?:begin|end)\{(?![pbB]?(?:small)?matrix)[A-Za-z]+\*?\}(?:\{[lcr|0-9 ]+\}|\[[^\]\n]{0,30}\])?", r" \\quad "),
+        (
+            r"\\(?:begin|end)\{(?![pbB]?(?:small)?matrix)[A-Za-z]+\*?\}(?:\{[lcr|0-9 ]+\}|\[[^\]\n]{0,30}\])?",
+            r" \\quad ",
+        ),
         (r"\\left\\\{(?=\s*\\quad)|\\(?:item|par|newline|noindent|hfill|checkmark|boldmath)\b", " "),
         (r"\\(?:(?:sub)*section|paragraph|caption|title|author|date)\*?\{(.*)\}", r"\1"),
         (r"^[ \t]*&?[ \t]*\\q?quad[ \t]*(?:\{\})?(?=[ \t]*\S)(?![ \t]*$)", _JOIN),
-        (r"^[ \t]*&[ \t]*(?=[-+] )|^[ \t]{6,}(?=[−+] )", _JOIN),
+        (r"^[ \t]*&[ \t&]*(?:\{\}[ \t]*(?=[-+])|(?=\+|- ))|^[ \t]{6,}(?=[−+] )", _JOIN),
         (r"^[ \t]*(?:(?:[>#]+|[-*+•◦▪●·–])[ \t]+)+", ""),
         (r"^[ \t]*(?:\(?(?:[0-9]{1,2}|[a-h])\)|[0-9]{1,2}(?:\.[0-9]{1,2})?\.)[ \t]+(?![-+*/=≈])", ""),
         (r"(?:[ \t]{2,}|\\q?quad[ \t]*)\([0-9]{1,2}\)[ \t]*$", ""),
         (r"(?:\\(?:right|[bB]igg?))?\|_\{[^\n]{0,40}?=[^{}\n]{1,40}\}", " "),
         (r"(?:\\(?:operatorname\*?|mathop|underset\{[^{}\n]{0,20}\})\{)?\\?arg[ \\,]*min[^=≈\n;$]{0,80}", " … "),
-        (r"\\?\bmin(?:\\limits)?(?:_\{[^{}\n]{0,40}\}|_\\?\w{1,8})?(?=(?:[ \t]|\\[,; ])*(?:[fFφϕ]|\\?(?:var)?phi)\b)", " "),
+        (
+            r"\\?\bmin(?:\\limits)?(?:_\{[^{}\n]{0,40}\}|_\\?\w{1,8})?(?=(?:[ \t]|\\[,; ])*(?:[fFφϕ]|\\?(?:var)?phi)\b)",
+            " ",
+        ),
         (r"(?<=\+)\s*(?:\\text\{\s*)?\b(?:[CcKk]onst[a-z]*|[Cc]s?te?|конст\w*|常数项?|定数)\b\.?(?:\s*\})?", " C"),
         (r"\\(?:overset|stackrel|underset)\{[^{}\n]{0,20}(?:\{[^{}\n]{0,20}\})?\}\{(=|\\[A-Za-z]+)\}", r" \1 "),
-        (rf"(?<=[(\[])\s*{_NUMBER}(?:{_GAP}{_NUMBER})+\s*(?=(?:\\right)?[)\]])", lambda match: re.sub(rf"(?<=[0-9}}]){_GAP}(?=[-−0-9\\])", "; ", match[0])),
+        (
+            rf"(?<=[(\[])\s*{_NUMBER}(?:{_GAP}{_NUMBER})+\s*(?=(?:\\right)?[)\]])",
+            lambda match: re.sub(rf"(?<=[0-9}}]){_GAP}(?=[-−0-9\\])", "; ", match[0]),
+        ),
         (r"\{\}", ""),
+        # Typst, AsciiMath and Python
+        (r"(?<=[\w)] )(?:dot|times|xx)(?= [-0-9(]| [a-z]\b| alpha| [a-z][0-9_])", "*"),
+        (r"(?<=[\w)] )approx(?= [-0-9(])|~~(?= ?[-0-9(])", "≈"),
+        (r"(?<!\\)\bq?quad\b(?!\w)", r"\\quad"),
+        (r"\((?:del|diff|partial|∂|d) ?(\w+)\) ?/ ?\((?:del|diff|partial|∂|d) ?(\w+)\)", r"∂\1/∂\2"),
+        (r"(?<![\\\w])(?:frac|Rational|Fraction)\(([^(),\n]{1,40}),([^(),\n]{1,40})\)", r"((\1)/(\2))"),
+        (r"(?<![\\\w.])(?:vec|(?:np\.)?array|Matrix|[Pp]oint|pt)(?=\()", " "),
+        (r"(?<![\w,(] )(?<![\w,(])([a-z]\w?(?:, ?[a-z]\w?)+) ?= ?(-?[0-9./]+(?:, ?-?[0-9./]*[0-9])+)", r"(\1) = (\2)"),
+        (r"(?<= )\\$", ""),
     ]
 ]
 
@@ -56,6 +82,9 @@ def bare_lines(text: str) -> list[str]:
     if "\\begin" in text:
         text = _COLUMN.sub(lambda match: rf"\begin{{bmatrix}}{match[2]}\end{{bmatrix}}", text)
         text = _on_one_line(text)
+    labels = [tuple(map(int, label)) for label in _LABEL.findall(text)]
+    if len(labels) > 1 and all(b == (a[0], a[1] + 1) or (b[0] > a[0] and b[1] < 2) for a, b in pairwise(labels)):
+        text = _LABEL.sub("", text)  # 3.1, 3.2, … count the steps
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return [spaced_vectors(plain(line)) for line in _rejoined(text.replace("│", "\t").split("\n"))]
@@ -67,7 +96,11 @@ def _rejoined(lines: list[str]) -> list[str]:
     for i, line in enumerate(lines):
         before = re.sub(r"\\\\\s*$", "", lines[last]).rstrip() if i else ""
         is_open = before.endswith(",") and sum(map(before.count, "([")) > sum(map(before.count, ")]"))
-        if (is_open or (line.startswith(_JOIN) and re.match(r".\s*(?:[-+−(]|\\Bigl|\\cdot)", line))) and len(before) < 20_000 and re.search("[=≈]|approx", before):
+        if (
+            (is_open or (line.startswith(_JOIN) and re.match(r".\s*(?:[-+−(]|\\Bigl|\\cdot)", line)))
+            and len(before) < 20_000
+            and re.search("[=≈]|approx", before)
+        ):
             lines[last], lines[i] = f"{before} {line.lstrip(_JOIN).strip()}", ""
         else:
             lines[i], last = line.lstrip(_JOIN), i

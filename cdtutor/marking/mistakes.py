@@ -41,7 +41,10 @@ def wrong_starts(state: State, search: Search) -> Suspects[Point]:
 def of_function(run: Run, state: State, search: Search, order: int, expected: Function | None) -> Suspects[Function]:
     if expected and expected.coefficients is not None:
         for k, c in enumerate(expected.coefficients):
-            yield "sign", replace(expected, coefficients=[*expected.coefficients[:k], -c, *expected.coefficients[k + 1 :]])
+            yield (
+                "sign",
+                replace(expected, coefficients=[*expected.coefficients[:k], -c, *expected.coefficients[k + 1 :]]),
+            )
     if search.stage == 0:
         for mistake, point in wrong_starts(state, search):
             if function := run.function(state.problem, point, search.frame):
@@ -81,7 +84,12 @@ def of_unworked(run: Run, state: State, expected: Number) -> Suspects[Number]:
     """The free coordinate of the new point, with no α written."""
     direction = run.due(state)
     if state.problem.along_axes:
-        yield from of_minimiser(run, state, replace(run.begin(state, Frame(direction)), stage=state.open.stage if state.open else 0), expected)
+        yield from of_minimiser(
+            run,
+            state,
+            replace(run.begin(state, Frame(direction)), stage=state.open.stage if state.open else 0),
+            expected,
+        )
         yield from of_coordinate(run, state, run.begin(state, Frame(direction)), [expected])
 
 

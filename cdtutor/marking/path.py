@@ -42,7 +42,9 @@ def variants(place: Spot) -> list[Point]:
     if prod(map(len, place)) <= _MOST_VARIANTS:
         return list(product(*place))
     picks = (0, 1, -2, -1)
-    return list(dict.fromkeys(tuple(values[max(-len(values), min(i, len(values) - 1))] for values in place) for i in picks))
+    return list(
+        dict.fromkeys(tuple(values[max(-len(values), min(i, len(values) - 1))] for values in place) for i in picks)
+    )
 
 
 def first(place: Spot) -> Point:
@@ -115,10 +117,14 @@ class State:
 
     def advanced(self, place: Spot, direction: int) -> "State":
         trail = (*self.trail, place)
-        return replace(self, trail=trail, directions=(*self.directions, direction), focus=len(trail) - 1, said=frozenset())
+        return replace(
+            self, trail=trail, directions=(*self.directions, direction), focus=len(trail) - 1, said=frozenset()
+        )
 
     def rewound(self, index: int) -> "State":
-        return replace(self, trail=self.trail[: index + 1], directions=self.directions[:index], search=None, focus=index)
+        return replace(
+            self, trail=self.trail[: index + 1], directions=self.directions[:index], search=None, focus=index
+        )
 
     def amended(self, index: int, place: Spot) -> "State":
         return replace(self, trail=(*self.trail[:index], place, *self.trail[index + 1 :]), focus=index)
@@ -134,7 +140,11 @@ class Run:
         generic = {name: _generic(*ends, i) for i, (name, ends) in enumerate(symbols.items())}
         self.constants = {**solution.problem.objective.values, **generic}
         if symbols:
-            solution = solve(Problem.parse(**{**solution.problem.keys, "parameters": self.constants, "rounds": solution.problem.rounds}))
+            solution = solve(
+                Problem.parse(
+                    **{**solution.problem.keys, "parameters": self.constants, "rounds": solution.problem.rounds}
+                )
+            )
         self.solution, self.problem = solution, solution.problem
         self.size = len(self.problem.order)
         searches = solution.searches
@@ -175,7 +185,9 @@ class Run:
     def line(self, point: Point, frame: Frame) -> Line:
         if frame.scale is None or frame.scale == 1:
             return line_along(self.problem, point, frame.direction, "coordinate" if frame.scale is None else "step")
-        return line_through(self.problem, point, tuple(frame.scale * d for d in self.problem.directions[frame.direction]))
+        return line_through(
+            self.problem, point, tuple(frame.scale * d for d in self.problem.directions[frame.direction])
+        )
 
     def function(self, problem: Problem, point: Point, frame: Frame) -> Function | None:
         if (key := (problem.objective, point, frame)) not in self._functions:
@@ -187,7 +199,9 @@ class Run:
 
     def true_function(self, index: int, frame: Frame) -> list[Function]:
         point = self.point(index)
-        found = self.function(self.problem, point, frame) if point and self.direction(index) == frame.direction else None
+        found = (
+            self.function(self.problem, point, frame) if point and self.direction(index) == frame.direction else None
+        )
         return [found] if found else []
 
     def frames(self, direction: int) -> list[Frame]:
@@ -219,20 +233,27 @@ class Run:
 
     def _from_partial(self, partial: tuple[Node, bool], point: Point, frame: Frame) -> Function | None:
         line = self.line(point, frame)
-        along = {name: Sum((Num(x), Product((Num(d), Name(ALPHA))))) for name, x, d in zip(self.problem.variables, line.origin, line.direction, strict=True)}
+        along = {
+            name: Sum((Num(x), Product((Num(d), Name(ALPHA)))))
+            for name, x, d in zip(self.problem.variables, line.origin, line.direction, strict=True)
+        }
         try:
             return Function.of_node(substitute(partial[0], along), line, 1, scaled=partial[1])
         except Undefined:
             return None
 
     def minimisers(self, state: State, search: Search) -> list[Number]:
-        found = (alpha for source in search.sources for alpha in source.minimisers(state.problem, search.frame.direction))
+        found = (
+            alpha for source in search.sources for alpha in source.minimisers(state.problem, search.frame.direction)
+        )
         return list(dict.fromkeys(found))
 
     def reached(self, state: State, search: Search, alphas: tuple[Number, ...]) -> Spot:
         """Where these values of α lead. A coordinate that they miscopied may now be either."""
         starts = [pick(place) for pick in (first, last) for place in (state.trail[search.index], search.base)]
-        moved = spot(*(move(self.problem, self.line(start, search.frame), alpha) for alpha in alphas for start in starts))
+        moved = spot(
+            *(move(self.problem, self.line(start, search.frame), alpha) for alpha in alphas for start in starts)
+        )
         vector = self.problem.directions[search.frame.direction]
         kept = zip(moved, state.trail[search.index], search.base, vector, strict=True)
         return tuple(new if d else distinct(*old, *base) for new, old, base, d in kept)
@@ -244,7 +265,9 @@ class Run:
             search = state.open or self.begin(state, self.frames(direction)[0])
             alphas = distinct(*self.minimisers(state, search))
             return state.advanced(self.reached(state, search, alphas), direction) if alphas else None
-        reached = [found for point in self._starts(state.trail[-1]) if (found := self.result(state.problem, point, direction))]
+        reached = [
+            found for point in self._starts(state.trail[-1]) if (found := self.result(state.problem, point, direction))
+        ]
         if not reached:
             return None
         moved = zip(spot(*reached), state.trail[-1], self.problem.directions[direction], strict=True)
@@ -270,4 +293,6 @@ class Run:
 
 def _generic(low: Number, high: Number, index: int) -> Number:
     middle = mpq(between(low, high))
-    return mpq(between(mpq(between(middle, high)), middle)) + (min(high, middle + 1) - middle) * mpq(137 + 29 * index, 1009) / (1 + index)
+    return mpq(between(mpq(between(middle, high)), middle)) + (min(high, middle + 1) - middle) * mpq(
+        137 + 29 * index, 1009
+    ) / (1 + index)

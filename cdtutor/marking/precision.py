@@ -62,7 +62,15 @@ class Written:
     where the expression is still `worked_out`: in a collected one, any decimal may be a rounded result.
     """
 
-    def __init__(self, node: Node, side: Side, measure: Callable[[Node], Values], exact: Collection[Number] = (), *, worked_out: bool = False) -> None:
+    def __init__(
+        self,
+        node: Node,
+        side: Side,
+        measure: Callable[[Node], Values],
+        exact: Collection[Number] = (),
+        *,
+        worked_out: bool = False,
+    ) -> None:
         self.node, self.side, self.measure, self.exact = node, side, measure, exact
         self.worked_out = worked_out
         self.values = measure(node)
@@ -86,7 +94,11 @@ class Written:
         node, about = self.node, self.side.relation == "≈"
         literals = list(_literals(node))[:_MOST_LITERALS]
         decimals = [number for number in literals if is_decimal(number)]
-        alone = {id(number) for part in (node.items if isinstance(node, Brackets) else (node,)) if (number := plain_number(part))}
+        alone = {
+            id(number)
+            for part in (node.items if isinstance(node, Brackets) else (node,))
+            if (number := plain_number(part))
+        }
         finest = self.side.places if self.side.places is not None else max(map(places, decimals), default=None)
         flat = mpq(10) ** -finest / 2 if about and finest is not None and len(alone) < len(literals) else ZERO
         ranges, movers = [[-flat, flat] for _ in self.values], [0] * len(self.values)
@@ -95,7 +107,15 @@ class Written:
             if is_decimal(number):
                 digits = None if worked_out and number.value in self.exact else places(number)
             elif id(number) in alone:
-                digits = self.side.places if self.side.places is not None else 0 if about else None if self.side.relation else finest
+                digits = (
+                    self.side.places
+                    if self.side.places is not None
+                    else 0
+                    if about
+                    else None
+                    if self.side.relation
+                    else finest
+                )
             else:
                 digits = 0 if about and finest is None else None
             if digits is None:
@@ -108,7 +128,10 @@ class Written:
                 changes = [ZERO, *(value - mine for value in moved if value is not None and mine is not None)]
                 ranges[i] = [ranges[i][0] + min(changes), ranges[i][1] + max(changes)]
                 movers[i] += any(changes)
-        return [(low, high) if count < 2 else (low * mpq(11, 10), high * mpq(11, 10)) for (low, high), count in zip(ranges, movers, strict=True)]
+        return [
+            (low, high) if count < 2 else (low * mpq(11, 10), high * mpq(11, 10))
+            for (low, high), count in zip(ranges, movers, strict=True)
+        ]
 
     def is_too_short(self, wanted: int | None, values: Values) -> bool:
         """Whether a result was rounded to fewer places than the question demands."""
@@ -117,7 +140,10 @@ class Written:
             return False
         # 3.5 will do for 3.5000.
         return any(
-            (number := plain_number(part)) and places(number) < wanted and value is not None and abs(value - mine) >= mpq(10) ** -wanted
+            (number := plain_number(part))
+            and places(number) < wanted
+            and value is not None
+            and abs(value - mine) >= mpq(10) ** -wanted
             for part, mine, value in zip(parts, self.values, values, strict=True)
         )
 

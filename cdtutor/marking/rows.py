@@ -50,7 +50,12 @@ def _separator(line: str) -> str:
         return ""
     if text[0] == text[-1] == "|" and text.count("|") > 2 and not re.match(r"\|\|?[^|]*[^|\s]\|\|?\s*[=≈<>≤≥]", text):
         return "|"
-    if "&" in text and not re.search(r"&\s*(?:[=<>]|\\(?:approx|le|ge|gt|lt|implies|Right|quad))|matrix|^&|[=≈]\s*&", text) and re.match(r"[\s$]*(?:[-0-9]|\\approx|\\to|\\frac|\\vdots)|[^=]*$", text) and re.search(r"[0-9]|\\infty", text):
+    if (
+        "&" in text
+        and not re.search(r"&\s*(?:[=<>]|\\(?:approx|le|ge|gt|lt|implies|Right|quad))|matrix|^&|[=≈]\s*&", text)
+        and re.match(r"[\s$]*(?:[-0-9]|\\approx|\\to|\\frac|\\vdots)|[^=]*$", text)
+        and re.search(r"[0-9]|\\infty", text)
+    ):
         return "&"
     for separator in "\t|; ,":
         if separator in text and (separator == "\t" or "=" not in text):
@@ -73,7 +78,11 @@ def _belongs(line: str, separator: str, rows: list[Row]) -> bool:
 def _heading(line: str, separator: str, first: list[str]) -> list[str] | None:
     if len(line) > _LONGEST or not re.search(r"[^\W\d]", line):
         return None
-    cells = re.findall(r"\|\|[^|]+\|\||(?:[^\s(‖]|\([^()]*\)|‖[^‖]*‖)+", line) if separator == " " else _cells(line, separator)
+    cells = (
+        re.findall(r"\|\|[^|]+\|\||(?:[^\s(‖]|\([^()]*\)|‖[^‖]*‖)+", line)
+        if separator == " "
+        else _cells(line, separator)
+    )
     return cells if len(cells) == len(first) and (separator not in " &" or "=" not in line) else None
 
 
@@ -83,7 +92,11 @@ def _cells(line: str, separator: str) -> list[str]:
         return [word.rstrip(":,") for word in re.findall(rf"{_POINT}|\S+", text)]
     if separator == "|":
         # Bars inside mathematics, or doubled around a difference, are a norm's.
-        text = re.sub(r"\$[^$]+\$|\\\||(?<= )\|\|[^| ][^|]*\|\|(?= )|(?<= )\|[^| ](?:[^|]*[^| ])?\|(?= )", lambda m: m[0].replace("|", "\0"), text.strip())
+        text = re.sub(
+            r"\$[^$]+\$|\\\||(?<= )\|\|[^| ][^|]*\|\|(?= )|(?<= )\|[^| ](?:[^|]*[^| ])?\|(?= )",
+            lambda m: m[0].replace("|", "\0"),
+            text.strip(),
+        )
         cells = text.removeprefix("|").removesuffix("|").split("|")
         return [cell.replace("\\\0", "\0" if "$" not in cell else "\\|").replace("\0", "|").strip() for cell in cells]
     if separator == "&":

@@ -38,7 +38,10 @@ def scheme(solution: Solution) -> Scheme:
     for k, round in enumerate(solution.rounds):
         if k < rubric.rounds:
             for i in range(len(round.searches)):
-                items += [Item("working", k, i, ZERO if by_points and rubric.result else rubric.working), Item("result", k, i, rubric.result)]
+                items += [
+                    Item("working", k, i, ZERO if by_points and rubric.result else rubric.working),
+                    Item("result", k, i, rubric.result),
+                ]
         else:
             items.append(Item("round", k, None, rubric.round))
         if problem.eps and round.test:

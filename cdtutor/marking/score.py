@@ -33,9 +33,17 @@ class Evidence:
                     self._about[kind, index].append(finding)
                     continue
                 # A formula is the working of each later search along its direction; a slip in it is charged once.
-                uses = [j for j in range(index, min(state.done, index + 200)) if state.directions[j] == int(kind.partition(":")[2])]
+                uses = [
+                    j
+                    for j in range(index, min(state.done, index + 200))
+                    if state.directions[j] == int(kind.partition(":")[2])
+                ]
                 for rank, j in enumerate(uses):
-                    self._about["working", j].append(finding if not rank or finding.verdict != "wrong" else Finding(finding.claim, finding.line, "follows"))
+                    self._about["working", j].append(
+                        finding
+                        if not rank or finding.verdict != "wrong"
+                        else Finding(finding.claim, finding.line, "follows")
+                    )
 
     @property
     def rounds(self) -> int:
@@ -52,7 +60,10 @@ class Evidence:
     @property
     def complete(self) -> bool:
         def covered(index: int) -> bool:
-            return any(self._about.get((kind, index)) for kind in ("result", "value", "test", "repeat", *["working"] * self._has_no_minimum(index)))
+            return any(
+                self._about.get((kind, index))
+                for kind in ("result", "value", "test", "repeat", *["working"] * self._has_no_minimum(index))
+            )
 
         return all(covered(self._last(round)) for round in range(self.rounds))
 
@@ -74,7 +85,11 @@ class Evidence:
         # That φ has no minimum is said in words, so right working that goes no further is taken for it.
         proof = "working" if self._has_no_minimum(index) else "result" if item.kind == "round" else item.kind
         shown = [f for f in self._about.get((proof, index), ()) if f.verdict != "wrong"]
-        avoided = bool(shown) and self.state.slipped and all(map(self._was_avoided, range(start, last + 1) if item.search is None else [index]))
+        avoided = (
+            bool(shown)
+            and self.state.slipped
+            and all(map(self._was_avoided, range(start, last + 1) if item.search is None else [index]))
+        )
         why = "wrong" if wrong else "avoided" if avoided else "shown" if shown else "missing"
         return Mark(item, why, tuple(dict.fromkeys(finding.line for finding in wrong or shown))[:3])
 

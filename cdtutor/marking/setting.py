@@ -26,7 +26,10 @@ def _samples(c: Comparer) -> list[Point]:
     points = []
     for k in range(1, 40):
         scale = mpq(1 + k % 5, 1 + (k // 10) ** 3 * 7)
-        point = tuple(mpq(x) + scale * mpq((k * 389 + i * 577 + k * i * 83) % 1009 - 504, 1013) for i, x in enumerate(c.problem.start))
+        point = tuple(
+            mpq(x) + scale * mpq((k * 389 + i * 577 + k * i * 83) % 1009 - 504, 1013)
+            for i, x in enumerate(c.problem.start)
+        )
         try:
             c.problem.objective(point)
         except (Undefined, InputError):
@@ -44,15 +47,28 @@ def _over(c: Comparer, node: Node, link: Link, points: list[Point]) -> Written:
     return Written(node, link.side, values, c.exact, worked_out=True)
 
 
-def _judge(c: Comparer, claim: Claim, true: Values, own: list[Values], points: list[Point], slipped: bool) -> Chain[Values]:
+def _judge(
+    c: Comparer, claim: Claim, true: Values, own: list[Values], points: list[Point], slipped: bool
+) -> Chain[Values]:
     written = [_over(c, link.node, link, points) for link in claim.links]
-    return judge_chain(claim.links, [true], own, lambda i, values: written[i].matches(values), lambda i: written[i].values, slipped=slipped)
+    return judge_chain(
+        claim.links,
+        [true],
+        own,
+        lambda i, values: written[i].matches(values),
+        lambda i: written[i].values,
+        slipped=slipped,
+    )
 
 
 def judge_objective(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """f restated, or with only some numbers put in. A miscopied f is one slip, and is theirs from then on."""
     points, variables = _samples(c), c.problem.variables
-    fixed = {i: c.dialect.value(node) for i, node in enumerate(claim.arguments) if not any(free_names(node))} if len(claim.arguments) == len(variables) else {}
+    fixed = (
+        {i: c.dialect.value(node) for i, node in enumerate(claim.arguments) if not any(free_names(node))}
+        if len(claim.arguments) == len(variables)
+        else {}
+    )
     points = [tuple(fixed.get(i, x) for i, x in enumerate(point)) for point in points]
     if any(link.has_constant for link in claim.links):
         return
@@ -61,11 +77,17 @@ def judge_objective(c: Comparer, state: State, claim: Claim) -> Iterator[Reading
     if chain.fault is None:
         yield Reading(state, chain.findings(claim), RESTATED)
     elif claim.subject is None or (claim.subject.name[0] not in "fF" and not claim.arguments):
-        yield from (reading for reading in judge_formula(c, state, replace(claim, subject=Name("f", 1), letter="")) if reading.is_clean)
+        yield from (
+            reading
+            for reading in judge_formula(c, state, replace(claim, subject=Name("f", 1), letter=""))
+            if reading.is_clean
+        )
         yield unchecked(state, claim, InputError("check.unplaced"))
     else:
         findings = chain.findings(claim, ("working", state.done), mistake="setting", expected=c.problem.objective.typed)
-        theirs = state.problem if fixed else replace(state.problem, objective=objective_of(claim.links[-1].node, variables))
+        theirs = (
+            state.problem if fixed else replace(state.problem, objective=objective_of(claim.links[-1].node, variables))
+        )
         yield Reading(replace(state, problem=theirs, slipped=True), findings, chain.cost)
 
 
@@ -78,22 +100,39 @@ def judge_formula(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """∂f/∂x₁ = 2x₁ − 4 − 2x₂, or 2x₁ − 4 − 2x₂ = 0, or x₁ = x₂ + 2. Later searches may then just put numbers in."""
     variables = c.problem.variables
     if not c.problem.along_axes or has_kink(c.problem.objective.formula):
-        yield from [] if any(link.is_formula for link in claim.links) else [unchecked(state, claim, InputError("check.unplaced"))]
+        yield from (
+            []
+            if any(link.is_formula for link in claim.links)
+            else [unchecked(state, claim, InputError("check.unplaced"))]
+        )
         return
     is_partial = claim.subject is not None and c.dialect.variable(claim.subject) is None
-    directions = [variables.index(claim.letter)] if claim.letter in variables else sorted(range(len(variables)), key=lambda d: (d in state.partials, d != c.run.due(state)))
+    directions = (
+        [variables.index(claim.letter)]
+        if claim.letter in variables
+        else sorted(range(len(variables)), key=lambda d: (d in state.partials, d != c.run.due(state)))
+    )
     readings = [(_partial if is_partial else _update)(c, state, claim, d) for d in directions[:10]]
     if not is_partial and not any(reading.is_clean for reading in readings):
         optimum = c.run.solution.analysis.optimum
         if any(link.is_formula for link in claim.links):
             return  # a recurrence from round to round, which is only being quoted
-        if optimum and _over(c, _residual(claim), claim.links[-1], [optimum.point]).matches([ZERO]) and state.done >= c.run.total:
+        if (
+            optimum
+            and _over(c, _residual(claim), claim.links[-1], [optimum.point]).matches([ZERO])
+            and state.done >= c.run.total
+        ):
             yield accepted(state, claim, SKIPPED)
     yield from (reading.dearer(RESTATED / 10 * rank) for rank, reading in enumerate(readings))
 
 
 def _learnt(state: State, direction: int, wrong: tuple[Node, bool] | None) -> State:
-    return replace(state, partials={**state.partials, direction: wrong}, slipped=state.slipped or wrong is not None, search=None if wrong and state.open and not state.open.stage else state.search)
+    return replace(
+        state,
+        partials={**state.partials, direction: wrong},
+        slipped=state.slipped or wrong is not None,
+        search=None if wrong and state.open and not state.open.stage else state.search,
+    )
 
 
 def _partial(c: Comparer, state: State, claim: Claim, direction: int) -> Reading:
@@ -101,15 +140,23 @@ def _partial(c: Comparer, state: State, claim: Claim, direction: int) -> Reading
     own = [_slopes(c, state, direction, points)]
     if earlier := state.partials.get(direction):
         own.append(list(_over(c, earlier[0], claim.links[0], points).values))
-    chain = _judge(c, claim, _slopes(c, replace(state, problem=c.problem), direction, points), own, points, state.slipped)
+    chain = _judge(
+        c, claim, _slopes(c, replace(state, problem=c.problem), direction, points), own, points, state.slipped
+    )
     expected = derivative(state.problem.objective.formula, c.problem.variables[direction])
     findings = chain.findings(claim, (f"formula:{direction}", state.done), mistake="derivative", expected=expected)
-    return Reading(_learnt(state, direction, (claim.links[-1].node, False) if chain.verdicts[-1] != "right" else None), findings, chain.cost + RESTATED * 2)
+    return Reading(
+        _learnt(state, direction, (claim.links[-1].node, False) if chain.verdicts[-1] != "right" else None),
+        findings,
+        chain.cost + RESTATED * 2,
+    )
 
 
 def _residual(claim: Claim) -> Node:
     left = claim.links[0].node
-    return Sum((Name(claim.letter) if isinstance(left, Name) and claim.letter else left, Negative(claim.links[-1].node)))
+    return Sum(
+        (Name(claim.letter) if isinstance(left, Name) and claim.letter else left, Negative(claim.links[-1].node))
+    )
 
 
 def _update(c: Comparer, state: State, claim: Claim, direction: int) -> Reading:
@@ -121,16 +168,28 @@ def _update(c: Comparer, state: State, claim: Claim, direction: int) -> Reading:
         for point in _samples(c):
             source = run.begin(replace(believed, trail=(tuple((x,) for x in point),)), Frame(direction)).sources[-1]
             roots = [source.line.at(x) for x in source.roots[:6]]
-            ends += [any(_holds(lambda end=end: _over(c, residual, link, [end]).matches([ZERO])) for end in roots)] if roots else []  # type: ignore[misc]
+            ends += (
+                [any(_holds(lambda end=end: _over(c, residual, link, [end]).matches([ZERO])) for end in roots)]
+                if roots
+                else []
+            )  # type: ignore[misc]
         return bool(ends) and all(ends)
 
     credit = (f"formula:{direction}", state.done)
     if holds(replace(state, problem=c.problem, partials={})):
-        return Reading(_learnt(state, direction, None), (Finding(claim, link.side.line, "right", (credit,)),), RESTATED * 2)
+        return Reading(
+            _learnt(state, direction, None), (Finding(claim, link.side.line, "right", (credit,)),), RESTATED * 2
+        )
     if state.slipped and holds(state):
-        return Reading(_learnt(state, direction, state.partials.get(direction)), (Finding(claim, link.side.line, "follows", (credit,)),), RESTATED * 2)
+        return Reading(
+            _learnt(state, direction, state.partials.get(direction)),
+            (Finding(claim, link.side.line, "follows", (credit,)),),
+            RESTATED * 2,
+        )
     mistake = "solving" if direction in state.partials or claim.letter else "derivative"
-    finding = Finding(claim, link.side.line, "wrong", (credit,), mistake, start=first(state.trail[-1]), direction=direction)
+    finding = Finding(
+        claim, link.side.line, "wrong", (credit,), mistake, start=first(state.trail[-1]), direction=direction
+    )
     return Reading(_learnt(state, direction, (residual, True)), (finding,), WRONG + RESTATED * 2)
 
 
@@ -154,17 +213,36 @@ def judge_gradient(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]
         yield reading
     else:
         optimum = c.run.solution.analysis.optimum
-        points = [*variants(state.trail[state.focus]), *variants(state.trail[-1]), *([optimum.point] if optimum else [])]
+        points = [
+            *variants(state.trail[state.focus]),
+            *variants(state.trail[-1]),
+            *([optimum.point] if optimum else []),
+        ]
         gradients = list(zip(*(_slopes(c, state, direction, points) for direction in range(size)), strict=True))
-        chain = judge_chain(claim.links, [], gradients, lambda i, v: c.written(claim.links[i]).matches(v), lambda i: tuple(c.written(claim.links[i]).values), slipped=state.slipped)
-        yield Reading(state, chain.findings(claim), RESTATED) if chain.fault is None else unchecked(state, claim, InputError("check.unplaced"))
+        chain = judge_chain(
+            claim.links,
+            [],
+            gradients,
+            lambda i, v: c.written(claim.links[i]).matches(v),
+            lambda i: tuple(c.written(claim.links[i]).values),
+            slipped=state.slipped,
+        )
+        yield (
+            Reading(state, chain.findings(claim), RESTATED)
+            if chain.fault is None
+            else unchecked(state, claim, InputError("check.unplaced"))
+        )
 
 
 def judge_eps(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     value = c.written(claim.links[-1]).values[0]
     if value in (c.problem.eps, state.problem.eps) or (c.problem.eps is None and value is not None and value > 0):
         verdict = "right" if c.problem.eps in (None, value) else "follows"
-        yield Reading(replace(state, problem=replace(state.problem, eps=value)), (Finding(claim, claim.line, verdict),), RESTATED)
+        yield Reading(
+            replace(state, problem=replace(state.problem, eps=value)), (Finding(claim, claim.line, verdict),), RESTATED
+        )
     elif not state.done and c.problem.eps is not None:
-        finding = Finding(claim, claim.line, "wrong", (("test", c.run.size - 1),), "setting", expected=Num(c.problem.eps))
+        finding = Finding(
+            claim, claim.line, "wrong", (("test", c.run.size - 1),), "setting", expected=Num(c.problem.eps)
+        )
         yield Reading(replace(state, problem=replace(state.problem, eps=value)), (finding,), WRONG)

@@ -15,9 +15,20 @@ from cdtutor.notation.tree import Name, Node, Ratio
 _OPERATORS = {"PLUS", "MINUS", "TIMES", "OVER", "POW"}
 _BREAKS = {"WORD", "STOP", "GAP", "ARROW", "COMMA"}
 _VALUES = {"NUM", "ATOM", "CLOSE", "RBRACE"}
-_LETTERS = {"MINUS": "-", "OVER": "/", "FRAC": "f", "LBRACE": "{", "RBRACE": "}", "OPEN": "(", "CLOSE": ")", "COMMA": ","}
+_LETTERS = {
+    "MINUS": "-",
+    "OVER": "/",
+    "FRAC": "f",
+    "LBRACE": "{",
+    "RBRACE": "}",
+    "OPEN": "(",
+    "CLOSE": ")",
+    "COMMA": ",",
+}
 _MIXED = re.compile(r"(?:^|(?<=[(,]))(-?)n(h|n/n|fnn|f\{n\}\{n\})(?=$|[,)])")
-_NUMBERED = re.compile(r"(?i)step|round|iter\w*|cycle|search|stage|pass|sweep|schritt|runde|шаг|итерация|étape|paso|passo|第|.*[轮步]")
+_NUMBERED = re.compile(
+    r"(?i)step|round|iter\w*|cycle|search|stage|pass|sweep|schritt|runde|шаг|итерация|étape|paso|passo|第|.*[轮步]"
+)
 
 
 @dataclass(frozen=True)
@@ -54,6 +65,7 @@ class _Span:
     lines: list[int] = field(default_factory=list)
     cut_by: str = ""  # an unknown word or symbol that stands inside the mathematics
     in_prose: bool = False
+    is_call: bool = False  # its bracket touches a word, as in range(1, 9)
 
 
 class Reader:
@@ -100,7 +112,13 @@ class Reader:
             if token.type == "GAP":
                 following = next((t for t in found[i + 1 : i + 5] if t.type != "GAP"), None)
                 inside = depth and kept and kept[-1].type == "COMMA"
-                if not kept or not following or inside or following.type == "REL" or kept[-1].type in {"REL", "GAP", *_OPERATORS}:
+                if (
+                    not kept
+                    or not following
+                    or inside
+                    or following.type == "REL"
+                    or kept[-1].type in {"REL", "GAP", *_OPERATORS}
+                ):
                     continue
             kept.append(token)
         return [self._as_prose(kept, i) for i in range(len(kept))]
@@ -113,14 +131,40 @@ class Reader:
         name = getattr(token.value, "name", "") if token.type == "ATOM" else ""
         is_word = (
             # "a", "I", or Spanish "y" and Italian "e"
-            (name in ("a", "A", "I", "y", "e", "i", "o") and name not in self.vocabulary.names and spaced and after is not None
-                and after.type in ("ATOM", "NUM", "OPEN", "BAR") and (before is None or before.type not in {"REL", *_OPERATORS}))
-            or (name in ("a", "I", "y", "e", "i") and spaced and _ends_a_result(found, i) and after is not None and after.type in ("WORD", "ATOM"))
-            or (token.type == "NUM" and before is not None and before.type == "WORD" and bool(_NUMBERED.fullmatch(before.value))
-                and token.value.isdigit() and (after is None or token.end < after.start))
-            or (token.type in ("ROOT", "FUNC", "TIMES") and (after is None or after.type in _BREAKS | {"REL"}) and spaced)
+            (
+                name in ("a", "A", "I", "y", "e", "i", "o")
+                and name not in self.vocabulary.names
+                and spaced
+                and after is not None
+                and after.type in ("ATOM", "NUM", "OPEN", "BAR")
+                and (before is None or before.type not in {"REL", *_OPERATORS})
+            )
+            or (
+                name in ("a", "I", "y", "e", "i")
+                and spaced
+                and _ends_a_result(found, i)
+                and after is not None
+                and after.type in ("WORD", "ATOM")
+            )
+            or (
+                token.type == "NUM"
+                and before is not None
+                and before.type == "WORD"
+                and bool(_NUMBERED.fullmatch(before.value))
+                and token.value.isdigit()
+                and (after is None or token.end < after.start)
+            )
+            or (
+                token.type in ("ROOT", "FUNC", "TIMES")
+                and (after is None or after.type in _BREAKS | {"REL"})
+                and spaced
+            )
             # a dash between clauses
-            or (token.type == "MINUS" and spaced and any(t is not None and t.type in ("WORD", "GAP") and t.value != "…" for t in (before, after)))
+            or (
+                token.type == "MINUS"
+                and spaced
+                and any(t is not None and t.type in ("WORD", "GAP") and t.value != "…" for t in (before, after))
+            )
         )
         return Token("STOP", "", token.start, token.end) if is_word else token
 
@@ -136,8 +180,17 @@ class Reader:
                     span.cut_by = span.cut_by or cut
                     yield span
                 span, depth = _Span(cut_by=cut, in_prose=words > 2 and token.type != "ARROW"), 0
+                span.is_call = (
+                    token.type == "WORD"
+                    and token.value.isascii()
+                    and self.lines[number - 1][token.end : token.end + 1] == "("
+                )
                 continue
-            if span.tokens and not depth and _begins_another(span.tokens, found, i, self.lines[number - 1], self.vocabulary):
+            if (
+                span.tokens
+                and not depth
+                and _begins_another(span.tokens, found, i, self.lines[number - 1], self.vocabulary)
+            ):
                 yield span
                 span = _Span()
             depth += (token.type in OPENERS) - (token.type in CLOSERS and depth > 0)
@@ -148,7 +201,12 @@ class Reader:
 
     def _read(self, span: _Span, keep_all: bool = False) -> Iterator[Statement]:
         kinds = {token.type for token in span.tokens}
-        if not keep_all and "REL" not in kinds and not {"OPEN", "COMMA"} <= kinds and "FRAC" not in kinds:
+        is_sum = "ATOM" in kinds and "NUM" in kinds and bool(kinds & {"PLUS", "MINUS"})
+        if (
+            not keep_all
+            and "REL" not in kinds
+            and (span.is_call or not ({"OPEN", "COMMA"} <= kinds or "FRAC" in kinds or is_sum))
+        ):
             return
         for sign in ("PLUS", "MINUS") if "EITHER" in kinds else ("",):
             groups: list[tuple[str, int, list[Token]]] = [("", span.lines[0], [])]
@@ -161,7 +219,11 @@ class Reader:
                     groups[-1][2].append(Token(sign, "", token.start, token.end) if token.type == "EITHER" else token)
             sides = [self._side(*group) for group in groups if group[2]]
             if span.cut_by and sides:
-                error = InputError("limit.characters", limit=MAX_CHARACTERS) if span.cut_by == "……" else InputError("formula.unknown-word", text=span.cut_by)
+                error = (
+                    InputError("limit.characters", limit=MAX_CHARACTERS)
+                    if span.cut_by == "……"
+                    else InputError("formula.unknown-word", text=span.cut_by)
+                )
                 sides = [replace(side, readings=(), error=error) for side in sides]
             if sides:
                 yield Statement(tuple(sides), span.in_prose)
@@ -204,7 +266,14 @@ def _readings(found: list[Token]) -> list[list[Token]]:
 
 def _mixed_numbers(found: list[Token]) -> list[Token]:
     """1½ or 1 1/2 that is a whole result or coordinate gets its plus sign."""
-    shape = "".join("n" if t.type == "NUM" and t.value.isdigit() else "h" if isinstance(t.value, Ratio) else _LETTERS.get(t.type, "?") for t in found)
+    shape = "".join(
+        "n"
+        if t.type == "NUM" and t.value.isdigit()
+        else "h"
+        if isinstance(t.value, Ratio)
+        else _LETTERS.get(t.type, "?")
+        for t in found
+    )
     result = list(found)
     for match in reversed(list(_MIXED.finditer(shape))):
         digits = [int(t.value) for t in found[match.start(2) : match.end(2)] if t.type == "NUM"]
@@ -218,7 +287,10 @@ def _split(token: Token) -> list[Token]:
     if token.type != "NUM" or "," not in token.value:
         return [token]
     whole, decimals = token.value.split(",")
-    return [Token(kind, value, token.start, token.end) for kind, value in (("NUM", whole), ("COMMA", ","), ("NUM", decimals))]
+    return [
+        Token(kind, value, token.start, token.end)
+        for kind, value in (("NUM", whole), ("COMMA", ","), ("NUM", decimals))
+    ]
 
 
 def _continues(last: _Span, first: Token, open_ended: bool) -> bool:
@@ -237,14 +309,21 @@ def _prose_brackets(found: list[Token]) -> set[int]:
         if token.type in OPENERS:
             opened.append(i)
         elif token.type in CLOSERS:
-            if not opened and (i + 1 == len(found) or found[i + 1].type in _BREAKS) and token.value != "[" and _is_aside(found, i):
-                prose.add(i)
-            elif opened and opened.pop() in prose:
+            if (
+                not opened
+                and (i + 1 == len(found) or found[i + 1].type in _BREAKS)
+                and token.value != "["
+                and _is_aside(found, i)
+            ) or (opened and opened.pop() in prose):
                 prose.add(i)
         elif opened and token.type in ("REL", "WORD", "STOP", "ARROW", "GAP") and token.value != "…":
             # An expression that merely lacks its closing bracket must not lose what the bracket holds.
             is_aside = found[opened[-1] - 1].type not in {"REL", *_OPERATORS} or not opened[-1]
-            if is_aside and (token.type != "WORD" or not _is_inside(found, i)) and any(t.type in CLOSERS for t in found[i:i + 200]):
+            if (
+                is_aside
+                and (token.type != "WORD" or not _is_inside(found, i))
+                and any(t.type in CLOSERS for t in found[i : i + 200])
+            ):
                 prose.update(opened)
     return prose
 
@@ -268,8 +347,16 @@ def _is_inside(found: list[Token], i: int) -> bool:
     if before and before.type in _VALUES and before.end == word.start and word.value[0] != "\\":
         return not re.fullmatch("st|nd|rd|th", word.value)
     follows = before is not None and before.type in {"REL", *_OPERATORS}
-    leads = after is not None and (after.type in _OPERATORS - {"MINUS"} or (after.type in OPENERS and after.start == word.end))
-    return (follows and (leads or (before is not None and before.type != "REL"))) or (word.value[0] == "\\" and before is not None and before.type in _VALUES and after is not None and after.type in ("NUM", "ATOM"))
+    leads = after is not None and (
+        after.type in _OPERATORS - {"MINUS"} or (after.type in OPENERS and after.start == word.end)
+    )
+    return (follows and (leads or (before is not None and before.type != "REL"))) or (
+        word.value[0] == "\\"
+        and before is not None
+        and before.type in _VALUES
+        and after is not None
+        and after.type in ("NUM", "ATOM")
+    )
 
 
 def _begins_another(span: list[Token], found: list[Token], i: int, text: str, vocabulary: Vocabulary) -> bool:
@@ -296,9 +383,20 @@ def _begins_another(span: list[Token], found: list[Token], i: int, text: str, vo
         return False
     name = token.value.name
     is_subject = token.value.primes or name[0].isupper() or re.match("f|phi|epsilon", name) is not None
-    is_subject = is_subject and name not in vocabulary.names and name[0] not in "CS" and not (span[-1].type == "ATOM" and gap == 1)
-    after_value = len(span) > 2 and span[1].type == "REL" and not getattr(span[0].value, "primes", 1) and span[-1].type != "ATOM"
+    is_subject = (
+        is_subject
+        and name not in vocabulary.names
+        and name[0] not in "CS"
+        and not (span[-1].type == "ATOM" and gap == 1)
+    )
+    after_value = (
+        len(span) > 2 and span[1].type == "REL" and not getattr(span[0].value, "primes", 1) and span[-1].type != "ATOM"
+    )
     simple = after_value and all(t.type != "ATOM" for t in span[2:]) and not re.match("f|F|phi|g", span[0].value.name)
     is_slope = any(getattr(t.value, "primes", 0) for t in span) or span[0].type == "REL"
-    simple = simple or (_ends_a_result(found, i) and (not is_slope or span[-1].value == "0") and not re.match("f|F|phi|g", getattr(span[0].value, "name", "")[: 0 if is_slope else None]))
+    simple = simple or (
+        _ends_a_result(found, i)
+        and (not is_slope or span[-1].value == "0")
+        and not re.match("f|F|phi|g", getattr(span[0].value, "name", "")[: 0 if is_slope else None])
+    )
     return bool(is_subject or simple or gap > 1)

@@ -13,7 +13,23 @@ from cdtutor.marking.markup import PICTURE
 from cdtutor.pandoc import pandoc
 from cdtutor.sheets import check_archive, workbook_rows
 
-_UNREADABLE = {".pdf", ".doc", ".xls", ".odt", ".ods", ".rtf", ".pages", ".png", ".jpg", ".jpeg", ".heic", ".gif", ".zip", ".rar", ".7z"}
+_UNREADABLE = {
+    ".pdf",
+    ".doc",
+    ".xls",
+    ".odt",
+    ".ods",
+    ".rtf",
+    ".pages",
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".heic",
+    ".gif",
+    ".zip",
+    ".rar",
+    ".7z",
+}
 
 
 def text_of(data: bytes, name: str, encoding: str | None = None) -> str:
@@ -33,7 +49,11 @@ def _word(data: bytes) -> str:
         document = json.loads(pandoc(data, "--from=docx+empty_paragraphs", "--to=json", "--sandbox"))
     except subprocess.SubprocessError:
         raise InputError("file.damaged", kind="Word") from None
-    heading = [_inlines(document["meta"][key]["c"]) for key in ("title", "subtitle") if document["meta"].get(key, {}).get("t") == "MetaInlines"]
+    heading = [
+        _inlines(document["meta"][key]["c"])
+        for key in ("title", "subtitle")
+        if document["meta"].get(key, {}).get("t") == "MetaInlines"
+    ]
     return "\n".join([*heading, *_paragraphs(document["blocks"])])
 
 

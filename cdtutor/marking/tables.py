@@ -55,7 +55,9 @@ class _Column:
     @property
     def places(self) -> int | None:
         """Spreadsheets drop trailing zeros, so a whole number here may be rounded like its neighbours."""
-        return max((len(digits) for cell in self.cells for digits in re.findall(r"[0-9][.,]([0-9]+)", cell.text)), default=None)
+        return max(
+            (len(digits) for cell in self.cells for digits in re.findall(r"[0-9][.,]([0-9]+)", cell.text)), default=None
+        )
 
 
 class _Table:
@@ -66,9 +68,16 @@ class _Table:
         grid = [[self._cell(line, text) for text in [*cells, *[""] * (width - len(cells))]] for line, cells in rows]
         if self._lies_on_its_side(grid):
             grid = [list(column) for column in zip(*grid, strict=True)]
-        start = next((i for i, row in enumerate(grid) if self._is_data(row) or (i and self._has_equation(row, grid[i - 1]))), len(grid))
+        start = next(
+            (i for i, row in enumerate(grid) if self._is_data(row) or (i and self._has_equation(row, grid[i - 1]))),
+            len(grid),
+        )
         self.above = [cell for row in grid[:start] for cell in row]
-        headings = max(reversed(grid[:start]), key=lambda row: sum(bool(cell.statements) for cell in row), default=[None] * len(grid[0]))
+        headings = max(
+            reversed(grid[:start]),
+            key=lambda row: sum(bool(cell.statements) for cell in row),
+            default=[None] * len(grid[0]),
+        )
         self.columns = [self._column(heading, [row[i] for row in grid[start:]]) for i, heading in enumerate(headings)]
         self._has_letters = sum(len(h.sides) == 1 and len(h.text.strip("$ ")) == 1 for h in headings if h) > self.size
         self.count = len(grid) - start
@@ -90,7 +99,12 @@ class _Table:
 
     def _is_data(self, row: list[_Cell]) -> bool:
         values = sum(cell.value is not None for cell in row)
-        return values > 1 or any(isinstance(cell.value, Vector) for cell in row) or (values == 1 and row[0].value is not None) or sum(len(cell.sides) > 1 for cell in row) > 1
+        return (
+            values > 1
+            or any(isinstance(cell.value, Vector) for cell in row)
+            or (values == 1 and row[0].value is not None)
+            or sum(len(cell.sides) > 1 for cell in row) > 1
+        )
 
     def _has_equation(self, row: list[_Cell], above: list[_Cell]) -> bool:
         return any(len(cell.sides) > 1 for cell in row) and sum(bool(cell.statements) for cell in above) > 1
@@ -112,7 +126,13 @@ class _Table:
         down = [self._variable(self._name(row[0])) for row in grid if len(row[0].sides) == 1]
         across = [self._variable(self._name(cell)) for cell in grid[0]]
         numeric = all(cell.value is not None or not cell.statements for row in grid[1:] for cell in row[1:])
-        return numeric and sorted(i for i in down if i is not None) == list(range(self.size)) and across.count(None) >= len(across) - 1 and len(grid[0]) > 1 and self.size > 1
+        return (
+            numeric
+            and sorted(i for i in down if i is not None) == list(range(self.size))
+            and across.count(None) >= len(across) - 1
+            and len(grid[0]) > 1
+            and self.size > 1
+        )
 
     def _column(self, heading: _Cell | None, cells: list[_Cell]) -> _Column:
         column, node = _Column(cells), self._name(heading)
@@ -123,7 +143,11 @@ class _Table:
             column.role, column.index = "coordinate", index
         elif isinstance(node, Name) and node.name in _COUNTER:
             column.role = "counter"
-        elif call or isinstance(node, Call) or (isinstance(node, Name) and (is_function(node) or stem(node.name) in _STEP)):
+        elif (
+            call
+            or isinstance(node, Call)
+            or (isinstance(node, Name) and (is_function(node) or stem(node.name) in _STEP))
+        ):
             column.role = "subject"
         if heading and node is not None and column.role in ("point", "subject", "coordinate"):
             column.heading = replace(heading.statements[0].sides[0], relation="")
@@ -135,21 +159,42 @@ class _Table:
         located = any(column.role in ("point", "coordinate") for column in self.columns)
         for column in numeric[:2]:
             numbers = column.numbers
-            counts = all(x == int(x) and x >= 0 for x in numbers) and (numbers == sorted(numbers) or set(numbers) <= set(range(self.size + 1)))
-            first = all(other.role == "counter" or not other.numbers for other in self.columns[: self.columns.index(column)])
-            if counts and first and (located or len(numeric) > self.size) and (not any("." in cell.text for cell in column.cells) or numbers == list(range(int(numbers[0]), int(numbers[0]) + len(numbers)))):
+            counts = all(x == int(x) and x >= 0 for x in numbers) and (
+                numbers == sorted(numbers) or set(numbers) <= set(range(self.size + 1))
+            )
+            first = all(
+                other.role == "counter" or not other.numbers for other in self.columns[: self.columns.index(column)]
+            )
+            if (
+                counts
+                and first
+                and (located or len(numeric) > self.size)
+                and (
+                    not any("." in cell.text for cell in column.cells)
+                    or numbers == list(range(int(numbers[0]), int(numbers[0]) + len(numbers)))
+                )
+            ):
                 column.role = "counter"
                 numeric = numeric[1:]
         if not located and len(numeric) >= self.size and not self._is_of_candidates() and not self._has_letters:
             for start in range(len(numeric) - self.size + 1):
                 rows = list(zip(*(column.numbers[:5] for column in numeric[start : start + self.size]), strict=False))
-                if any(all(abs(a - b) <= abs(b) / 20 for a, b in zip(row, point, strict=True)) for row in rows for point in path[:200]):
+                if any(
+                    all(abs(a - b) <= abs(b) / 20 for a, b in zip(row, point, strict=True))
+                    for row in rows
+                    for point in path[:200]
+                ):
                     for index, column in enumerate(numeric[start : start + self.size]):
                         column.role, column.index = "coordinate", index
                     return
 
     def _is_of_candidates(self) -> bool:
-        return any(column.role == "subject" and isinstance(self._heading(column), Name) and stem(self._heading(column).name) in _STEP for column in self.columns)  # type: ignore[union-attr]
+        return any(
+            column.role == "subject"
+            and isinstance(self._heading(column), Name)
+            and stem(self._heading(column).name) in _STEP
+            for column in self.columns
+        )  # type: ignore[union-attr]
 
     def _heading(self, column: _Column) -> Node | None:
         return self._name(_Cell(0, "", [Statement((column.heading,))])) if column.heading else None
@@ -166,18 +211,26 @@ class _Table:
                 is_direction = isinstance(heading, Name) and stem(heading.name) in ("S", "d", "e", "s", "Delta")
                 head = (replace(column.heading, line=cell.line),) if is_direction and column.heading else ()
                 sides = (replace(sides[0], relation="="), *sides[1:]) if head else sides
-                found.append((position, Statement((*head, *sides), row=True), None if is_direction else tuple(cell.value)))
+                found.append(
+                    (position, Statement((*head, *sides), row=True), None if is_direction else tuple(cell.value))
+                )
             elif column.role == "coordinate" and cell.value is not None:
                 parts[column.index] = column, cell
                 if len(parts) == self.size > 1:
                     cells = [parts[i][1] for i in range(self.size)]
-                    node = Brackets(tuple(c.sides[-1].readings[0] if c.sides[-1].readings else c.sides[0].readings[0] for c in cells))
+                    node = Brackets(
+                        tuple(
+                            c.sides[-1].readings[0] if c.sides[-1].readings else c.sides[0].readings[0] for c in cells
+                        )
+                    )
                     places = max((parts[i][0].places or 0 for i in parts), default=0) or None
                     side = Side("", cell.line, f"{row}: " + "; ".join(c.text for c in cells), (node,), places=places)
                     found.append((position, Statement((side,), row=True), tuple(c.value for c in cells)))
                     parts = {}
         if not self._letter_column():
-            found += [(self.columns.index(column), self._equation(column, cell), None) for column, cell in parts.values()]
+            found += [
+                (self.columns.index(column), self._equation(column, cell), None) for column, cell in parts.values()
+            ]
         return found
 
     def _infer_the_rest(self) -> None:
@@ -196,7 +249,11 @@ class _Table:
                     continue
                 earlier = [p for p in (problem.start, *ends[:row])[-self.size :] if p and len(p) == self.size]
                 try:
-                    sizes = [measure(problem, p, point, kind).size for p in earlier for kind in dict.fromkeys((problem.stop, "displacement", "max-norm", "value"))]
+                    sizes = [
+                        measure(problem, p, point, kind).size
+                        for p in earlier
+                        for kind in dict.fromkeys((problem.stop, "displacement", "max-norm", "value"))
+                    ]
                     near = {"value": [problem.objective(point)], "test": sizes}
                 except (Undefined, InputError):
                     continue
@@ -209,11 +266,21 @@ class _Table:
 
     def _letter_column(self) -> _Column | None:
         """In a table of candidates, the column of α that the column of φ(α) goes with."""
-        if any(column.role == "point" for column in self.columns) or sum(c.role == "coordinate" for c in self.columns) > 1:
+        if (
+            any(column.role == "point" for column in self.columns)
+            or sum(c.role == "coordinate" for c in self.columns) > 1
+        ):
             return None
         for column in self.columns:
             letter = self._heading(column)
-            if isinstance(letter, Name) and not letter.label and any((call := self._heading(other)) and applied(call) and letter.name in names(call) and other.numbers for other in self.columns):
+            if (
+                isinstance(letter, Name)
+                and not letter.label
+                and any(
+                    (call := self._heading(other)) and applied(call) and letter.name in names(call) and other.numbers
+                    for other in self.columns
+                )
+            ):
                 return column
         return None
 
@@ -225,9 +292,16 @@ class _Table:
         return Statement((replace(heading, line=cell.line), first, *rest), row=True)
 
     def statements(self) -> Iterator[Statement]:
-        yield from (s for cell in self.above for s in cell.statements if len(s.sides) > 1 and all(side.relation in ("", "=") for side in s.sides))
+        yield from (
+            s
+            for cell in self.above
+            for s in cell.statements
+            if len(s.sides) > 1 and all(side.relation in ("", "=") for side in s.sides)
+        )
         letters = self._letter_column()
-        if self.dialect.problem.line_search == "golden" and not any(point for row in range(self.count) for _, _, point in self._points(row)):
+        if self.dialect.problem.line_search == "golden" and not any(
+            point for row in range(self.count) for _, _, point in self._points(row)
+        ):
             return  # probes and brackets, which are not checked
         for row in range(self.count):
             found = [(position, statement) for position, statement, _ in self._points(row)]
@@ -235,23 +309,41 @@ class _Table:
             for position, column in enumerate(self.columns):
                 cell = column.cells[row]
                 # Whatever is said of a point waits until the point has been given.
-                waits = column.role in ("value", "test", "number") or isinstance(self._heading(column), Call) and cell.value is not None
-                place = max(position, last_point + 0.5) if waits and not any(p < position for p, _ in found) else position
+                waits = column.role in ("value", "test", "number") or (
+                    isinstance(self._heading(column), Call) and cell.value is not None
+                )
+                place = (
+                    max(position, last_point + 0.5) if waits and not any(p < position for p, _ in found) else position
+                )
                 found += [(place, statement) for statement in self._of_cell(column, cell, letters, row)]  # type: ignore[misc]
             yield from (statement for _, statement in sorted(found, key=lambda item: item[0]))
 
     def _of_cell(self, column: _Column, cell: _Cell, letters: _Column | None, row: int) -> list[Statement]:
         sides = cell.sides
-        if column is letters or column.role == "counter" or (cell.value is not None and column.role in ("point", "coordinate")):
+        if (
+            column is letters
+            or column.role == "counter"
+            or (cell.value is not None and column.role in ("point", "coordinate"))
+        ):
             return []
         if letters and column.heading and column.heading.readings:
             place, letter = letters.cells[row], self._heading(letters)
             if place.value is None or cell.value is None or not isinstance(letter, Name):
                 return []
-            heading = replace(column.heading, readings=(substitute(column.heading.readings[0], {letter.name: place.sides[-1].readings[0]}),))
+            heading = replace(
+                column.heading,
+                readings=(substitute(column.heading.readings[0], {letter.name: place.sides[-1].readings[0]}),),
+            )
             return [self._equation(column, cell, heading)]
-        is_own = len(sides) != 1 and not (sides and cell.value is not None) or (sides and sides[0].relation not in ("", "≈"))
+        is_own = (len(sides) != 1 and not (sides and cell.value is not None)) or (
+            sides and sides[0].relation not in ("", "≈")
+        )
         if is_own:
             return [replace(statement, row=True) for statement in cell.statements if len(statement.sides) > 1]
-        is_label = bool(sides[0].readings) and cell.value is None and isinstance(sides[0].readings[0], Name | Product) and column.role != "subject"
+        is_label = (
+            bool(sides[0].readings)
+            and cell.value is None
+            and isinstance(sides[0].readings[0], Name | Product)
+            and column.role != "subject"
+        )
         return [] if is_label else [self._equation(column, cell)]

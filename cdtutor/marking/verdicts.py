@@ -71,7 +71,9 @@ class Chain(Generic[T]):
     def findings(self, claim: Claim, *credits: Credit, **about_the_fault: object) -> tuple[Finding, ...]:
         worst: dict[int, str] = {}
         for link, verdict in zip(self.links, self.verdicts, strict=True):
-            worst[link.side.line] = max(worst.get(link.side.line, "right"), verdict, key=("right", "follows", "wrong").index)
+            worst[link.side.line] = max(
+                worst.get(link.side.line, "right"), verdict, key=("right", "follows", "wrong").index
+            )
         return tuple(
             Finding(claim, line, verdict, credits, **(about_the_fault if verdict == "wrong" else {}))  # type: ignore[arg-type]
             for line, verdict in worst.items()

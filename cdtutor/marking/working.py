@@ -77,7 +77,7 @@ def placements(c: Comparer, state: State, stage: int, frames: list[Frame] | None
         others = [frame for d in c.problem.order[:8] for frame in run.frames(d)] if frames is None else frames
         for frame in others:
             if frame.direction != run.due(replace(state, search=None)):
-                yield Placement(_reordered(c, state, frame.direction), run.begin(state, frame), 0, frames is None, True)
+                yield Placement(reordered(c, state, frame.direction), run.begin(state, frame), 0, frames is None, True)
 
 
 def _unwritten(c: Comparer, state: State) -> Search:
@@ -85,7 +85,7 @@ def _unwritten(c: Comparer, state: State) -> Search:
     return c.run.begin(state.rewound(state.done - 1), c.run.frames(state.directions[-1])[0])
 
 
-def _reordered(c: Comparer, state: State, direction: int) -> State:
+def reordered(c: Comparer, state: State, direction: int) -> State:
     """One wrong choice of coordinate, kept to in later rounds, is one mistake."""
     order, turn = list(state.problem.order), state.done % c.run.size
     other = order.index(direction)
@@ -140,7 +140,10 @@ def _arguments(c: Comparer, state: State, claim: Claim) -> _Arguments | None:
             if scale and vector == tuple(scale * d for d in direction):
                 is_coordinate = c.problem.along_axes and scale == 1 and not at[0][index]
                 frames.append(Frame(index, None if is_coordinate else scale))
-    like = next((link for link in claim.whole if (call := applied(link.node)) and call.arguments == claim.arguments), claim.whole[-1 if claim.kind == "line" else 0])
+    like = next(
+        (link for link in claim.whole if (call := applied(link.node)) and call.arguments == claim.arguments),
+        claim.whole[-1 if claim.kind == "line" else 0],
+    )
     return _Arguments(frames, c.part(substitute(node, {claim.letter: Num(ZERO)}), like))
 
 
@@ -157,32 +160,78 @@ def _at(c: Comparer, place: Placement, claim: Claim, arguments: _Arguments | Non
             state, cost = replace(state, slipped=True), cost + WRONG + (mistake == "substitution") * RESTATED
         if base != search.base:
             again = c.run.begin(state.rewound(search.index), search.frame, base)
-            search = replace(search, base=base, sources=again.sources + (search.sources if verdict != "wrong" and search.stage else ()))
+            search = replace(
+                search,
+                base=base,
+                sources=again.sources + (search.sources if verdict != "wrong" and search.stage else ()),
+            )
         if verdict == "wrong" or not claim.links:
-            findings.append(Finding(claim, arguments.origin.side.line, verdict, (credit,) * (verdict == "wrong"), mistake, None, expected, start, search.frame.direction))
+            findings.append(
+                Finding(
+                    claim,
+                    arguments.origin.side.line,
+                    verdict,
+                    (credit,) * (verdict == "wrong"),
+                    mistake,
+                    None,
+                    expected,
+                    start,
+                    search.frame.direction,
+                )
+            )
     if place.out_of_turn:
         due = c.run.due(replace(place.state, problem=c.problem, search=None, slipped=False))
-        findings.append(Finding(claim, claim.whole[0].side.line, "wrong", (credit,), "wrong-coordinate", start=start, direction=due))
+        findings.append(
+            Finding(claim, claim.whole[0].side.line, "wrong", (credit,), "wrong-coordinate", start=start, direction=due)
+        )
         cost += WRONG - RESTATED
     if not claim.links:
         yield Reading(_with(state, replace(search, letter=claim.letter)), tuple(findings), cost)
         return
-    orders = {"restriction": (0,) if claim.subject and "_" not in claim.subject.name else (0, 1), "derivative": (1,), "curvature": (2,), "equation": (1, 0)}[claim.kind]
+    orders = {
+        "restriction": (0,) if claim.subject and "_" not in claim.subject.name else (0, 1),
+        "derivative": (1,),
+        "curvature": (2,),
+        "equation": (1, 0),
+    }[claim.kind]
     for order in orders:
         is_equation = claim.kind == "equation" and order == 1
         chain = _equation(c, state, search, claim) if is_equation else _chain(c, state, search, claim, order)
         guessed = order != orders[0]
-        if chain.fault is not None and (guessed or ((place.doubtful or place.out_of_turn and not arguments and claim.letter not in c.problem.variables) and not chain.anchored)):
+        if chain.fault is not None and (
+            guessed
+            or (
+                (place.doubtful or (place.out_of_turn and not arguments and claim.letter not in c.problem.variables))
+                and not chain.anchored
+            )
+        ):
             continue
         about: dict[str, object] = {}
         if chain.fault is not None:
-            expected_function = chain.expected.derived(1)[0] if is_equation and chain.expected and chain.expected.derived(1) else chain.expected
+            expected_function = (
+                chain.expected.derived(1)[0]
+                if is_equation and chain.expected and chain.expected.derived(1)
+                else chain.expected
+            )
             mistake = _name(c, state, search, claim, chain, order, expected_function)
-            cost_of_guess = RESTATED * _unlikeness(chain, expected_function) * (mistake in ("substitution", "derivative", "solving"))
-            about = {"mistake": mistake, "expected": expected_function and expected_function.node, "start": start, "direction": search.frame.direction}
+            cost_of_guess = (
+                RESTATED
+                * _unlikeness(chain, expected_function)
+                * (mistake in ("substitution", "derivative", "solving"))
+            )
+            about = {
+                "mistake": mistake,
+                "expected": expected_function and expected_function.node,
+                "start": start,
+                "direction": search.frame.direction,
+            }
         credits = (credit,) if order < 2 or chain.fault is not None else ()
         onwards = state if order == 2 else _with(after(state, chain), _onwards(search, chain, order, claim.letter))
-        reading = Reading(onwards, (*findings, *chain.findings(claim, *credits, **about)), cost + chain.cost + (cost_of_guess if about else 0))
+        reading = Reading(
+            onwards,
+            (*findings, *chain.findings(claim, *credits, **about)),
+            cost + chain.cost + (cost_of_guess if about else 0),
+        )
         yield reading
         if chain.fault is None:
             return
@@ -210,10 +259,18 @@ def _base(c: Comparer, state: State, search: Search, origin: Link) -> tuple[Spot
             verdict = "follows"
         elif not mine:
             stale = any(written.agrees(i, old) for old in mistakes.earlier_values(state, i, search.index))
-            verdict, mistake = "wrong", "stale-coordinate" if stale else "sign" if written.agrees(i, -base[i][0]) else "substitution"
+            verdict, mistake = (
+                "wrong",
+                "stale-coordinate" if stale else "sign" if written.agrees(i, -base[i][0]) else "substitution",
+            )
         base[i] = distinct(*mine, x)
     line = c.run.line(first(state.trail[search.index]), frame)
-    expected = Brackets(tuple(Num(x) if not d else Name(ALPHA) if not x and d == 1 else Sum((Num(x), Product((Num(d), Name(ALPHA))))) for x, d in zip(line.origin, line.direction, strict=True)))
+    expected = Brackets(
+        tuple(
+            Num(x) if not d else Name(ALPHA) if not x and d == 1 else Sum((Num(x), Product((Num(d), Name(ALPHA)))))
+            for x, d in zip(line.origin, line.direction, strict=True)
+        )
+    )
     return tuple(base), verdict, mistake, Product((Name("f"), expected)) if mistake else None
 
 
@@ -237,10 +294,19 @@ def _equation(c: Comparer, state: State, search: Search, claim: Claim) -> Chain[
         if any(c.is_function(replace(links[i]), nodes[i], slope, search.base) for slope in source.derived(1)):
             return True
         rootless = c.holds(nodes[i], links[i], lambda node: Reals({ALPHA: line.here + mpq(1000, 7)})(node))
-        return not rootless and any(c.holds(nodes[i], links[i], lambda node, x=root: Reals({ALPHA: x})(node)) for root in source.roots)  # type: ignore[misc]
+        return not rootless and any(
+            c.holds(nodes[i], links[i], lambda node, x=root: Reals({ALPHA: x})(node)) for root in source.roots
+        )  # type: ignore[misc]
 
     true = c.run.true_function(search.index, search.frame)
-    return judge_chain(links, true, search.sources, satisfied, lambda i: Function.of_node(nodes[i], line, 1, scaled=True), slipped=state.slipped)
+    return judge_chain(
+        links,
+        true,
+        search.sources,
+        satisfied,
+        lambda i: Function.of_node(nodes[i], line, 1, scaled=True),
+        slipped=state.slipped,
+    )
 
 
 def _onwards(search: Search, chain: Chain[Function], order: int, letter: str) -> Search:
@@ -250,17 +316,29 @@ def _onwards(search: Search, chain: Chain[Function], order: int, letter: str) ->
         sources: tuple[Function, ...] = (*agreed[-2:], written)
     else:
         # A piece of φ, or one factor of φ′, does not decide the minimiser.
-        whole = not any(f.piece or has_kink(f.node) for f in (*agreed, *search.sources[:1])) and not (written.scaled and len(written.roots) != len(agreed[0].roots))
+        whole = not any(f.piece or has_kink(f.node) for f in (*agreed, *search.sources[:1])) and not (
+            written.scaled and len(written.roots) != len(agreed[0].roots)
+        )
         same = any(f.coefficients == written.coefficients and f.coefficients is not None for f in agreed)
         forms = [form for source in search.sources for form in (source, *source.derived(order))]
         kept = search.sources if any(f is form for f in agreed for form in forms) else ()
         back = tuple(f for f in agreed[:1] if not any(f is form for form in forms) and not f.piece)
-        is_exact = written.coefficients is None and not any(is_decimal(n) for n in walk(written.node) if isinstance(n, Num))
+        is_exact = written.coefficients is None and not any(
+            is_decimal(n) for n in walk(written.node) if isinstance(n, Num)
+        )
         sources = (*kept[:20], *back, *([written] if whole and not same and not is_exact else [])) or search.sources
     return replace(search, sources=sources, letter=letter or search.letter, stage=max(search.stage, order + 1))
 
 
-def _name(c: Comparer, state: State, search: Search, claim: Claim, chain: Chain[Function], order: int, expected: Function | None) -> str:
+def _name(
+    c: Comparer,
+    state: State,
+    search: Search,
+    claim: Claim,
+    chain: Chain[Function],
+    order: int,
+    expected: Function | None,
+) -> str:
     assert chain.fault is not None
     link = chain.links[chain.fault]
     node = c.in_alpha(link, claim.letter, search.base)
@@ -268,7 +346,9 @@ def _name(c: Comparer, state: State, search: Search, claim: Claim, chain: Chain[
         link, node = replace(link), Sum((node, Negative(c.in_alpha(claim.links[-1], claim.letter, search.base))))
     if order == 0 and expected and c.is_function(link, node, expected, search.base, any_constant=True):
         return "constant-term"
-    stage = "substitution" if order == 0 else "solving" if claim.kind == "equation" and search.stage >= 2 else "derivative"
+    stage = (
+        "substitution" if order == 0 else "solving" if claim.kind == "equation" and search.stage >= 2 else "derivative"
+    )
     suspects = mistakes.of_function(c.run, state, search, order, expected)
     return mistakes.name(suspects, lambda other: c.is_function(link, node, other, search.base), stage)
 

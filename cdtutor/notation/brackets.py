@@ -35,7 +35,9 @@ def decimal_commas(tokens: list[Token], *, vectors: bool) -> list[Token]:
         elif token.type == "COMMA" and _is_tight(tokens, i):
             levels[-1].tight.append(i)
         elif token.type == "COMMA":
-            levels[-1].others.add(token.value if tokens[min(i + 1, len(tokens) - 1)].start > token.end else token.value * 2)
+            levels[-1].others.add(
+                token.value if tokens[min(i + 1, len(tokens) - 1)].start > token.end else token.value * 2
+            )
     decimal = {
         i
         for level in done + levels

@@ -154,7 +154,9 @@ class _Builder(Transformer[Token, _Part]):
             else:
                 last = factors[-1]
                 if isinstance(last, Power) and last.exponent == _integer(1) and isinstance(first, Num):
-                    raise _ambiguous(Power(last.base, Ratio(last.exponent, first)), Ratio(last.base, first), operator.start)
+                    raise _ambiguous(
+                        Power(last.base, Ratio(last.exponent, first)), Ratio(last.base, first), operator.start
+                    )
                 factors = [Ratio(_product(factors), first)]
         return _Part(_product(factors), items[0][0].start)
 

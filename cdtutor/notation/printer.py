@@ -117,7 +117,13 @@ class Printer:
             return self.number(node.value)
         if len(digits) > 40:
             return self.number(node.value)
-        return self.numeral(Numeral(digits.lstrip("0").rjust(1, "0") if digits.isdigit() else ("0" + digits)[digits[0] != "." :], True, exponent=int(exponent or 0)))
+        return self.numeral(
+            Numeral(
+                digits.lstrip("0").rjust(1, "0") if digits.isdigit() else ("0" + digits)[digits[0] != "." :],
+                True,
+                exponent=int(exponent or 0),
+            )
+        )
 
     def _name(self, node: Name) -> Text:
         if node.name in self._given and not node.label:
@@ -247,7 +253,10 @@ class Printer:
 
 def _as_ratio(node: Node) -> Node:
     if type(node) is Num and not node.text and 1 < getattr(node.value, "denominator", 1) < 1000 and node.value > 0:
-        return Ratio(Num(node.value.numerator, str(node.value.numerator)), Num(node.value.denominator, str(node.value.denominator)))
+        return Ratio(
+            Num(node.value.numerator, str(node.value.numerator)),
+            Num(node.value.denominator, str(node.value.denominator)),
+        )
     return node
 
 
@@ -299,7 +308,11 @@ class PlainPrinter(Printer):
         return True
 
     def between(self, left: str, right: str) -> str:
-        letters = left[-1].isalpha() and right[0].isalpha() and (_WORD.match(right) or _WORD.match(left[-2:]) or left[-1] == "e")
+        letters = (
+            left[-1].isalpha()
+            and right[0].isalpha()
+            and (_WORD.match(right) or _WORD.match(left[-2:]) or left[-1] == "e")
+        )
         return "·" if letters or right[0].isdigit() or "|" in (left[-1], right[0]) or _OPEN_ENDED.search(left) else ""
 
     def raised(self, base: str, exponent: Text) -> str:

@@ -47,7 +47,9 @@ def to_sympy(node: Node, values: Mapping[str, Expr] = {}) -> Expr:
 def sympy_number(value: Number) -> Expr:
     if is_rounded(value):
         digits, exponent = value.as_mantissa_exp()
-        return sympy.Float(int(digits), precision=value.precision) * sympy.Float(2, precision=value.precision) ** int(exponent)
+        return sympy.Float(int(digits), precision=value.precision) * sympy.Float(2, precision=value.precision) ** int(
+            exponent
+        )
     return value.as_expr() if is_symbolic(value) else sympy.Rational(int(value.numerator), int(value.denominator))
 
 
@@ -153,7 +155,9 @@ def collect(expression: Expr) -> Expr:
     unknown = symbol(ALPHA)
     if not expression.has_free(unknown) or not expression.args:
         return expression
-    if expression.is_polynomial(unknown) and not any(p.exp.is_Integer and p.exp > 4 for p in expression.atoms(sympy.Pow)):
+    if expression.is_polynomial(unknown) and not any(
+        p.exp.is_Integer and p.exp > 4 for p in expression.atoms(sympy.Pow)
+    ):
         return expression.expand(power_exp=False, power_base=False, log=False).collect(unknown)
     parts = list(map(collect, expression.args))
     if expression.func is sympy.Abs and parts[0].coeff(unknown).is_negative:

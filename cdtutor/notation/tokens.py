@@ -62,7 +62,11 @@ _SYMBOLS = {
         ("ROOT", 3, "∛"),
         ("ROOT", 4, "∜"),
         ("REL", "=", r"= == := ≡ \equiv \coloneqq"),
-        ("REL", "≈", r"≈ ≃ ≅ ≒ ≐ ~= =~ \approx \simeq \cong \doteq \fallingdotseq \risingdotseq \approxeq \sim \thickapprox"),
+        (
+            "REL",
+            "≈",
+            r"≈ ≃ ≅ ≒ ≐ ~= =~ \approx \simeq \cong \doteq \fallingdotseq \risingdotseq \approxeq \sim \thickapprox",
+        ),
         ("REL", "<", r"< ≪ << \lt \ll"),
         ("REL", ">", r"> ≫ >> \gt \gg"),
         ("REL", "≤", r"≤ <= =< \le \leq \leqslant \leqq"),
@@ -81,9 +85,7 @@ _GREEK_SPELLINGS = {**{name: name for name in GREEK}, **{f"var{n}": n for n in (
 _WORKING_WORDS = {"eps": "epsilon", "tol": "epsilon", "lam": "lambda", "alfa": "alpha", "fi": "phi", "grad": "nabla"}
 
 _SUP, _SUB = re.escape("".join(SUPERSCRIPTS)), re.escape("".join(SUBSCRIPTS))
-_PUNCTUATION = "|".join(
-    map(re.escape, sorted((s for s in _SYMBOLS if not s[-1].isalpha()), key=len, reverse=True))
-)
+_PUNCTUATION = "|".join(map(re.escape, sorted((s for s in _SYMBOLS if not s[-1].isalpha()), key=len, reverse=True)))
 _TOKEN = re.compile(
     r"(?P<skip>\s+|\\[,;:! ]|\\(?:left|right|[bB]igg?[lrm]?)(?![a-zA-Z])\.?"
     r"|\\(?:(?:display|text|script)style|limits|nonumber|notag|allowbreak|rm|bf)(?![a-zA-Z])"
@@ -110,9 +112,7 @@ _LABEL = re.compile(
     r"\^\s*\{\s*(?:\\left)?\(([^(){}]*?)(?:\\right)?\)\s*\}|⁽([^⁾]*)⁾"
     r"|\s*\^\s*(?:\{\s*(?:\*|\\ast|\\star)\s*\}|\*|\\ast|\\star)|\\?\*(?=\s*(?:[=≈,;)\]|‖:$]|\\approx|$)|\s+[^\W\d_]{2})"
 )
-_TRANSPOSE = re.compile(
-    r"\s*(?:\^\s*(?:\{\s*(?:[Tt⊤]|\\top|\\intercal)\s*\}|[T⊤]|t\b|\\top|\\intercal)|ᵀ)|\.?'|T\b"
-)
+_TRANSPOSE = re.compile(r"\s*(?:\^\s*(?:\{\s*(?:[Tt⊤]|\\top|\\intercal)\s*\}|[T⊤]|t\b|\\top|\\intercal)|ᵀ)|\.?'|T\b")
 _POSITIVE_PART = re.compile(r"\s*_\s*(?:\+|\{\s*\+\s*\})|₊|\^\{\s*\+\s*\}|⁺(?![⁰¹²³⁴⁵⁶⁷⁸⁹])")
 _WHICH_NORM = re.compile(r"(₂|_2|_\{\s*2\s*\})|_?∞|_\\infty|_inf|_\{\s*(?:\\infty|∞|inf)\s*\}")
 _D = r"(?:\\partial|∂|d)\s*"

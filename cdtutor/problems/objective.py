@@ -97,7 +97,11 @@ def objective_of(
     typed: Node, variables: tuple[str, ...], values: Mapping[str, Number] = {}, symbols: Mapping[str, Interval] = {}
 ) -> Objective:
     formula = substitute(typed, {name: Num(value) for name, value in values.items()}) if values else typed
-    formula = _positive_bases(formula) if any(isinstance(n, Power) and not isinstance(n.exponent, Num) for n in walk(formula)) else formula
+    formula = (
+        _positive_bases(formula)
+        if any(isinstance(n, Power) and not isinstance(n.exponent, Num) for n in walk(formula))
+        else formula
+    )
     try:
         expansion = expand(formula, [*variables, *symbols])
     except Undefined:
@@ -133,7 +137,9 @@ def _variables(definition: Definition, declared: Sequence[str], parameters: set[
     for name, column in used.items():
         if name not in variables or (not declared and not arguments and _lost_superscript(name, used)):
             if name[1:] in ("2", "3", "4"):
-                raise InputError("objective.lost-superscript", name=name, meant=f"{name[0]}^{name[1]}").at(column=column)
+                raise InputError("objective.lost-superscript", name=name, meant=f"{name[0]}^{name[1]}").at(
+                    column=column
+                )
             raise InputError("objective.not-a-variable", name=name, variables=", ".join(variables)).at(column=column)
     if not variables:
         raise InputError("objective.constant")

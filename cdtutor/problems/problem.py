@@ -10,7 +10,18 @@ from gmpy2 import mpq
 
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Undefined
-from cdtutor.notation.numbers import INFINITY, ONE, WORKING_DIGITS, ZERO, Number, Point, all_exact, is_rounded, magnitude, precision
+from cdtutor.notation.numbers import (
+    INFINITY,
+    ONE,
+    WORKING_DIGITS,
+    ZERO,
+    Number,
+    Point,
+    all_exact,
+    is_rounded,
+    magnitude,
+    precision,
+)
 from cdtutor.notation.reading import read_name
 from cdtutor.notation.tree import has_kink, names
 from cdtutor.problems import values
@@ -89,6 +100,12 @@ class Problem:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _reread, (dict(self.keys),)
+
+
+def read_function(keys: Mapping[str, Any]) -> Objective:
+    """f alone, for showing how it is read before there is a start."""
+    with precision():
+        return _Reader(known(keys, (*KEYS, *LABELS))).objective()
 
 
 def _reread(keys: dict[str, Any]) -> Problem:

@@ -17,7 +17,9 @@ _NAMES = {
 _ROW_NUMBER = r"no|nr|num|number|编号"  # an id only if nothing better is there
 
 
-def records(path: Path, encoding: str | None, columns: Mapping[str, str], required: tuple[str, ...]) -> Iterator[tuple[int, dict[str, str]]]:
+def records(
+    path: Path, encoding: str | None, columns: Mapping[str, str], required: tuple[str, ...]
+) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row below the header, with its number. `columns` has a pattern for each heading."""
     rows = table_rows(read_bytes(path), path.name, encoding)
     for start, row in enumerate(rows):
@@ -25,10 +27,21 @@ def records(path: Path, encoding: str | None, columns: Mapping[str, str], requir
         found = {
             key: min(matches, key=lambda i: (bool(re.fullmatch(_ROW_NUMBER, headings[i])), headings[i] == "student"))
             for key, pattern in columns.items()
-            if (matches := [i for i, heading in enumerate(headings) if re.fullmatch(pattern, heading) or re.fullmatch(pattern, heading.replace(" ", ""))])
+            if (
+                matches := [
+                    i
+                    for i, heading in enumerate(headings)
+                    if re.fullmatch(pattern, heading) or re.fullmatch(pattern, heading.replace(" ", ""))
+                ]
+            )
         }
         if all(key in found for key in required):
-            if "name" in columns and "name" not in found and "student" in headings and headings[found["student"]] != "student":
+            if (
+                "name" in columns
+                and "name" not in found
+                and "student" in headings
+                and headings[found["student"]] != "student"
+            ):
                 found["name"] = headings.index("student")
             for number, cells in enumerate(rows[start + 1 :], start + 2):
                 if any(cells) and cells != row:

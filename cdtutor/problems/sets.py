@@ -42,7 +42,9 @@ class ProblemSet:
     @staticmethod
     def from_table(table: Mapping[str, Any], overrides: Mapping[str, Any] = {}) -> "ProblemSet":
         defaults = known(table, (*KEYS, *LABELS, *HANDOUT, "problem"))
-        defaults = {key: value for key, value in defaults.items() if key not in HANDOUT}  # one file serves every command
+        defaults = {
+            key: value for key, value in defaults.items() if key not in HANDOUT
+        }  # one file serves every command
         overrides = known(overrides, (*KEYS, *LABELS))
         if "problem" not in defaults:
             return ProblemSet((Problem.parse(**defaults | overrides),), is_set=False)

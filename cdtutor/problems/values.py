@@ -20,7 +20,9 @@ from cdtutor.notation.tree import Brackets, Node
 from cdtutor.notation.tree import names as names_in
 
 _INFINITE = re.compile(r"\s*([-+]?)\s*(?:inf(?:inity)?|\\infty|∞|oo)\s*", re.IGNORECASE)
-_ENTRY = re.compile(r"""\s*["']?([^=:"',;]+?)["']?\s*(?:[=:∈]|\bin\b)\s*(\[[^\]]*\]|\([^)]*\)|(?:[^,;]|,(?=[0-9]))+)\s*[,;]?""")
+_ENTRY = re.compile(
+    r"""\s*["']?([^=:"',;]+?)["']?\s*(?:[=:∈]|\bin\b)\s*(\[[^\]]*\]|\([^)]*\)|(?:[^,;]|,(?=[0-9]))+)\s*[,;]?"""
+)
 _ESCAPED = re.compile(r"[\a\b\f\v]|\t(?=imes|frac|an|heta|au|ext|o\b)|\r(?=ho|ight|[vV]ert|brace)|\n(?=u\b)")
 _ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
 
@@ -98,7 +100,9 @@ def vectors(value: Any, length: int) -> tuple[tuple[Number, ...], ...]:
     """`[[1, 1], [1, -1]]`, `(1,1) (1,-1)` or `1,1; 1,-1`."""
     if isinstance(value, str):
         text = plain(value)
-        rows = re.findall(r"\[[^\[\]]*\]", text) or (re.findall(r"\((?:[^()]|\([^()]*\))*\)", text) if text.lstrip().startswith("(") else [])
+        rows = re.findall(r"\[[^\[\]]*\]", text) or (
+            re.findall(r"\((?:[^()]|\([^()]*\))*\)", text) if text.lstrip().startswith("(") else []
+        )
         value = rows if len(rows) > 1 else text.strip(" []").split(";")
     return tuple(numbers(row, length) for row in _items(value))
 
@@ -108,7 +112,9 @@ def interval(value: Any) -> tuple[Number, Number]:
     if len(ends) != 2:
         raise _wrong_type("interval", value)
     low, high = (
-        (-INFINITY if infinite[1] == "-" else INFINITY) if (infinite := _INFINITE.fullmatch(plain(str(end)))) else number(end)
+        (-INFINITY if infinite[1] == "-" else INFINITY)
+        if (infinite := _INFINITE.fullmatch(plain(str(end))))
+        else number(end)
         for end in ends
     )
     if not low <= high or low == INFINITY or high == -INFINITY:
@@ -143,7 +149,11 @@ def table(value: Any) -> dict[str, Any]:
 
 
 def names(value: Any) -> tuple[str, ...]:
-    written = re.findall(r"[^\s,;\[\]()\"']+(?:\[[0-9]+\]|\([0-9]+\))?", plain(value)) if isinstance(value, str) else _items(value)
+    written = (
+        re.findall(r"[^\s,;\[\]()\"']+(?:\[[0-9]+\]|\([0-9]+\))?", plain(value))
+        if isinstance(value, str)
+        else _items(value)
+    )
     result = tuple(read_name(re.sub(r"\(([0-9]+)\)", r"\1", str(name))) for name in written)
     if not result or len(set(result)) < len(result):
         raise _wrong_type("names", ", ".join(result))

@@ -13,11 +13,13 @@ $-- The page of a PDF: a pandoc template for Typst.
 #show table: set par(justify: false)
 #show figure.where(kind: table): set block(breakable: true, sticky: false)
 #show figure.where(kind: table): it => layout(size => if measure(it.body).height < size.height / 3 { block(breakable: false, width: 100%, it) } else { it })
+#show figure.where(kind: image): set block(above: 1.5em, below: 1.5em)
 #show figure.caption: it => block(width: 88%, text(size: 9.5pt, it))
 #show heading: set block(above: 1.5em, below: 0.9em)
 #show math.equation: set text(font: ("New Computer Modern Math", $fonts$,))
 #show math.equation.where(block: true): set block(breakable: true)
 #show math.equation.where(block: true): set par(leading: 0.75em)
+#show math.equation.where(block: false): set math.lr(size: 85%)
 #show raw: set text(font: ("DejaVu Sans Mono", $fonts$, "New Computer Modern Math"))
 #let horizontalrule = line(length: 100%)
 

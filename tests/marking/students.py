@@ -101,7 +101,12 @@ class Student:
             b = self.spoil(b) if self.chance("phi") else b
             free = f"{self.show(origin)} + {letter}" if hand.get("step") else letter
             arguments = separator.join(free if j == i else self.show(x[j]) for j in range(len(x)))
-            self.write("phi", arguments=arguments, phi=self.polynomial([a, b, c if hand.get("constant", True) else None], letter), **slots)
+            self.write(
+                "phi",
+                arguments=arguments,
+                phi=self.polynomial([a, b, c if hand.get("constant", True) else None], letter),
+                **slots,
+            )
             b = self.keep(b)
             b = self.spoil(b) if self.chance("slope") else b
             self.write("slope", letter=letter, slope=self.polynomial([2 * a, b], letter))
@@ -129,8 +134,17 @@ class Student:
             norm = Fraction(isqrt(floor(square * 10**60)), 10**30)
             norm = abs(self.spoil(norm)) + Fraction(13, 10) if self.chance("test") else norm
             shown = f"{float(self.rounded(norm, self.places or 4)):.{self.places or 4}f}"
-            self.write("test", round=round, count=round * size, before=(round - 1) * size, norm=shown, sign=">" if norm > eps else "<=")
+            self.write(
+                "test",
+                round=round,
+                count=round * size,
+                before=(round - 1) * size,
+                norm=shown,
+                sign=">" if norm > eps else "<=",
+            )
             if "row" in self.hand:
                 value = self.spoil(self.f(x)) if self.chance("value") else self.f(x)
-                self.write("row", round=round, coordinates=",".join(map(self.show, x)), norm=shown, value=self.show(value))
+                self.write(
+                    "row", round=round, coordinates=",".join(map(self.show, x)), norm=shown, value=self.show(value)
+                )
         return "\n".join(self.lines)

@@ -10,7 +10,9 @@ from cdtutor.documents.figures.canvas import Drawing
 def of_solution(solution: Solution, unknown: str) -> Iterator[tuple[str, Drawing, float]]:
     """Each figure's name, the drawing, and its share of the page's width."""
     if len(solution.problem.variables) == 2:
-        is_tangent = solution.problem.objective.is_quadratic and all(s.choice.reason == "parabola" for s in solution.searches)
+        is_tangent = solution.problem.objective.is_quadratic and all(
+            s.choice.reason == "parabola" for s in solution.searches
+        )
         yield "path" if is_tangent else "plain-path", contours.path(solution), 0.72
     yield "phi", curves.phi(solution, unknown), 0.55
     if sum(size > 0 for size in curves.errors(solution)) > 2:

@@ -75,5 +75,7 @@ class _Arrays(Arithmetic):
 
     def call(self, function: str, arguments: Sequence[Any]) -> Any:
         if function in ("max", "min", "plus"):
-            return reduce(numpy.minimum if function == "min" else numpy.maximum, [*arguments, *[0] * (function == "plus")])
+            return reduce(
+                numpy.minimum if function == "min" else numpy.maximum, [*arguments, *[0] * (function == "plus")]
+            )
         return getattr(numpy, {"atan": "arctan"}.get(function, function))(arguments[0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from math import dist
 
 import numpy
 from matplotlib.axes import Axes
@@ -23,6 +24,21 @@ def path(solution: Solution) -> Drawing:
     return drawing(5.2, 3.9, lambda figure: _panel(figure.add_subplot(), [solution], 0.72, numbered=True))
 
 
+def path_on_screen(solution: Solution) -> tuple[bytes, list[Place]]:
+    """The SVG, and where in it each point lies, as shares of its width and of its height from the top."""
+    panels: list[Axes] = []
+
+    def draw(figure: Figure) -> None:
+        panels.append(figure.add_subplot())
+        _panel(panels[0], [solution], 0.72, numbered=True)
+
+    svg = drawing(5.2, 3.9, draw)("svg")
+    to_figure = panels[0].transData - panels[0].figure.transSubfigure
+    return svg, [
+        (round(x, 4), round(1 - y, 4)) for x, y in numpy.clip(to_figure.transform(_places(solution)), -1, 2).tolist()
+    ]
+
+
 def side_by_side(panels: Sequence[Sequence[Solution]]) -> Drawing:
     """A panel for each group of runs. A group's runs share their f, and the later ones are dashed."""
 
@@ -34,11 +50,19 @@ def side_by_side(panels: Sequence[Sequence[Solution]]) -> Drawing:
     return drawing(2.45 * len(panels), 2.65, draw)
 
 
+def _places(solution: Solution) -> list[Place]:
+    reached = [solution.problem.start, *(search.point for search in solution.searches[:_MOST_POINTS] if search.point)]
+    return [(real(x), real(y)) for x, y in reached]
+
+
 def _points(solution: Solution) -> list[tuple[int, Place]]:
     """Each distinct point with its number. A run that flies off is shown while it is still near."""
-    reached = [solution.problem.start, *(search.point for search in solution.searches[:_MOST_POINTS] if search.point)]
-    places = [(real(x), real(y)) for x, y in reached]
-    limit = min(30 * (1 + max(abs(x) for place in places[:3] for x in place)), LARGEST) if solution.analysis.optimum is None else LARGEST
+    places = _places(solution)
+    limit = (
+        min(30 * (1 + max(abs(x) for place in places[:3] for x in place)), LARGEST)
+        if solution.analysis.optimum is None
+        else LARGEST
+    )
     near = [(n, place) for n, place in enumerate(places) if not n or max(map(abs, place)) <= limit]
     return [next(group) for _, group in groupby(near, key=lambda item: item[1])]
 
@@ -56,14 +80,18 @@ def _panel(axes: Axes, runs: Sequence[Solution], shape: float, *, numbered: bool
     problem, analysis = runs[0].problem, runs[-1].analysis
     paths = [_points(run) for run in runs]
     target = analysis.optimum or analysis.better
-    marked = [(real(target.point[0]), real(target.point[1]))] if target and max(map(abs, target.point)) < LARGEST else []
+    marked = (
+        [(real(target.point[0]), real(target.point[1]))] if target and max(map(abs, target.point)) < LARGEST else []
+    )
     if analysis.better and len(paths[0]) > 3:
         marked = []
     left, right, bottom, top = window = _window([place for points in paths for _, place in points] + marked, shape)
     grid = numpy.meshgrid(numpy.linspace(left, right, _GRID), numpy.linspace(bottom, top, _GRID))
     heights = over(problem.objective, grid)
     apart = _apart([point for points in paths for point in points], (right - left) / 28)
-    through = sorted({float(h) for _, place in apart[:12] if numpy.isfinite(h := over(problem.objective, numpy.array(place)))})
+    through = sorted(
+        {float(h) for _, place in apart[:12] if numpy.isfinite(h := over(problem.objective, numpy.array(place)))}
+    )
     if numpy.isfinite(heights).any() and numpy.nanmin(heights) < numpy.nanmax(heights):
         for levels, colour in ((_background(heights, through), "0.78"), (through, "0.4")):
             if inside := [level for level in levels if numpy.nanmin(heights) < level < numpy.nanmax(heights)]:
@@ -74,9 +102,26 @@ def _panel(axes: Axes, runs: Sequence[Solution], shape: float, *, numbered: bool
         axes.plot(xs, ys, color="black", linestyle="--" if rank else "-", zorder=3)
     axes.plot(*zip(*(place for _, place in apart), strict=True), "o", color="black", markersize=3.5, zorder=4)
     for place in marked:
-        axes.plot(*place, "*" if analysis.optimum else "v", markersize=11 if analysis.optimum else 7, color="black", markerfacecolor="white", markeredgewidth=0.9, zorder=5)
+        axes.plot(
+            *place,
+            "*" if analysis.optimum else "v",
+            markersize=11 if analysis.optimum else 7,
+            color="black",
+            markerfacecolor="white",
+            markeredgewidth=0.9,
+            zorder=5,
+        )
     if numbered:
-        _number(axes, paths[0], apart)
+        _number(
+            axes,
+            paths[0],
+            [
+                point
+                for point in apart
+                if not point[0]
+                or all(dist(point[1], place) > (right - left) / 16 or point[1] == place for place in marked)
+            ],
+        )
     axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", xlabel=symbol(problem.variables[0]))
     axes.set_ylabel(symbol(problem.variables[1]), rotation=0, labelpad=7)
     for axis in (axes.xaxis, axes.yaxis):
@@ -87,7 +132,7 @@ def _apart(points: list[tuple[int, Place]], gap: float) -> list[tuple[int, Place
     """The points that are far enough from earlier ones to have their own dot, number and contour."""
     kept: list[tuple[int, Place]] = []
     for number, place in points:
-        if len(kept) < 16 and all(numpy.hypot(place[0] - x, place[1] - y) > gap for _, (x, y) in kept):
+        if len(kept) < 16 and all(dist(place, other) > gap for _, other in kept):
             kept.append((number, place))
     return kept
 
@@ -101,7 +146,9 @@ def _background(heights: "numpy.ndarray", through: list[float]) -> list[float]:
 
 
 def _bounds(axes: Axes, bounds: Sequence[tuple[object, object]], window: Window) -> None:
-    for (low, high), span, (first, last) in zip(bounds, (axes.axvspan, axes.axhspan), (window[:2], window[2:]), strict=False):
+    for (low, high), span, (first, last) in zip(
+        bounds, (axes.axvspan, axes.axhspan), (window[:2], window[2:]), strict=False
+    ):
         for end, edge, inside in ((low, 2 * first - last, first), (high, 2 * last - first, last)):
             if is_finite(end) and (real(end) - inside) * (inside - edge) > 0:
                 span(edge, real(end), facecolor="none", edgecolor="0.45", hatch="///", linewidth=0.9)
@@ -116,4 +163,14 @@ def _number(axes: Axes, points: list[tuple[int, Place]], apart: list[tuple[int, 
             inward = sum((leg / numpy.hypot(*leg) for leg in legs), numpy.zeros(2))
             away = -inward / length if (length := numpy.hypot(*inward)) > 0.1 else numpy.array([-0.7, 0.7])
             box = {"boxstyle": "circle,pad=0.05", "facecolor": "white", "edgecolor": "none"}
-            axes.annotate(str(number), place, tuple(9 * away), textcoords="offset points", ha="center", va="center", fontsize=10, bbox=box, zorder=6)
+            axes.annotate(
+                str(number),
+                place,
+                tuple(9 * away),
+                textcoords="offset points",
+                ha="center",
+                va="center",
+                fontsize=10,
+                bbox=box,
+                zorder=6,
+            )

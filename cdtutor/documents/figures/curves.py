@@ -16,12 +16,20 @@ def phi(solution: Solution, unknown: str, index: int = 0) -> Drawing:
     """The start is a square, each candidate a ring, and the one that is taken a dot."""
     problem, search = solution.problem, solution.searches[index]
     line, survey = search.phi.line, getattr(search.choice, "survey", None)
-    found = [c.alpha for part in (survey.parts if survey else ()) for c in part if c.kind not in ("limit", "probe") and abs(c.alpha) < LARGEST]
+    found = [
+        c.alpha
+        for part in (survey.parts if survey else ())
+        for c in part
+        if c.kind not in ("limit", "probe") and abs(c.alpha) < LARGEST
+    ]
     candidates = [real(alpha) for alpha in sorted(found, key=lambda alpha: abs(alpha - line.here))[:9]]
     here, chosen = real(line.here), [] if search.alpha is None else [real(search.alpha)]
 
     def heights(alphas: "list[float] | numpy.ndarray") -> "numpy.ndarray":
-        return over(problem.objective, [real(x) + numpy.array(alphas) * real(d) for x, d in zip(line.origin, line.direction, strict=True)])
+        return over(
+            problem.objective,
+            [real(x) + numpy.array(alphas) * real(d) for x, d in zip(line.origin, line.direction, strict=True)],
+        )
 
     def draw(figure: Figure) -> None:
         axes = figure.add_subplot()
@@ -50,7 +58,10 @@ def errors(solution: Solution) -> list[float]:
     """The distance to the minimiser from round 0 on or, if there is none, each round's displacement."""
     optimum, points = solution.analysis.optimum, [solution.problem.start, *(round.point for round in solution.rounds)]
     with precision(solution.problem.digits):
-        sizes = [distance(point, optimum.point if optimum else before) for before, point in zip([points[0], *points], points, strict=False)]
+        sizes = [
+            distance(point, optimum.point if optimum else before)
+            for before, point in zip([points[0], *points], points, strict=False)
+        ]
     return [real(size) if is_finite(size) and 1e-150 < size < 1e150 else 0.0 for size in sizes]
 
 
@@ -61,9 +72,20 @@ def error(runs: Mapping[str, Solution]) -> Drawing:
         axes = figure.add_subplot()
         for (label, solution), style in zip(runs.items(), cycle(("o-", "s--", "^:")), strict=False):
             sizes = [size or numpy.nan for size in errors(solution)]
-            axes.semilogy(sizes, style, color="black", markersize=4, markerfacecolor="white", markevery=1 + len(sizes) // 40, label=f"${label}$" if label else None)
+            axes.semilogy(
+                sizes,
+                style,
+                color="black",
+                markersize=4,
+                markerfacecolor="white",
+                markevery=1 + len(sizes) // 40,
+                label=f"${label}$" if label else None,
+            )
         has_optimum = all(solution.analysis.optimum for solution in runs.values())
-        axes.set(xlabel="$k$", ylabel=r"$\Vert X^{(k)} - X^{*} \Vert$" if has_optimum else r"$\Vert X^{(k)} - X^{(k-1)} \Vert$")
+        axes.set(
+            xlabel="$k$",
+            ylabel=r"$\Vert X^{(k)} - X^{*} \Vert$" if has_optimum else r"$\Vert X^{(k)} - X^{(k-1)} \Vert$",
+        )
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         axes.minorticks_off()
         axes.grid(color="0.88", linewidth=0.5)

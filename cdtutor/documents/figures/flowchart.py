@@ -46,18 +46,27 @@ def flowchart(words: Mapping[str, str], font: str | None) -> Drawing:
                 axes.add_patch(Polygon([(0, top), (_HALF, middle), (0, top - height), (-_HALF, middle)], **outline))
                 axes.text(0.35, top - height - _GAP / 2, words["yes"], **prose)
             elif shape == "end":
-                axes.add_patch(FancyBboxPatch((-_HALF, top - height), 2 * _HALF, height, "round,pad=0,rounding_size=0.3", **outline))
+                axes.add_patch(
+                    FancyBboxPatch(
+                        (-_HALF, top - height), 2 * _HALF, height, "round,pad=0,rounding_size=0.3", **outline
+                    )
+                )
             else:
                 axes.add_patch(Rectangle((-_HALF, top - height), 2 * _HALF, height, **outline))
             axes.text(0, middle - 0.2 * bool(name), formula, **lettering)
             if name:
                 axes.text(0, middle + 0.23, words[name], **prose)
             top -= height + _GAP
-        for side, test, target, formula in ((1, 3, 2, r"$i \leftarrow i + 1$"), (-1, 4, 1, "$X_0^{(k+1)} \\leftarrow X_n^{(k)}$\n$k \\leftarrow k + 1$")):
+        for side, test, target, formula in (
+            (1, 3, 2, r"$i \leftarrow i + 1$"),
+            (-1, 4, 1, "$X_0^{(k+1)} \\leftarrow X_n^{(k)}$\n$k \\leftarrow k + 1$"),
+        ):
             start, end = middles[test], middles[target]
             arrow((side * _HALF, start), (side * _SIDE, start), (side * _SIDE, end), (side * _HALF, end))
             axes.text(side * (_HALF + 0.35), start + 0.2, words["no"], **prose)
-            axes.text(side * _SIDE, (start + end) / 2, formula, bbox={"facecolor": "white", "linewidth": 0.9}, **lettering)
+            axes.text(
+                side * _SIDE, (start + end) / 2, formula, bbox={"facecolor": "white", "linewidth": 0.9}, **lettering
+            )
         axes.set(xlim=(-4.8, 4.8), ylim=(top + _GAP - 0.05, 0.05))
         axes.set_axis_off()
 

@@ -1,0 +1,1 @@
+"""The page: a thin layer over the same solver, checker, templates and wording."""
