@@ -45,7 +45,8 @@ def generate(
     numbered = [f"{n + 1:0{max(len(str(count)), 2)}}" for n in range(count)] if count and count > 1 else [None]
     students: list[str | None] = [*(read_roster(roster, encoding) if roster else numbered)]
     recipe = Recipe(kind, difficulty, variables, rounds or (4 if converge and kind != "separable" else 2), converge)
-    comment = f"cdtutor generate --kind {kind} --difficulty {difficulty} --variables {variables} --rounds {recipe.rounds}{' --converge' * converge} --seed {seed}"
+    comment = f"cdtutor generate --kind {kind} --difficulty {difficulty} --variables {variables}"
+    comment += f" --rounds {recipe.rounds}{' --converge' * converge} --seed {seed}"
     text = exercises.as_toml(exercises.generate(recipe, students, questions, seed), comment)
     if output:
         files.write(output, text, shared.sources(roster))

@@ -30,8 +30,8 @@ class Analysis:
     """`finding` is `global-minimum`, `local-minimum`, `short`, `not-a-minimum` or `undecided`.
 
     With an `optimum`, `reason` is the proof that it is one: `definite`, `semidefinite`, `convex`, `separable` or
-    `floor` for a global one, and `hessian` or `corner` for a local one. With a `better` point it is `indefinite`, `sloping`,
-    `ridge`, `saddle` or `falls`, and `escape` is the way there.
+    `floor` for a global one, and `hessian` or `corner` for a local one. With a `better` point it is `indefinite`,
+    `sloping`, `ridge`, `saddle` or `falls`, and `escape` is the way there.
     """
 
     finding: str

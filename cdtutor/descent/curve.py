@@ -128,7 +128,7 @@ class Curve:
             value = self(mpfr(alpha))
         except Undefined:
             return 0
-        return (value > 0) - (value < 0)
+        return int(value > 0) - int(value < 0)
 
     def _rate(self, alpha: Number) -> Number:
         try:
@@ -141,7 +141,7 @@ class Curve:
         for alpha in reversed(approach(end, other, inward, self.here)):
             if sign := self._sign(alpha):
                 return alpha, sign
-        return between(*sorted((end, other)), self.here), 0
+        return between(min(end, other), max(end, other), self.here), 0
 
     def _narrowed(
         self, first: tuple[Number, int], last: tuple[Number, int]

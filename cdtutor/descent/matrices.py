@@ -58,7 +58,8 @@ def diagonalise(
 ) -> Diagonalised:
     size = len(matrix)
     rows, basis = [list(row) for row in matrix], [tuple(row) for row in identity(size)]
-    curved, flat = [], []
+    curved: list[tuple[Point, Number]] = []
+    flat: list[Point] = []
     for k in range(size):
         pivot = rows[k][k]
         if not pivot:

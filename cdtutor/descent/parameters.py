@@ -15,7 +15,7 @@ from cdtutor.problems.problem import Problem
 def sign(f: Objective, value: Number) -> int | None:
     """1, 0 or −1; None if it changes on the intervals, or cannot be told."""
     if not is_symbolic(value):
-        return (value > 0) - (value < 0)
+        return int(value > 0) - int(value < 0)
     if not value:
         return 0
     intervals = list(f.symbols.values())

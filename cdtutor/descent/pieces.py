@@ -24,7 +24,8 @@ def branch(node: Node, values: Mapping[str, Number]) -> Node:
         if not isinstance(part, Call) or part.function not in KINKS:
             return part
         first = part.arguments[0]
-        options = {"abs": (first, Negative(first)), "plus": (first, Num(ZERO))}.get(part.function, part.arguments)
+        others: dict[str, tuple[Node, ...]] = {"abs": (Negative(first),), "plus": (Num(ZERO),)}
+        options = part.arguments + others.get(part.function, ())
         return (min if part.function == "min" else max)(options, key=value)
 
     return resolve(node)

@@ -60,7 +60,7 @@ class _SolutionData:
         return self.printer.show(closed) if closed else self.number(value)
 
     def place(self, place: Place | None) -> dict[str, Any] | None:
-        return place and {"point": self.point(place.point), "value": self.value(place.point, place.value)}
+        return {"point": self.point(place.point), "value": self.value(place.point, place.value)} if place else None
 
     def data(self) -> dict[str, Any]:
         solution, problem, analysis = self.solution, self.problem, self.solution.analysis
@@ -111,7 +111,7 @@ class _SolutionData:
             inside, times = gmpy2.remove(inside, prime**2)
             outside *= prime**times
         top, bottom = outside.numerator, outside.denominator
-        return f"{top}*" * (top != 1) + f"sqrt({inside})" + f"/{bottom}" * (bottom != 1)
+        return ("" if top == 1 else f"{top}*") + f"sqrt({inside})" + ("" if bottom == 1 else f"/{bottom}")
 
     def search(self, search: Search) -> dict[str, Any]:
         problem, choice = self.problem, search.choice

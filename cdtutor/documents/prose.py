@@ -13,7 +13,7 @@ from cdtutor.documents.writer import Safe, Writer
 from cdtutor.errors import InputError
 from cdtutor.notation.spelling import GREEK
 
-_PLAIN = {
+_PLAIN: dict[str, str] = {
     **{f"var{name}": GREEK[name] for name in ("phi", "epsilon")},
     **GREEK,
     **dict(
@@ -47,7 +47,7 @@ def formula(writer: Writer, latex: str) -> Math:
     if writer.format == "text":
         latex = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", latex)
         latex = (
-            re.sub(r"\\([A-Za-z]+)", lambda match: _PLAIN.get(match[1], match[1]), latex)
+            re.sub(r"\\([A-Za-z]+)", lambda match: _PLAIN.get(match[1]) or match[1], latex)
             .replace("{", "")
             .replace("}", "")
         )

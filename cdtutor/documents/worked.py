@@ -15,7 +15,7 @@ from cdtutor.documents.options import Options
 from cdtutor.documents.statement import Statement
 from cdtutor.documents.steps import Step
 from cdtutor.marking.scheme import Item, Scheme, scheme
-from cdtutor.notation.numbers import Number, Point, all_exact, is_rounded
+from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, is_rounded
 from cdtutor.notation.numerals import Numerals, ends_within
 from cdtutor.notation.printer import SUM, width
 
@@ -240,7 +240,7 @@ class Worked:
 
     def rate(self, power: int = 1) -> Math:
         """A rate reads best as a fraction, whatever the document's style."""
-        rate = self.solution.analysis.rate**power
+        rate = (self.solution.analysis.rate or ZERO) ** power
         short = self.m.symbolic or self.m.printer(
             Numerals(0 if self.options.numbers == "decimal" else 1000, self.options.digits)
         )

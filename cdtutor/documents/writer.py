@@ -43,8 +43,8 @@ class Writer:
         self._stamp = _stamp(options.templates)
         self._environment = _environment(options.templates, self._stamp)
         self._wording = _wording(self.format, options.lang, options.templates, self._stamp)
-        self.macros: Any = self.template(f"formats/{self.format}.j2").module
-        self._inline = self.macros.inline
+        macros: Any = self.template(f"formats/{self.format}.j2").module
+        self.macros, self._inline = macros, macros.inline
         self._figures = 0
         self._space = self._wording["common:space"]
 
@@ -57,7 +57,7 @@ class Writer:
             ) from None
 
     def render(self, name: str, **context: object) -> Safe:
-        vocabulary = {word: getattr(self, word) for word in _VOCABULARY}
+        vocabulary = {word: getattr(self, word) for word in _VOCABULARY.split()}
         try:
             return Safe(self.template(f"documents/{name}.j2").render(vocabulary, options=self.options, **context))
         except (jinja2.TemplateError, TypeError, KeyError) as error:
@@ -149,7 +149,8 @@ class Writer:
         return Safe(self.macros.page_break())
 
 
-_VOCABULARY = "say join sentences heading paragraph strong code display items table marked figure bookmark room page_break".split()
+_VOCABULARY = "say join sentences heading paragraph strong code display items"
+_VOCABULARY += " table marked figure bookmark room page_break"
 
 
 class _Wording(dict[str, str]):
@@ -210,7 +211,7 @@ def _environment(folder: Path | None, stamp: object) -> jinja2.Environment:
         return read_text(file), str(file), None
 
     environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(source),  # type: ignore[arg-type]
+        loader=jinja2.FunctionLoader(source),
         # The cache notices a changed template, but not a change in the settings below.
         bytecode_cache=jinja2.FileSystemBytecodeCache(pattern=f"cdtutor-{crc32(Path(__file__).read_bytes())}-%s.cache"),
         extensions=[_Unindent],

@@ -87,13 +87,11 @@ def owners(name: str, students: Collection[str], questions: Collection[str]) -> 
     """The students whose id is in this path: one, unless it is nobody's or cannot be told."""
     path = str(PurePosixPath(name).with_suffix("")) if PurePosixPath(name).name else name
     found = [student for student in students if mentions(path, student)]
-    for narrower in (
-        lambda student: mentions(path, student, whole=True),
-        lambda student: student not in questions,
-        lambda student: not any(student != other and mentions(other, student) for other in found),
-    ):
-        found = list(filter(narrower, found)) or found
-    return found
+    found = [student for student in found if mentions(path, student, whole=True)] or found
+    found = [student for student in found if student not in questions] or found
+    return [
+        student for student in found if not any(student != other and mentions(other, student) for other in found)
+    ] or found
 
 
 def own_name(name: str, questions: Collection[str]) -> str:

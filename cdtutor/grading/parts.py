@@ -8,7 +8,10 @@ from cdtutor.grading.collect import mentions
 from cdtutor.marking.check import restates
 from cdtutor.problems.problem import Problem
 
-_QUESTION = r"(?:problem[ae]?|question|exercise|task|part|ex|no|nr|q|p|aufgabe|exercice|ejercicio|pregunta|задача|задание|№|問題?|习题|练习|题目?|第)"
+_QUESTION = (
+    r"(?:problem[ae]?|question|exercise|task|ex|no|nr|q|p"
+    r"|aufgabe|exercice|ejercicio|pregunta|задача|задание|№|問題?|习题|练习|题目?|第)"
+)
 _MARKUP = r"(?:[#>*_\s]|\\(?:sub)*(?:section|paragraph)\*?\{|\\textbf\{|\\noindent|\\item\[)*"
 _CHINESE = dict(zip("123456789", "一二三四五六七八九", strict=True))
 

@@ -74,7 +74,8 @@ class Report(Typeset):
         return float(sum(mark.item.worth for mark in self.marks if mark.earned) / total) if total else 0.0
 
     def __repr__(self) -> str:
-        return f"<Report: score {self.score:.2f}, {len(self.mistakes)} wrong, {'complete' if self.complete else 'incomplete'}>"
+        extent = "complete" if self.complete else "incomplete"
+        return f"<Report: score {self.score:.2f}, {len(self.mistakes)} wrong, {extent}>"
 
 
 def check_size(text: str) -> None:

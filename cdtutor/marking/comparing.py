@@ -1,6 +1,6 @@
 """Comparing a claim's links with numbers, points and functions."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from cdtutor.descent.line import Line
@@ -10,7 +10,7 @@ from cdtutor.marking.functions import Function, coefficients_of, value_at
 from cdtutor.marking.path import Run, Spot, State, first
 from cdtutor.marking.precision import Values, Written
 from cdtutor.marking.verdicts import Chain, judge_chain
-from cdtutor.notation.arithmetic import Undefined
+from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import ZERO, Number
 from cdtutor.notation.tree import ALPHA, Name, Node, Num, substitute, walk
 
@@ -126,11 +126,11 @@ class Comparer:
             slipped=slipped,
         )
 
-    def holds(self, node: Node, link: Link, at: Callable[[Node], Number]) -> bool:
-        """Whether an expression is zero, as far as its digits go."""
+    def vanishes(self, node: Node, link: Link, alpha: Number) -> bool:
+        """Whether an expression in α is zero here, as far as its digits go."""
         try:
-            return Written(node, link.side, lambda moved: (at(moved),)).matches((ZERO,))
-        except (Undefined, Shapeless):
+            return Written(node, link.side, lambda moved: (Reals({ALPHA: alpha})(moved),)).matches((ZERO,))
+        except Undefined:
             return False
 
 

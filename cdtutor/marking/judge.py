@@ -35,6 +35,14 @@ class _Account:
     before: "_Account | None" = None
     doubt: int = 0  # for how many more claims a far-fetched reading keeps its rivals alive
 
+    def history(self) -> list[Finding]:
+        backwards: list[Finding] = []
+        account: _Account | None = self
+        while account:
+            backwards += reversed(account.findings)
+            account = account.before
+        return backwards[::-1]
+
 
 def judge(c: Comparer, claims: Iterable[Claim]) -> tuple[list[Finding], State]:
     accounts = [_Account(State(c.problem, (spot(c.problem.start),)))]
@@ -44,13 +52,8 @@ def judge(c: Comparer, claims: Iterable[Claim]) -> tuple[list[Finding], State]:
             if not found or account.cost <= _limit(found):
                 found += [_extended(c, account, reading, claim) for reading in _readings(c, account.state, claim)]
         accounts = _best(found)
-    account: _Account | None = min(accounts, key=lambda account: _final_cost(c, account))
-    assert account
-    state, backwards = account.state, []
-    while account:
-        backwards += reversed(account.findings)
-        account = account.before
-    return backwards[::-1], state
+    best = min(accounts, key=lambda account: _final_cost(c, account))
+    return best.history(), best.state
 
 
 def _final_cost(c: Comparer, account: _Account) -> float:
@@ -153,10 +156,8 @@ def _number(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     if letter in _MEASURE or letter.startswith("Delta"):
         judges = [judge_test, judge_fact, judge_minimiser]
     elif letter == "x":
-        judges[:0] = [
-            lambda c, state, claim, name=name: judge_coordinate(c, state, replace(claim, letter=name))
-            for name in c.problem.variables[:4]
-        ]  # type: ignore[misc]
+        for name in c.problem.variables[:4]:  # x₁₂ may be either coordinate
+            yield from _innocent([judge_coordinate], c, state, replace(claim, letter=name))
     elif letter in ("g", "Q", "L"):
         judges = [judge_fact, *judges[:3]]
     yield from _innocent(judges, c, state, claim)

@@ -1,4 +1,4 @@
-"""Named mistakes. Each is a stage of the search given a wrong input, and is named only if that yields what was written."""
+"""Named mistakes. Each is a stage given a wrong input, and is named only if that yields what was written."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace

@@ -1,6 +1,6 @@
 """The right path and the student's, side by side."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from math import prod
@@ -196,6 +196,10 @@ class Run:
             except (Undefined, InputError):
                 self._functions[key] = None
         return self._functions[key]
+
+    def slopes(self, problem: Problem, direction: int, points: Sequence[Point]) -> list[Number | None]:
+        found = (self.function(problem, point, Frame(direction)) for point in points)
+        return [function.phi.slope(function.line.here) if function and function.phi else None for function in found]
 
     def true_function(self, index: int, frame: Frame) -> list[Function]:
         point = self.point(index)

@@ -75,7 +75,7 @@ def judge_point(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     ):
         yield accepted(state, claim, SKIPPED / 2 if subject and subject.label == "*" else UNLIKELY)
     if not subject:
-        bounds = [ends for ends in c.problem.bounds or ()]
+        bounds = c.problem.bounds or ()
         if is_direction or any(
             known and head.matches(known) for known in (analysis.escape, analysis.better_point, *bounds)
         ):

@@ -1,6 +1,6 @@
 """Judging what holds at every point: f itself, its partial derivatives, an update formula, and ε."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gmpy2 import mpq
@@ -13,7 +13,7 @@ from cdtutor.marking.path import Frame, State, first, variants
 from cdtutor.marking.precision import Values, Written
 from cdtutor.marking.verdicts import RESTATED, SKIPPED, WRONG, Chain, Finding, Reading, accepted, judge_chain, unchecked
 from cdtutor.notation.arithmetic import Undefined
-from cdtutor.notation.numbers import ZERO, Number, Point
+from cdtutor.notation.numbers import ZERO, Point
 from cdtutor.notation.symbolic import derivative
 from cdtutor.notation.tree import Brackets, Name, Negative, Node, Num, Sum, has_kink
 from cdtutor.problems.objective import objective_of
@@ -48,7 +48,7 @@ def _over(c: Comparer, node: Node, link: Link, points: list[Point]) -> Written:
 
 
 def _judge(
-    c: Comparer, claim: Claim, true: Values, own: list[Values], points: list[Point], slipped: bool
+    c: Comparer, claim: Claim, true: Values, own: Sequence[Values], points: list[Point], slipped: bool
 ) -> Chain[Values]:
     written = [_over(c, link.node, link, points) for link in claim.links]
     return judge_chain(
@@ -89,11 +89,6 @@ def judge_objective(c: Comparer, state: State, claim: Claim) -> Iterator[Reading
             state.problem if fixed else replace(state.problem, objective=objective_of(claim.links[-1].node, variables))
         )
         yield Reading(replace(state, problem=theirs, slipped=True), findings, chain.cost)
-
-
-def _slopes(c: Comparer, state: State, direction: int, points: list[Point]) -> list[Number | None]:
-    found = [c.run.function(state.problem, point, Frame(direction)) for point in points]
-    return [function.phi.slope(function.line.here) if function and function.phi else None for function in found]
 
 
 def judge_formula(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
@@ -137,12 +132,10 @@ def _learnt(state: State, direction: int, wrong: tuple[Node, bool] | None) -> St
 
 def _partial(c: Comparer, state: State, claim: Claim, direction: int) -> Reading:
     points = _samples(c)
-    own = [_slopes(c, state, direction, points)]
+    own = [c.run.slopes(state.problem, direction, points)]
     if earlier := state.partials.get(direction):
         own.append(list(_over(c, earlier[0], claim.links[0], points).values))
-    chain = _judge(
-        c, claim, _slopes(c, replace(state, problem=c.problem), direction, points), own, points, state.slipped
-    )
+    chain = _judge(c, claim, c.run.slopes(c.problem, direction, points), own, points, state.slipped)
     expected = derivative(state.problem.objective.formula, c.problem.variables[direction])
     findings = chain.findings(claim, (f"formula:{direction}", state.done), mistake="derivative", expected=expected)
     return Reading(
@@ -163,16 +156,18 @@ def _update(c: Comparer, state: State, claim: Claim, direction: int) -> Reading:
     """It is right if it holds wherever a search along this direction may end."""
     residual, link, run = _residual(claim), claim.links[-1], c.run
 
+    def holds_at(point: Point) -> bool:
+        try:
+            return _over(c, residual, link, [point]).matches([ZERO])
+        except (Undefined, Shapeless):
+            return False
+
     def holds(believed: State) -> bool:
         ends = []
         for point in _samples(c):
             source = run.begin(replace(believed, trail=(tuple((x,) for x in point),)), Frame(direction)).sources[-1]
             roots = [source.line.at(x) for x in source.roots[:6]]
-            ends += (
-                [any(_holds(lambda end=end: _over(c, residual, link, [end]).matches([ZERO])) for end in roots)]
-                if roots
-                else []
-            )  # type: ignore[misc]
+            ends += [any(map(holds_at, roots))] if roots else []
         return bool(ends) and all(ends)
 
     credit = (f"formula:{direction}", state.done)
@@ -193,13 +188,6 @@ def _update(c: Comparer, state: State, claim: Claim, direction: int) -> Reading:
     return Reading(_learnt(state, direction, (residual, True)), (finding,), WRONG + RESTATED * 2)
 
 
-def _holds(test: Callable[[], bool]) -> bool:
-    try:
-        return test()
-    except (Undefined, Shapeless):
-        return False
-
-
 def judge_gradient(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     size, link = len(c.problem.variables), claim.links[0]
     parts = link.node.items if isinstance(link.node, Brackets) else ()
@@ -218,7 +206,9 @@ def judge_gradient(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]
             *variants(state.trail[-1]),
             *([optimum.point] if optimum else []),
         ]
-        gradients = list(zip(*(_slopes(c, state, direction, points) for direction in range(size)), strict=True))
+        gradients = list(
+            zip(*(c.run.slopes(state.problem, direction, points) for direction in range(size)), strict=True)
+        )
         chain = judge_chain(
             claim.links,
             [],

@@ -106,7 +106,8 @@ class Reader:
 
     def _tokens(self, text: str) -> list[Token]:
         found = decimal_commas(tokens(text, self.vocabulary), vectors=True)
-        depth, kept = 0, []
+        depth = 0
+        kept: list[Token] = []
         for i, token in enumerate(found):
             depth += (token.type in OPENERS) - (token.type in CLOSERS and depth > 0)
             if token.type == "GAP":

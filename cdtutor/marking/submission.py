@@ -63,7 +63,7 @@ def _paragraphs(blocks: Any) -> Iterator[str]:
         for block in blocks:
             yield from _paragraphs(block)
     elif isinstance(blocks, dict):
-        kind, content = blocks["t"], blocks.get("c")
+        kind, content = blocks["t"], blocks.get("c", [])
         if kind in ("Para", "Plain", "Header"):
             yield _inlines(content[-1] if kind == "Header" else content)
         elif kind == "CodeBlock":
@@ -81,7 +81,7 @@ def _inlines(items: Any) -> str:
         return "".join(map(_inlines, items))
     if not isinstance(items, dict):
         return ""
-    kind, content = items["t"], items.get("c")
+    kind, content = items["t"], items.get("c", [])
     match kind:
         case "Str":
             return str(content)

@@ -189,12 +189,8 @@ class _Table:
                     return
 
     def _is_of_candidates(self) -> bool:
-        return any(
-            column.role == "subject"
-            and isinstance(self._heading(column), Name)
-            and stem(self._heading(column).name) in _STEP
-            for column in self.columns
-        )  # type: ignore[union-attr]
+        headings = (self._heading(column) for column in self.columns)
+        return any(isinstance(heading, Name) and stem(heading.name) in _STEP for heading in headings)
 
     def _heading(self, column: _Column) -> Node | None:
         return self._name(_Cell(0, "", [Statement((column.heading,))])) if column.heading else None

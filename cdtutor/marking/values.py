@@ -14,7 +14,7 @@ from cdtutor.marking import mistakes
 from cdtutor.marking.claims import Claim, Link
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Shapeless, Vector, applied, free_names, stem
-from cdtutor.marking.path import Frame, Search, State, first, variants
+from cdtutor.marking.path import Search, State, first, variants
 from cdtutor.marking.points import locate
 from cdtutor.marking.results import number_findings
 from cdtutor.marking.verdicts import RESTATED, SKIPPED, UNLIKELY, Chain, Reading, accepted, after, unchecked
@@ -107,11 +107,10 @@ def judge_value(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
                     c, later if count <= run.size else state, claim, chain, later.done, SKIPPED + RESTATED * count
                 )
                 break
-    if (starred or (not indexed and (not fresh or state.done >= run.total))) and (
-        optimum := run.solution.analysis.optimum
-    ):
-        if c.numbers(claim.links, [optimum.value], [], state).fault is None:
-            yield accepted(state, claim, SKIPPED / 2)
+    may_be_least = starred or (not indexed and (not fresh or state.done >= run.total))
+    optimum = run.solution.analysis.optimum if may_be_least else None
+    if optimum and c.numbers(claim.links, [optimum.value], [], state).fault is None:
+        yield accepted(state, claim, SKIPPED / 2)
     if state.open and any(
         c.numbers(claim.links, source.coefficients, [], state).fault is None
         for source in state.open.sources
@@ -234,13 +233,7 @@ def judge_slope(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
         if claim.letter in variables and c.problem.along_axes
         else [c.run.due(state), *c.problem.order[:8]]
     )
-    own = [
-        x
-        for d in directions
-        for x in defined(
-            lambda p, d=d: c.run.function(state.problem, p, Frame(d)).phi.slope(c.run.line(p, Frame(d)).here), points
-        )
-    ]  # type: ignore[misc,union-attr]
+    own = [x for d in directions for x in c.run.slopes(state.problem, d, points) if x is not None]
     own += [
         form.coefficients[0]
         for source in (state.search.sources if state.search else ())
@@ -286,11 +279,8 @@ def facts(c: Comparer, state: State) -> Iterator[Number]:
             ]
             yield from (value for change in changes for value in (change, -change))
         for direction in problem.order[:8]:
-            yield from (
-                value
-                for slope in defined(lambda p, d=direction: steepness(problem, p, d), points[:1])
-                for value in (slope, -slope)
-            )  # type: ignore[misc]
+            slope = steepness(problem, points[0], direction)
+            yield from (slope, -slope)
     analysis = run.solution.analysis
     if analysis.rate is not None:
         yield from (analysis.rate, analysis.rate**2)

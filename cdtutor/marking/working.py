@@ -14,7 +14,7 @@ from cdtutor.marking.functions import Function
 from cdtutor.marking.path import Frame, Search, Spot, State, distinct, first
 from cdtutor.marking.precision import is_decimal
 from cdtutor.marking.verdicts import RESTATED, SKIPPED, WRONG, Chain, Finding, Reading, after, judge_chain, unchecked
-from cdtutor.notation.arithmetic import Reals, Undefined
+from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import ZERO
 from cdtutor.notation.tree import ALPHA, Brackets, Name, Negative, Node, Num, Product, Sum, has_kink, substitute, walk
 
@@ -59,8 +59,8 @@ def placements(c: Comparer, state: State, stage: int, frames: list[Frame] | None
                 yield Placement(state, again, cost + RESTATED, doubtful or search.stage > 0)
 
     if far:
-        for count, later in enumerate(run.ahead(state, run.horizon(state)), 1):
-            yield from fresh(later, SKIPPED + count / 100, count >= run.size or not frames)
+        for count, further in enumerate(run.ahead(state, run.horizon(state)), 1):
+            yield from fresh(further, SKIPPED + count / 100, count >= run.size or not frames)
         # Going back over a run that is finished is natural. Before that, an old φ is more likely a stale one.
         for index in range(state.done - 1, -1, -1)[:40]:
             yield from fresh(state.rewound(index), SKIPPED if state.done >= run.total else WRONG + RESTATED * 3, True)
@@ -293,10 +293,9 @@ def _equation(c: Comparer, state: State, search: Search, claim: Claim) -> Chain[
             return True
         if any(c.is_function(replace(links[i]), nodes[i], slope, search.base) for slope in source.derived(1)):
             return True
-        rootless = c.holds(nodes[i], links[i], lambda node: Reals({ALPHA: line.here + mpq(1000, 7)})(node))
-        return not rootless and any(
-            c.holds(nodes[i], links[i], lambda node, x=root: Reals({ALPHA: x})(node)) for root in source.roots
-        )  # type: ignore[misc]
+        # An identity holds at the root too, and so says nothing of it.
+        is_identity = c.vanishes(nodes[i], links[i], line.here + mpq(1000, 7))
+        return not is_identity and any(c.vanishes(nodes[i], links[i], root) for root in source.roots)
 
     true = c.run.true_function(search.index, search.frame)
     return judge_chain(

@@ -44,7 +44,7 @@ class _Other:
         return self
 
 
-_OTHER = _Other()
+_OTHER: Any = _Other()
 _REALS = Reals({})
 
 
@@ -108,7 +108,7 @@ class _Expansion(Arithmetic):
             raise InputError("limit.terms", limit=MAX_TERMS)
 
     def divide(self, top: Any, bottom: Any) -> Any:
-        if bottom is not _OTHER and not bottom:
+        if not bottom:
             raise Undefined
         return self.multiply([top, 1 / bottom]) if _is_number(bottom) else _OTHER
 

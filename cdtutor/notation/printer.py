@@ -139,7 +139,7 @@ class Printer:
         return "'" * count
 
     def _sum(self, node: Sum) -> Text:
-        terms = []
+        terms: list[str] = []
         for term in node.terms:
             text, binding = self.text(term)
             loose = binding == SUM or (binding == SIGNED and bool(terms) and self._is_given(term))

@@ -172,10 +172,10 @@ class _Reader:
         return problem
 
     def objective(self) -> Objective:
-        given = self.get("parameters", _parameters, {})
+        given: dict[str, Number] = self.get("parameters", _parameters, {})
         symbols = {name: value for name, value in given.items() if isinstance(value, tuple)}
         fixed = {name: value for name, value in given.items() if name not in symbols}
-        variables = self.get("variables", values.names, ())
+        variables: tuple[str, ...] = self.get("variables", values.names, ())
         f = self.required("objective", lambda source: read_objective(source, variables, fixed, symbols))
         if given and (unused := set(given) - names(f.typed)):
             raise InputError("objective.unused-parameter", name=min(unused)).at(key="parameters")

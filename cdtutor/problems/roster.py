@@ -8,7 +8,10 @@ from cdtutor.errors import InputError
 from cdtutor.files import read_bytes
 from cdtutor.sheets import table_rows
 
-STUDENT = r"(?:student|stud|user|matric\w*|sis user)? ?(?:id|no|nr|num|number)|student|login|username|matrikelnummer|学号|学籍号|学生学号|学生编号|编号|考号"
+STUDENT = (
+    r"(?:student|stud|user|matric\w*|sis user)? ?(?:id|no|nr|num|number)"
+    r"|student|login|username|matrikelnummer|学号|学籍号|学生学号|学生编号|编号|考号"
+)
 _NAMES = {
     "name": r"(?:student |full )?name|姓名|学生姓名|名字|学生",
     "first": r"(?:first|given) ?name|vorname",

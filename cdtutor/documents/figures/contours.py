@@ -1,6 +1,6 @@
 """The run's path over the contours of f."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from math import dist
 
@@ -146,9 +146,8 @@ def _background(heights: "numpy.ndarray", through: list[float]) -> list[float]:
 
 
 def _bounds(axes: Axes, bounds: Sequence[tuple[object, object]], window: Window) -> None:
-    for (low, high), span, (first, last) in zip(
-        bounds, (axes.axvspan, axes.axhspan), (window[:2], window[2:]), strict=False
-    ):
+    spans: list[Callable[..., object]] = [axes.axvspan, axes.axhspan]
+    for (low, high), span, (first, last) in zip(bounds, spans, (window[:2], window[2:]), strict=False):
         for end, edge, inside in ((low, 2 * first - last, first), (high, 2 * last - first, last)):
             if is_finite(end) and (real(end) - inside) * (inside - edge) > 0:
                 span(edge, real(end), facecolor="none", edgecolor="0.45", hatch="///", linewidth=0.9)

@@ -26,7 +26,7 @@ def flowchart(words: Mapping[str, str], font: str | None) -> Drawing:
     """`words` has given, search, result, yes and no."""
     file = font_for("".join(words.values()), font)
     lettering: dict[str, Any] = {"ha": "center", "va": "center"}
-    prose = lettering | ({"fontproperties": FontProperties(fname=file, size=10)} if file else {})
+    prose: dict[str, Any] = lettering | ({"fontproperties": FontProperties(fname=file, size=10)} if file else {})
 
     def draw(figure: Figure) -> None:
         axes = figure.add_subplot()
@@ -37,7 +37,8 @@ def flowchart(words: Mapping[str, str], font: str | None) -> Drawing:
             style = {"arrowstyle": "-|>", "color": "black", "linewidth": 0.9, "shrinkA": 0, "shrinkB": 0}
             axes.annotate("", corners[-1], corners[-2], arrowprops=style)
 
-        top, middles = 0.0, []
+        top = 0.0
+        middles: list[float] = []
         for shape, name, formula, height in _BOXES:
             if middles:
                 arrow((0, top + _GAP), (0, top))
