@@ -41,10 +41,6 @@ class Search:
         return self.choice.alpha
 
     @property
-    def start_is_exact(self) -> bool:
-        return all_exact(self.start)
-
-    @property
     def exact(self) -> bool:
         return all_exact(self.point or self.start)
 

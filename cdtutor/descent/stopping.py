@@ -3,29 +3,33 @@
 from dataclasses import dataclass
 
 from cdtutor.descent.search import search, steepness
-from cdtutor.notation.numbers import INFINITY, ZERO, Number, Point, distance, minus, root
+from cdtutor.notation.numbers import INFINITY, ZERO, Number, Point, distance, is_symbolic, minus, root
 from cdtutor.problems.problem import Problem
+
+_ROOTS = ("displacement", "gradient")
 
 
 @dataclass(frozen=True, slots=True)
 class Measure:
-    """The size of `parts`: the displacement's coordinates, the change in f, or the gradient."""
+    """The size of `parts`: the displacement's coordinates, the change in f, or the gradient. A symbol has none."""
 
     kind: str
     parts: tuple[Number, ...]
+    square: Number
+    size: Number
+
+    @staticmethod
+    def of(kind: str, parts: tuple[Number, ...]) -> "Measure":
+        squares = [part * part for part in parts]
+        if kind in _ROOTS:
+            return Measure(kind, parts, square := sum(squares, ZERO), None if is_symbolic(square) else root(square))
+        if any(map(is_symbolic, parts)):
+            return Measure(kind, parts, None, None)
+        return Measure(kind, parts, max(squares), max(map(abs, parts)))
 
     @property
     def is_root(self) -> bool:
-        return self.kind in ("displacement", "gradient")
-
-    @property
-    def square(self) -> Number:
-        squares = [part * part for part in self.parts]
-        return sum(squares, ZERO) if self.is_root else max(squares)
-
-    @property
-    def size(self) -> Number:
-        return root(self.square) if self.is_root else max(map(abs, self.parts))
+        return self.kind in _ROOTS
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,10 +48,10 @@ class StoppingTest:
 def measure(problem: Problem, before: Point, after: Point, kind: str | None = None) -> Measure:
     match kind := kind or problem.stop:
         case "value":
-            return Measure(kind, (minus(problem.objective(after), problem.objective(before)),))
+            return Measure.of(kind, (minus(problem.objective(after), problem.objective(before)),))
         case "gradient":
-            return Measure(kind, tuple(steepness(problem, after, i) for i in range(len(problem.directions))))
-    return Measure(kind, tuple(map(minus, after, before)))
+            return Measure.of(kind, tuple(steepness(problem, after, i) for i in range(len(problem.directions))))
+    return Measure.of(kind, tuple(map(minus, after, before)))
 
 
 def is_small(problem: Problem, square: Number) -> bool:

@@ -10,14 +10,15 @@ from cdtutor.documents.maths import Maths
 from cdtutor.documents.options import Options
 from cdtutor.documents.solutions import use_symbols
 from cdtutor.documents.steps import Step
+from cdtutor.documents.templates import Safe
 from cdtutor.documents.worked import Worked
-from cdtutor.documents.writer import Safe, Writer
+from cdtutor.documents.writer import Writer
 from cdtutor.marking.check import VERDICTS, Judged, Report
 from cdtutor.marking.scheme import Item
 from cdtutor.marking.score import Mark
 from cdtutor.notation.numbers import precision
 from cdtutor.notation.numerals import Numerals
-from cdtutor.notation.printer import Printer
+from cdtutor.notation.printer import ROUNDED, Printer
 from cdtutor.notation.tree import ALPHA, Name, Num, substitute, walk
 
 _LONGEST_QUOTE = 400
@@ -76,7 +77,7 @@ class Feedback:
     def reading(self, claim: Judged) -> Math | None:
         printer = self.m.exactly
         text = " ".join(f"{self.m.sign(relation)} {printer.show(node)}".strip() for relation, node in claim.reading)
-        return Math(text) if 0 < len(text) < _WIDEST_READING else None
+        return Math(text.replace(ROUNDED, "")) if 0 < len(text) < _WIDEST_READING else None
 
     def expected(self, claim: Judged) -> Math | None:
         if claim.expected is None or self.options.hint:
@@ -86,8 +87,7 @@ class Feedback:
             isinstance(part, Num) and "." in part.text for _, side in claim.reading for part in walk(side)
         )
         places = max(self.options.digits, (self.report.solution.problem.places or 0) + 2)
-        text, exact = self.m.formula(node, self.m.printer(Numerals(0 if in_decimals else 10**7, places, 4)))
-        return Math(text if exact else f"{self.m.sign('≈')} {text}")
+        return self.m.alone(self.m.printer(Numerals(0 if in_decimals else 10**7, places, 4)).show(node))
 
     def explanation(self, claim: Judged) -> Safe:
         say = self.writer.say
@@ -109,13 +109,15 @@ class Feedback:
         round, search = divmod(index, self.worked.size)
         return self.writer.say("feedback:place", k=self.worked.k(round), number=search + 1)
 
-    def steps(self) -> list[tuple[Judged, Step, int]]:
+    def steps(self) -> list[tuple[Judged, Step]]:
         """The right search for each of the first mistakes, from where the student stood."""
-        found: dict[int, tuple[Judged, Step, int]] = {}
+        found: dict[int, tuple[Judged, Step]] = {}
         for claim in self.report.mistakes if not self.options.hint else ():
             if claim.step and claim.search is not None and len(found) < _STEPS_SHOWN:
                 round, search = divmod(claim.search, self.worked.size)
-                found.setdefault(claim.search, (claim, Step(self.m, claim.step, search + 1, self.worked.k(round)), -1))
+                found.setdefault(
+                    claim.search, (claim, Step(self.worked.statement, claim.step, search + 1, self.worked.k(round)))
+                )
         return list(found.values())
 
     def right_test(self) -> int | None:
@@ -166,9 +168,7 @@ def _lines(marks: list[Mark]) -> list[object]:
 def feedback_body(writer: Writer, report: Report, level: int = 2) -> Safe:
     with precision(report.solution.problem.digits):
         feedback = Feedback(writer, report)
-        worked = feedback.worked
-        context = {"w": worked, "s": worked.statement, "problem": worked.problem, "asking": True}
-        return writer.render("feedback", f=feedback, report=report, level=level, **context)
+        return writer.render("feedback", f=feedback, w=feedback.worked, report=report, level=level)
 
 
 def feedback_document(writer: Writer, report: Report) -> str:

@@ -1,7 +1,6 @@
 """What the format templates cannot do for themselves: measure, wrap and convert."""
 
 import re
-from base64 import b64encode
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import Any
@@ -10,12 +9,7 @@ from cdtutor.documents.escaping import ESCAPES
 from cdtutor.documents.lines import Math, breakable
 from cdtutor.documents.options import LINE
 from cdtutor.errors import columns, printable
-from cdtutor.notation.printer import width
-
-
-def latex_math(math: str) -> str:
-    """\\lt and \\gt are for Markdown, where < may begin a tag."""
-    return math.replace(r"\lt ", "< ").replace(r"\gt ", "> ")
+from cdtutor.notation.latex import width
 
 
 def paired_bars(math: str) -> str:
@@ -27,16 +21,14 @@ def paired_bars(math: str) -> str:
 
 def latex_inline(math: str) -> str:
     """Long mathematics in a sentence or a cell may break after its commas."""
-    if len(math) > 30 < width(math):
-        math = breakable(math).replace(", ", r",\allowbreak ")
-    return latex_math(math)
+    is_long = len(math) - 4 * math.count("\\") > 44 and ", " in math
+    return breakable(math).replace(", ", r",\allowbreak ") if is_long else math
 
 
 def latex_columns(cells: Sequence[Sequence[object]], align: str) -> str:
     """Natural widths if they fit. Otherwise the widest columns share what is left, and wrap."""
     widths = [
-        max(width(c) if isinstance(c, Math) else _text_width(str(c)) for c in column)
-        for column in zip(*cells, strict=True)
+        max(map(_width, sorted(column, key=lambda cell: len(str(cell)))[-3:])) for column in zip(*cells, strict=True)
     ]
     room = cap = LINE + 8 - 2.5 * len(widths)
     while sum(min(w, cap) for w in widths) > room:
@@ -48,8 +40,12 @@ def latex_columns(cells: Sequence[Sequence[object]], align: str) -> str:
     )
 
 
-def _text_width(latex: str) -> int:
-    return columns(re.sub(r"\\[A-Za-z]+", "00", re.sub(r"[{}$^_]", "", latex)))
+def _width(cell: object) -> int:
+    return (
+        width(cell)
+        if isinstance(cell, Math)
+        else columns(re.sub(r"\\[A-Za-z]+", "00", re.sub(r"[{}$^_]", "", str(cell))))
+    )
 
 
 def text_table(rows: Sequence[Sequence[str]], align: str) -> list[str]:
@@ -83,8 +79,7 @@ def mathml(latex: str, block: bool = False) -> str:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "escaped": lambda text, format: ESCAPES[format](text),
-    "base64": lambda data: b64encode(data).decode(),
     "columns": columns,
     "has_cjk": lambda text: bool(re.search("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]", text)),
-    **{f.__name__: f for f in (paired_bars, latex_math, latex_inline, latex_columns, text_table, code_span, mathml)},
+    **{f.__name__: f for f in (paired_bars, latex_columns, text_table, code_span, mathml)},
 }

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 
 from cdtutor.errors import columns
-from cdtutor.notation.printer import width
+from cdtutor.notation.latex import width
 
 _LATEX_BREAKS = re.compile(r"[{}]| (?=[-+] |\\cdot )|(?<=,) |(?<=\))(?=\(|\\Bigl\()")
 _PLAIN_BREAKS = re.compile(r" (?=[−+] )|(?<=,) ")
 _SIZED = re.compile(r"\\(left|right)(?![a-z])")
+_TERMINAL = 20  # more columns than a page has digits
 
 Row = tuple[str, str]  # what stands left of the alignment, and right of it
 
@@ -24,40 +25,39 @@ def breakable(latex: str) -> str:
     return _SIZED.sub(lambda match: r"\Bigl" if match[1] == "left" else r"\Bigr", latex)
 
 
-def rows(links: Sequence[str], line: int, *, latex: bool) -> list[Row]:
+def rows(links: Sequence[str], line: int, latex: bool) -> list[Row]:
     """A chain on one line if it fits, or else with the relations that begin a line aligned."""
-    measure, limit = (width, line) if latex else (columns, line + 20)
     whole = " ".join(links)
-    if len(whole) <= limit or (len(whole) < 4 * limit and measure(whole) <= limit):
+    if len(whole) <= line:
         return [(whole, "")]
-    head, *rest = links
-    if not rest or measure(head) > limit // 3:
-        head, rest = "", list(links)
-    used = room = limit - measure(head) - 1
+    measure, line = (width, line) if latex else (columns, line + _TERMINAL)
+    if len(whole) < line + 35 and measure(whole) <= line:
+        return [(whole, "")]
+    sizes = list(map(measure, links))
+    if sum(sizes) + len(sizes) <= line + 1:
+        return [(whole, "")]
+    start = len(links) > 1 and sizes[0] <= line // 3
+    head = links[0] if start else ""
+    used = room = line - sizes[0] * start - 1
     result: list[Row] = []
-    for link in rest:
-        size = measure(link)
+    for link, size in zip(links[start:], sizes[start:], strict=True):
         if (used := used + size + 1) <= room:
             result[-1] = (result[-1][0], f"{result[-1][1]} {link}")
-            continue
-        first, *others = [link] if size <= room else _wrap(link, room - 4, measure, latex)
-        used = size
-        result.append(("" if result else head, first))
-        result += [("", (r"\quad {}" if latex else "    ") + part) for part in others]
+        elif (used := size) <= room:
+            result.append(("" if result else head, link))
+        else:
+            first, *others = _wrap(link, room - 4, measure, latex)
+            result.append(("" if result else head, first))
+            result += [("", (r"\quad {}" if latex else "    ") + part) for part in others]
     return result
 
 
-def stacked(chains: Sequence[Sequence[str]], line: int, *, latex: bool) -> list[Row]:
+def stacked(chains: Sequence[Sequence[str]], line: int, latex: bool) -> list[Row]:
     """Several chains in one display: side by side if they fit, or else one under another."""
-    together = rows([(r", \qquad " if latex else ",   ").join(map(" ".join, chains))], line, latex=latex)
-    if not together[0][1]:
-        return together
-    result: list[Row] = []
-    for links in chains:
-        own = rows(links, line, latex=latex)
-        result += own if own[0][1] else [("", own[0][0])]
-    # Rows that begin left of the alignment would widen the whole.
-    return [("", f"{left} {right}" if left else right) for left, right in result]
+    together = (r", \qquad " if latex else ",   ").join(map(" ".join, chains))
+    if (width(together) if latex else columns(together) - _TERMINAL) <= line:
+        return [(together, "")]
+    return [("", f"{left} {right}".strip()) for links in chains for left, right in rows(links, line, latex)]
 
 
 def _wrap(text: str, room: int, measure: Callable[[str], int], latex: bool) -> list[str]:

@@ -9,7 +9,8 @@ from mdit_py_plugins.dollarmath.index import dollarmath_plugin
 
 from cdtutor.documents.filters import mathml
 from cdtutor.documents.lines import Math
-from cdtutor.documents.writer import Safe, Writer
+from cdtutor.documents.templates import Safe
+from cdtutor.documents.writer import Writer
 from cdtutor.errors import InputError
 from cdtutor.notation.spelling import GREEK
 

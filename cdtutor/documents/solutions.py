@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from cdtutor.descent.solve import Solution
 from cdtutor.documents.lines import Math
 from cdtutor.documents.maths import Maths
+from cdtutor.documents.templates import Safe
 from cdtutor.documents.worked import Worked
-from cdtutor.documents.writer import Safe, Writer
+from cdtutor.documents.writer import Writer
 from cdtutor.notation.numbers import precision
 from cdtutor.problems.problem import Problem
 from cdtutor.problems.sets import ProblemSet

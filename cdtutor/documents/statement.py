@@ -1,18 +1,45 @@
 """The mathematics in the statement of a problem."""
 
 from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.maths import Maths, Side
+from cdtutor.documents.maths import Maths
 from cdtutor.problems.problem import UNBOUNDED
 
 
 class Statement:
     def __init__(self, maths: Maths) -> None:
         self.m = maths
-        self.problem = maths.problem
+        self.problem = problem = maths.problem
+        self.directions = [
+            maths.equation(maths.indexed("S", i + 1), maths.vector(d)) for i, d in enumerate(problem.directions)
+        ]
+        self.has_parameters = bool(problem.objective.values or problem.objective.symbols)
+        self.has_bounds, self.has_eps, self.has_constants = (
+            bool(problem.bounds),
+            bool(problem.eps),
+            bool(problem.lipschitz),
+        )
+        self.has_weights, self.rule_name, self.line_search = (
+            "weights" in problem.keys,
+            problem.rule,
+            problem.line_search,
+        )
+        # What is said of the number of rounds, if anything.
+        self.limit = "" if problem.eps and "rounds" not in problem.keys else "at-most" if problem.eps else "rounds"
+        self.limit += "-one" * (problem.rounds == 1)
+        self.shape = (
+            self.has_parameters,
+            self.has_bounds,
+            self.has_eps,
+            self.has_constants,
+            self.has_weights,
+            self.rule_name,
+            self.line_search,
+            self.limit,
+        )
 
     def objective(self) -> list[Row]:
         m = self.m
-        return m.rows(m.links(m.of("f", ", ".join(m.names)), m.formula(self.problem.objective.typed, m.fractions)))
+        return m.rows(m.links(m.of("f", ", ".join(m.names)), m.exactly.show(self.problem.objective.typed)))
 
     def parameters(self) -> list[Math]:
         m, f = self.m, self.problem.objective
@@ -25,37 +52,47 @@ class Statement:
         return [self.m.range(low, name, high) for name, (low, high) in ends if (low, high) != UNBOUNDED]
 
     def start(self) -> Math:
-        sides = [self.m.given(x) for x in self.problem.start]
-        vector = Side(self.m.decimals.vector(", ".join(s.text for s in sides)), all(s.exact for s in sides))
-        return self.m.equation(self.m.label(None, 0), vector)
+        m = self.m
+        return m.equation(m.label(None, 0), m.decimals.vector(", ".join(map(m.given, self.problem.start))))
 
     def start_value(self) -> Math:
         m = self.m
         return m.equation(m.of("f", m.label(None, 0)), m.number(self.problem.objective(self.problem.start)))
 
     def eps(self) -> Math:
-        return self.m.equation(self.m.eps, self.m.given(self.problem.eps))
+        return self.m.equation(self.m.eps, self.tolerance())
+
+    def tolerance(self) -> Math:
+        return Math(self.m.given(self.problem.tolerance))
 
     def order(self) -> list[Math]:
-        return [Math(self.m.names[i]) if self.problem.along_axes else self.direction(i) for i in self.problem.order]
+        return [Math(self.m.names[i]) if self.problem.along_axes else self.directions[i] for i in self.problem.order]
 
-    def direction(self, index: int) -> Math:
-        return self.m.equation(self.m.indexed("S", index + 1), self.m.vector(self.problem.directions[index]))
+    def weights(self) -> list[Math]:
+        return [Math(self.m.given(weight)) for weight in self.problem.weights]
 
-    def numbers(self, values: tuple[object, ...]) -> list[Math]:
-        return [Math(self.m.given(value).text) for value in values]
+    def constants(self) -> list[Math]:
+        return [Math(self.m.given(constant)) for constant in self.problem.lipschitz or ()]
+
+    def seed(self) -> int:
+        return self.problem.seed
+
+    def rounds(self) -> int:
+        return self.problem.rounds
 
     def measure(self, round: int | str = "k") -> Math:
         """What the stopping test measures, in symbols."""
-        m = self.m
-        printer, end, start = m.decimals, m.label(len(self.problem.order), round), m.label(0, round)
-        function, inside = {
-            "displacement": ("norm", f"{end} {printer.minus} {start}"),
-            "max-norm": ("maxnorm", f"{end} {printer.minus} {start}"),
-            "value": ("abs", f"{m.of('f', end)} {printer.minus} {m.of('f', start)}"),
-            "gradient": ("norm", m.of(printer.name("nabla") + " f"[not m.latex :], end)),
-        }[self.problem.stop]
-        return Math(printer.call(function, inside)[0])
+        m, printer = self.m, self.m.decimals
+        end, start = m.label(len(self.problem.order), round), m.label(0, round)
+        match self.problem.stop:
+            case "value":
+                return Math(printer.call("abs", f"f({end}) {printer.minus} f({start})")[0])
+            case "gradient":
+                return Math(printer.call("norm", f"{printer.name('nabla')}{' ' * m.latex}f({end})")[0])
+            case stop:
+                return Math(
+                    printer.call("norm" if stop == "displacement" else "maxnorm", f"{end} {printer.minus} {start}")[0]
+                )
 
     def rule(self) -> Math:
         return Math(f"{self.measure()} {self.m.sign('<' if self.problem.strict else '≤')} {self.m.eps}")

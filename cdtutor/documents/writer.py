@@ -3,31 +3,32 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
-from pathlib import Path
-from string import Formatter
 from typing import Any
-from zlib import crc32
 
 import jinja2
-from jinja2.ext import Extension
 
+from cdtutor.documents import filters
+from cdtutor.documents.candidates import Comparison
 from cdtutor.documents.escaping import ESCAPES
-from cdtutor.documents.filters import FILTERS
+from cdtutor.documents.forms import Blank, Fillable, Form
+from cdtutor.documents.inexact import golden, lipschitz
 from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.options import Options
+from cdtutor.documents.options import BINARY, Options
+from cdtutor.documents.templates import PAD, Safe, library
 from cdtutor.errors import InputError
-from cdtutor.files import read_text
-from cdtutor.wording import TEMPLATES, catalogue, sentences
+from cdtutor.notation.printer import ROUNDED
 
-_PAD = "\0"  # beside inline mathematics in Markdown: a space, unless something there already serves as one
 _NEEDLESS_PAD = re.compile(r"\0(?:(?<![^\n]\0)|(?=[\n.,;:)]|\Z))")
-
-
-class Safe(str):
-    """Text that is already in the format."""
-
-    __slots__ = ()
+_INLINE: dict[str, Callable[[str], str]] = {
+    "latex": filters.latex_inline,
+    "html": filters.mathml,
+    "pandoc": filters.paired_bars,
+}
+_VOCABULARY = (
+    "say join sentences heading paragraph strong code display items table marked figure form bookmark room page_break"
+)
+_MOST_FORMS = 2000
+_ACCOUNTS = {"compare": Comparison, "golden": golden, "lipschitz": lipschitz}
 
 
 class Writer:
@@ -36,51 +37,62 @@ class Writer:
     def __init__(self, options: Options, name: str = "") -> None:
         self.options = options
         self.name = name  # what figure files are called after; with none, figures can only be embedded
-        self.format = "pandoc" if options.format in ("pdf", "docx") else options.format
+        self.format = "pandoc" if options.format in BINARY else options.format
         self.escape = ESCAPES[self.format]
         self.attachments: dict[str, bytes] = {}
         self.common: dict[str, str] = {}  # slots that every sentence may use
-        self._stamp = _stamp(options.templates)
-        self._environment = _environment(options.templates, self._stamp)
-        self._wording = _wording(self.format, options.lang, options.templates, self._stamp)
-        macros: Any = self.template(f"formats/{self.format}.j2").module
-        self.macros, self._inline = macros, macros.inline
-        self._figures = 0
+        self._library = library(self.format, options.lang, options.templates)
+        self.macros, self._wording = self._library.macros, self._library.wording
+        self._open, self._close = self._library.delimiters
+        self._spell = _INLINE.get(self.format)
         self._space = self._wording["common:space"]
-
-    def template(self, name: str) -> jinja2.Template:
-        try:
-            return self._environment.get_template(name)
-        except jinja2.TemplateSyntaxError as error:
-            raise InputError("output.template", line=error.lineno, cause=error.message).at(
-                file=error.filename
-            ) from None
+        self._vocabulary = {word: getattr(self, word) for word in _VOCABULARY.split()} | _ACCOUNTS
+        self._figures = 0
 
     def render(self, name: str, **context: object) -> Safe:
-        vocabulary = {word: getattr(self, word) for word in _VOCABULARY.split()}
         try:
-            return Safe(self.template(f"documents/{name}.j2").render(vocabulary, options=self.options, **context))
+            template = self._library.template(f"documents/{name}.j2")
+            return Safe(template.render(self._vocabulary, options=self.options, **context))
         except (jinja2.TemplateError, TypeError, KeyError) as error:
             if self.options.templates is None:
                 raise
             raise InputError("output.override", cause=error).at(file=str(self.options.templates)) from None
 
-    def document(self, title: str, body: str, byline: Sequence[str] = ()) -> str:
-        text = self.macros.document(
-            self.text(title), [self.text(line) for line in byline if line], body.rstrip("\n"), self.options
+    def form(self, name: str, subject: Fillable, **context: object) -> str:
+        """The template of this name, which knows its subject as `it`.
+
+        A teacher's own template may read anything, and marks differ from step to step, so those are run each time.
+        """
+        if subject.shape is None or self.options.templates or self.options.marks:
+            return self.render(name, it=subject, **context)
+        key = (
+            name,
+            subject.shape,
+            self.common["alpha"],
+            *(value for value in context.values() if isinstance(value, int)),
         )
-        text = str(text).strip("\n") + "\n"
-        if _PAD in text:
-            text = _NEEDLESS_PAD.sub("", text.replace(" \0", " ").replace("\0 ", " ").replace("\0\0", " ")).replace(
-                _PAD, " "
-            )
+        if (form := self._library.forms.get(key)) is None:
+            if len(self._library.forms) > _MOST_FORMS:
+                return self.render(name, it=subject, **context)
+            form = self._library.forms[key] = Form(lambda it: self.render(name, it=it, **context), subject, Writer)
+        return form.filled(self, subject)
+
+    def document(self, title: str, body: str, byline: Sequence[str] = ()) -> str:
+        lines = [self.text(line) for line in byline if line]
+        text = str(self.macros.document(self.text(title), lines, body.rstrip("\n"), self.options)).strip("\n") + "\n"
+        if PAD in text:
+            text = text.replace(" \0", " ").replace("\0 ", " ").replace("\0\0", " ")
+            text = _NEEDLESS_PAD.sub("", text).replace(PAD, " ")
         return text
 
-    def text(self, part: object) -> str:
+    def text(self, part: Any) -> str:
         kind = type(part)
         if kind is Math:
-            return self._inline(part)  # type: ignore[no-any-return]
-        return part if kind is Safe else self.escape(str(part)) if kind is not int else str(part)  # type: ignore[return-value]
+            math = part.replace(ROUNDED, "")
+            return f"{self._open}{self._spell(math) if self._spell else math}{self._close}"
+        if kind is Safe or kind is int:
+            return str(part)
+        return part.set_by("text") if kind is Blank else self.escape(str(part))
 
     def say(self, key: str, /, **slots: object) -> Safe:
         """The sentence `topic:name`, with its slots filled."""
@@ -88,37 +100,42 @@ class Writer:
         return Safe(self._wording[key].format_map(self.common | {slot: text(value) for slot, value in slots.items()}))
 
     def join(self, parts: Iterable[object], separator: str = "common:comma") -> Safe:
-        return Safe(self._wording[separator].join(map(self.text, parts)))
-
-    def _run(self, parts: Iterable[object]) -> str:
-        return self._space.join([self.text(part) for part in parts if part])
+        return Safe(
+            parts.set_by("join") if type(parts) is Blank else self._wording[separator].join(map(self.text, parts))
+        )
 
     def sentences(self, *parts: object) -> Safe:
-        return Safe(self._run(parts))
+        return Safe(self._space.join([self.text(part) for part in parts if part]))
 
     def heading(self, level: int, *parts: object) -> Safe:
-        return Safe(self.macros.heading(level, self._run(parts)))
+        return Safe(self.macros.heading(level, self.sentences(*parts)))
 
     def paragraph(self, *parts: object) -> Safe:
-        return Safe(self.macros.paragraph(self._run(parts)))
+        return Safe(self.macros.paragraph(self.sentences(*parts)))
 
     def strong(self, part: object) -> Safe:
-        return Safe(self.macros.strong(self.text(part)))
+        return Safe(self.macros.strong(self.text(part)).rstrip(PAD * bool(self._space)))
 
     def code(self, text: str) -> Safe:
         """Somebody's own writing, exactly as it stands."""
         return Safe(self.macros.code(text))
 
-    def display(self, rows: Sequence[Row]) -> Safe:
-        return Safe(self.macros.display(rows))
+    def display(self, rows: Sequence[Row] | Blank) -> str:
+        if isinstance(rows, Blank):
+            return rows.set_by("display")
+        if self.format in ("html", "pandoc"):  # their macros convert the mathematics itself
+            return str(
+                self.macros.display([(left.replace(ROUNDED, ""), right.replace(ROUNDED, "")) for left, right in rows])
+            )
+        return self._library.display(rows).replace(ROUNDED, "")
 
     def items(self, entries: Iterable[object], numbered: bool = False) -> Safe:
         return Safe(self.macros.items([self.text(entry) for entry in entries], numbered))
 
     def table(self, head: Sequence[object], rows: Iterable[Sequence[object]], align: str = "") -> Safe:
         """`align` has `l`, `c` or `r` for each column."""
-        cells = [list(head), *map(list, rows)]
-        texts = [[self.text(cell) for cell in row] for row in cells]
+        cells = [head, *rows]
+        texts = [list(map(self.text, row)) for row in cells]
         return Safe(self.macros.table(texts[0], texts[1:], align or "c" * len(head), cells))
 
     def marked(self, entries: Iterable[tuple[str, Safe, Safe, Safe, Safe]]) -> Safe:
@@ -130,14 +147,14 @@ class Writer:
         self._figures += 1
         kind = {"latex": "pdf", "docx": "png", "text": "png"}.get(self.options.format, "svg")
         picture, file = draw(kind), f"{self.name}-{self._figures}.{kind}"
-        caption = self.sentences(self.strong(self.say("common:figure", number=self._figures)), caption)
-        if self.format != "html" and self.name:
-            self.attachments[file] = picture
-        elif self.format == "markdown":
+        if self.format == "html" or (self.format == "markdown" and not self.name):
             file = f"data:image/svg+xml;base64,{b64encode(picture).decode()}"
-        elif self.format != "html":
+        elif self.name:
+            self.attachments[file] = picture
+        else:
             raise InputError("output.figures")
-        return Safe(self.macros.figure(file, picture, self.text(caption), share))
+        caption = self.sentences(self.strong(self.say("common:figure", number=self._figures)), caption)
+        return Safe(self.macros.figure(file, caption, share))
 
     def bookmark(self, search: int | str) -> str:
         return str(self.macros.bookmark(search))
@@ -147,80 +164,3 @@ class Writer:
 
     def page_break(self) -> Safe:
         return Safe(self.macros.page_break())
-
-
-_VOCABULARY = "say join sentences heading paragraph strong code display items"
-_VOCABULARY += " table marked figure bookmark room page_break"
-
-
-class _Wording(dict[str, str]):
-    """Sentences, escaped for a format, with each topic loaded when it is first needed."""
-
-    def __init__(self, format: str, lang: str, folder: Path | None) -> None:
-        self.escape, self.lang, self.folder = ESCAPES[format], lang, folder
-
-    def __missing__(self, key: str) -> str:
-        topic, _, name = key.partition(":")
-        own = self.folder and self.folder / "wording" / self.lang / f"{topic}.toml"
-        overrides = _overrides(own) if own and own.is_file() else {}
-        sentence = overrides[name] if name in overrides else catalogue(self.lang, topic)[name]
-        # A letter in front keeps the escape from taking the middle of a sentence for its start.
-        self[key] = "".join(
-            self.escape("x" + text)[1:].replace("{", "{{").replace("}", "}}") + ("" if slot is None else f"{{{slot}}}")
-            for text, slot, _, _ in Formatter().parse(sentence)
-        )
-        return self[key]
-
-
-def _overrides(file: Path) -> dict[str, str]:
-    try:
-        overrides = sentences(read_text(file))
-        for sentence in overrides.values():
-            list(Formatter().parse(sentence))
-    except (ValueError, TypeError) as error:
-        raise InputError("output.override", cause=error).at(file=str(file)) from None
-    return overrides
-
-
-@lru_cache(maxsize=32)
-def _wording(format: str, lang: str, folder: Path | None, stamp: object) -> _Wording:
-    return _Wording(format, lang, folder)
-
-
-def _stamp(folder: Path | None) -> object:
-    """Changes when an override does, so that an edit shows without a restart."""
-    return folder and tuple(
-        (file, file.stat().st_mtime_ns) for p in ("*.j2", "*/*.j2", "wording/*/*.toml") for file in folder.glob(p)
-    )
-
-
-class _Unindent(Extension):
-    """Document templates are indented for their reader, not for the output."""
-
-    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        return re.sub(r"(?m)^ +", "", source) if name and name.startswith("documents/") else source
-
-
-@lru_cache(maxsize=8)
-def _environment(folder: Path | None, stamp: object) -> jinja2.Environment:
-    def source(name: str) -> tuple[str, str, None]:
-        places = (folder / name, folder / Path(name).name) if folder else ()
-        file = next((place for place in places if place.is_file()), TEMPLATES / name)
-        if not file.is_file():
-            raise jinja2.TemplateNotFound(name)
-        return read_text(file), str(file), None
-
-    environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(source),
-        # The cache notices a changed template, but not a change in the settings below.
-        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern=f"cdtutor-{crc32(Path(__file__).read_bytes())}-%s.cache"),
-        extensions=[_Unindent],
-        undefined=jinja2.StrictUndefined,
-        keep_trailing_newline=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    environment.globals |= {"pad": _PAD, "safe": Safe}
-    environment.filters |= FILTERS
-    return environment

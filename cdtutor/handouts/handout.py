@@ -10,8 +10,9 @@ from cdtutor.documents.lines import Math
 from cdtutor.documents.maths import Maths
 from cdtutor.documents.prose import formula, prose
 from cdtutor.documents.solutions import problem_heading, use_symbols, worked_body
+from cdtutor.documents.templates import Safe
 from cdtutor.documents.worked import Worked
-from cdtutor.documents.writer import Safe, Writer
+from cdtutor.documents.writer import Writer
 from cdtutor.handouts import lecture
 from cdtutor.handouts.plan import Plan
 from cdtutor.notation.numbers import precision
@@ -117,11 +118,4 @@ class Handout:
         with precision(problem.digits):
             worked = Worked(solve(problem), self.options)
             use_symbols(self.writer, worked.m)
-            context = {
-                "w": worked,
-                "s": worked.statement,
-                "problem": problem,
-                "solution": worked.solution,
-                "asking": True,
-            }
-            return self.writer.render(template, **context, **more)
+            return self.writer.render(template, w=worked, problem=problem, solution=worked.solution, **more)

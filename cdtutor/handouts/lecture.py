@@ -68,8 +68,8 @@ class Lecture:
 
     def coupling_rows(self) -> list[list[object]]:
         def row(w: Worked) -> list[object]:
-            rate = Math(w.m.given(w.solution.analysis.rate).text)
-            return [w.number(w.problem.objective.values["rho"]), rate, len(w.solution.rounds), w.distance()]
+            rate = Math(w.m.given(w.solution.analysis.rate))
+            return [w.number(w.problem.objective.values["rho"]), rate, len(w.solution.rounds), w.findings().distance()]
 
         return list(map(row, self.couplings))
 

@@ -4,8 +4,9 @@ An `mpq` (SymPy's rational) is exact. An `mpfr` is rounded, and so is whatever i
 A `FracElement` is an exact rational function of the symbolic parameters.
 """
 
+import math
 from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -20,13 +21,18 @@ INFINITY = mpfr("inf")
 MAX_DIGITS = 1000
 MAX_BITS = 3322
 WORKING_DIGITS = 60
+_TEN = mpq(10)
+_AS_IT_IS = nullcontext()
 _GUARD_BITS = 32
 _EXPONENTS = {"emin": gmpy2.get_emin_min(), "emax": gmpy2.get_emax_max()}
 
 
 def precision(digits: int = WORKING_DIGITS) -> AbstractContextManager[object]:
     """Inside this, rounded numbers carry `digits` significant digits."""
-    context: AbstractContextManager[object] = gmpy2.context(precision=digits * 10 // 3, **_EXPONENTS)
+    wanted = digits * 10 // 3
+    if gmpy2.get_context().precision == wanted:
+        return _AS_IT_IS
+    context: AbstractContextManager[object] = gmpy2.context(precision=wanted, **_EXPONENTS)
     return context
 
 
@@ -58,6 +64,8 @@ def bits(value: Number) -> int:
 
 def total(terms: Sequence[Number]) -> Number:
     """A sum. When rounded terms cancel, what is left is noise, and its sign must decide nothing."""
+    if len(terms) == 1:
+        return terms[0]
     result = sum(terms, ZERO)
     if type(result) is mpfr and abs(result) < noise() * max(map(abs, terms)):
         return mpfr(0)
@@ -72,10 +80,10 @@ def minus(a: Number, b: Number) -> Number:
 def root(value: Number, index: int = 2) -> Number:
     """The root of a value that is not negative: exact if it is rational."""
     if type(value) is mpq:
-        (top, whole), (bottom, too) = (gmpy2.iroot(n, index) for n in (value.numerator, value.denominator))
+        (top, whole), (bottom, too) = gmpy2.iroot(value.numerator, index), gmpy2.iroot(value.denominator, index)
         if whole and too:
             return mpq(top, bottom)
-    return gmpy2.rootn(mpfr(value), index)
+    return gmpy2.sqrt(value) if index == 2 else gmpy2.rootn(mpfr(value), index)
 
 
 def distance(a: Point, b: Point) -> Number:
@@ -85,10 +93,13 @@ def distance(a: Point, b: Point) -> Number:
 def magnitude(value: Number) -> int:
     """⌊log₁₀|value|⌋ for a value that is not zero."""
     size = abs(value)
-    guess = int(gmpy2.floor(gmpy2.log10(mpfr(size))))
-    if abs(guess) > 100 * MAX_DIGITS:
-        return guess
-    power = mpq(10) ** guess
+    if type(size) is mpq:
+        guess = math.floor(math.log10(int(size.numerator)) - math.log10(int(size.denominator)))
+    elif abs(exponent := gmpy2.get_exp(size)) > 300 * MAX_DIGITS:
+        return int(gmpy2.floor(gmpy2.log10(size)))
+    else:
+        guess = math.floor(exponent * math.log10(2))
+    power = _TEN**guess
     return guess - 1 if size < power else guess + 1 if size >= 10 * power else guess
 
 

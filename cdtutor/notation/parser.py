@@ -12,7 +12,7 @@ from lark.lexer import Lexer
 from cdtutor.errors import InputError
 from cdtutor.notation.brackets import MAX_NESTING, paired
 from cdtutor.notation.numbers import MAX_DIGITS, ONE
-from cdtutor.notation.printer import PlainPrinter
+from cdtutor.notation.plain import PlainPrinter
 from cdtutor.notation.tokens import Token
 from cdtutor.notation.tree import (
     Brackets,

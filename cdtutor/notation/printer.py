@@ -1,13 +1,14 @@
-"""The syntax tree as LaTeX, as plain Unicode, or in SymPy's syntax. All three read back as they were."""
+"""Laying out a syntax tree as text. This class spells it in SymPy's syntax; plain.py and latex.py respell it."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from gmpy2 import mpq
+
 from cdtutor.notation.numbers import Number, is_finite, is_symbolic
-from cdtutor.notation.numerals import Numeral, Numerals
-from cdtutor.notation.spelling import GREEK, SUBSCRIPTS, SUPERSCRIPTS
+from cdtutor.notation.numerals import Numerals
 from cdtutor.notation.symbolic import from_sympy
 from cdtutor.notation.tree import (
     ALPHA,
@@ -29,24 +30,28 @@ from cdtutor.notation.tree import (
 SUM, SIGNED, FRACTION, PRODUCT, POWER, ATOM = range(6)
 Text = tuple[str, int]
 
+ROUNDED = "\x01"
+
 _NAME = re.compile(r"([A-Za-z]+?)(?:([0-9]+)|_(.+))?")
-_RAISED = {plain: raised for raised, plain in SUPERSCRIPTS.items() if plain in "0123456789+-()nik"}
-_LOWERED = {plain: lowered for lowered, plain in SUBSCRIPTS.items()}
+_E = Constant("e")
 
 
 class Printer:
-    """Lays out a tree; a subclass spells it. `rounded` is set whenever a number was not printed exactly."""
+    """`mark` follows each number that is not printed exactly, so that whoever joins two texts can tell = from ≈."""
 
     minus = "-"
-    times = "*"
+    cross = "*"
     infinity = "oo"
 
-    def __init__(self, numerals: Numerals | None = None, unknown: str = "alpha") -> None:
+    def __init__(self, numerals: Numerals | None = None, unknown: str = "alpha", mark: str = "") -> None:
         self.numerals = numerals or Numerals()
+        self._write = self.numerals.write
         self.unknown = unknown
-        self.rounded = False
+        self.mark = mark
+        self.alpha = self.name(ALPHA)
         self._given: Mapping[str, Text] = {}
-        self._numbers: dict[tuple[type, Number], tuple[Text, bool]] = {}
+        self._numbers: dict[int, tuple[Text, Number]] = {}  # by id; holding the number keeps its id its own
+        self._powers = ["", self.alpha]
 
     def show(self, node: Node) -> str:
         return self.text(node)[0]
@@ -54,147 +59,140 @@ class Printer:
     def text(self, node: Node) -> Text:
         return _RULES[type(node)](self, node)
 
-    def put_in(self, node: Node, given: Mapping[str, Text]) -> str:
-        """The formula with text in place of some names, bracketed as on a blackboard."""
+    def put_in(self, term: Node, given: Mapping[str, Text], *, first: bool = True) -> str:
+        """A term of a sum with text in place of some names, bracketed as on a blackboard."""
         self._given = given
-        try:
-            return self.show(node)
-        finally:
-            self._given = {}
+        text = self._summand(term, first)
+        self._given = {}
+        return text
 
     def number(self, value: Number) -> Text:
-        key = (type(value), value)
-        if (known := self._numbers.get(key)) is None:
-            known = self._numbers[key] = self._number(value)
-        if known[1]:
-            self.rounded = True
-        return known[0]
+        if known := self._numbers.get(key := id(value)):
+            return known[0]
+        if type(value) is not mpq:
+            if is_symbolic(value):
+                return self.text(from_sympy(value.as_expr()))
+            if not is_finite(value):
+                return ("+" if value > 0 else self.minus) + self.infinity, SIGNED
+        negative = value < 0
+        digits, exact, denominator, exponent = self._write(-value if negative else value)
+        if not exact:
+            digits += self.mark
+        text = self.numeral(digits, denominator, exponent) if denominator or exponent else (digits, ATOM)
+        if negative:
+            text = self.minus + text[0], SIGNED
+        self._numbers[key] = text, value
+        return text
 
-    def _number(self, value: Number) -> tuple[Text, bool]:
-        if is_symbolic(value):
-            return self.text(from_sympy(value.as_expr())), False
-        if not is_finite(value):
-            return (("+" if value > 0 else self.minus) + self.infinity, SIGNED), False
-        numeral = self.numerals.write(abs(value))
-        text = self.numeral(numeral)
-        return (self.minus + text[0], SIGNED) if value < 0 else text, not numeral.exact
-
-    def numeral(self, numeral: Numeral) -> Text:
-        if numeral.denominator:
-            return self.fraction((numeral.digits, ATOM), (numeral.denominator, ATOM))
-        if not numeral.exponent:
-            return numeral.digits, ATOM
-        power = self.raised("10", (str(numeral.exponent).replace("-", self.minus), SIGNED))
-        return (power, POWER) if numeral.digits == "1" else (numeral.digits + self.cross + power, FRACTION)
-
-    cross = "*"
+    def numeral(self, digits: str, denominator: str, exponent: int) -> Text:
+        if denominator:
+            return self.numeric_fraction(digits, denominator), FRACTION
+        if not exponent:
+            return digits, ATOM
+        power = self.raised("10", (str(exponent).replace("-", self.minus), SIGNED))
+        return (power, POWER) if digits == "1" else (digits + self.cross + power, FRACTION)
 
     def polynomial(self, coefficients: Sequence[Number]) -> str:
         """In the unknown, from the highest power down."""
-        unknown, terms = self.name(ALPHA), []
-        for power, coefficient in zip(range(len(coefficients) - 1, -1, -1), coefficients, strict=True):
+        powers, power, terms = self._powers, len(coefficients), []
+        while len(powers) < power:
+            powers.append(self.raised(self.alpha, (str(len(powers)), ATOM)))
+        for coefficient in coefficients:
+            power -= 1
             if coefficient:
-                letter = unknown if power == 1 else self.raised(unknown, (str(power), ATOM))
-                terms.append(self.term(coefficient, letter) if power else self.number(coefficient)[0])
+                terms.append(self.term(coefficient, powers[power]) if power else self.number(coefficient)[0])
         return self.joined(terms)
 
     def term(self, coefficient: Number, letter: str) -> str:
         text, binding = self.number(coefficient)
-        if text == "1" or text == self.minus + "1":
-            return text[:-1] + letter
-        sign = self.minus if binding == SIGNED else ""
-        size = self.number(-coefficient) if sign else (text, binding)
-        return sign + self.product([size, (letter, POWER)])
+        sign = ""
+        if binding == SIGNED:
+            sign, text, binding = (
+                self.minus,
+                text[1:],
+                PRODUCT if type(coefficient) is not mpq and is_symbolic(coefficient) else FRACTION,
+            )
+        if text.rstrip(ROUNDED) == "1":
+            return sign + letter + text[1:]
+        if binding == SUM or (binding != ATOM and self.is_loose(text)):
+            text = self.brackets(text)
+        return sign + text + self.between(text, letter) + letter
 
     def joined(self, terms: Sequence[str]) -> str:
-        minus = self.minus
-        rest = [f" {minus} {term[1:]}" if term[0] == minus else f" + {term}" for term in terms[1:]]
-        return terms[0] + "".join(rest) if terms else "0"
+        if not terms:
+            return "0"
+        minus, result = self.minus, terms[0]
+        for term in terms[1:]:
+            result += f" {minus} {term[1:]}" if term[0] == minus else f" + {term}"
+        return result
 
     def _num(self, node: Num) -> Text:
-        digits, _, exponent = node.text.partition("e")
-        if not digits:
+        text = node.text
+        if not text or len(text) > 40:
             return self.number(node.value)
-        if len(digits) > 40:
-            return self.number(node.value)
-        return self.numeral(
-            Numeral(
-                digits.lstrip("0").rjust(1, "0") if digits.isdigit() else ("0" + digits)[digits[0] != "." :],
-                True,
-                exponent=int(exponent or 0),
-            )
-        )
+        if text.isdigit():
+            return text.lstrip("0") or "0", ATOM
+        digits, _, exponent = text.partition("e")
+        return self.numeral("0" + digits if digits[0] == "." else digits, "", int(exponent or 0))
 
     def _name(self, node: Name) -> Text:
-        if node.name in self._given and not node.label:
+        if node.name in self._given:
             return self._given[node.name]
         if node.primes and node.label:
             return self.derivative(node.name, node.label, node.primes), FRACTION
         text = self.name(node.name)
-        if node.label:
-            text = self.labelled(text, node.label)
-        return text + self.primes(node.primes), ATOM
-
-    def primes(self, count: int) -> str:
-        return "'" * count
+        return (self.labelled(text, node.label) if node.label else text) + self.primes(node.primes), ATOM
 
     def _sum(self, node: Sum) -> Text:
-        terms: list[str] = []
-        for term in node.terms:
-            text, binding = self.text(term)
-            loose = binding == SUM or (binding == SIGNED and bool(terms) and self._is_given(term))
-            terms.append(self.brackets(text) if loose else text)
-        return self.joined(terms), SUM
+        return self.joined([self._summand(term, not i) for i, term in enumerate(node.terms)]), SUM
 
-    def _is_given(self, node: Node) -> bool:
-        return type(node) is Name and node.name in self._given
+    def _summand(self, term: Node, first: bool) -> str:
+        text, binding = _RULES[type(term)](self, term)
+        is_loose = binding == SUM or (binding == SIGNED and not first and type(term) is Name)
+        return self.brackets(text) if is_loose else text
 
     def _negative(self, node: Negative) -> Text:
         text, binding = self.text(node.operand)
         return self.minus + (self.brackets(text) if binding <= SIGNED else text), SIGNED
 
     def _product(self, node: Product) -> Text:
-        factors: list[Text] = []
+        result, rounded = "", ""
         for factor in node.factors:
-            if type(factor) is Power:
-                factors.append(self._power(factor, follows=bool(factors)))
-            else:
-                factors.append(self._operand(factor, follows=bool(factors)))
-        first = node.factors[0]
-        if factors[0][0] == "1" and type(first) is Num and not first.text:
-            del factors[0]  # a computed coefficient that rounds to 1
-        return self.product(factors) or "1", PRODUCT
-
-    def _operand(self, node: Node, *, follows: bool) -> Text:
-        """A number put in after another factor gets brackets: 2(1)², not 2·1²."""
-        text = self.text(node)
-        if follows and self._is_given(node) and text[0] != self.name(ALPHA):
-            return self.brackets(text[0]), ATOM
-        return text
-
-    def product(self, factors: Sequence[Text]) -> str:
-        result = ""
-        for text, binding in factors:
+            kind = type(factor)
+            text, binding = self._power(factor, bool(result)) if kind is Power else self._operand(factor, bool(result))  # type: ignore[arg-type]
+            if not result and kind is Num and text.rstrip(ROUNDED) == "1" and not factor.text:  # type: ignore[union-attr]
+                rounded = text[1:]  # a computed coefficient of 1 is not written
+                continue
             if binding <= SIGNED or (binding == FRACTION and self.is_loose(text)):
                 text = self.brackets(text)
             result += self.between(result, text) + text if result else text
-        return result
+        return (result or "1") + rounded, PRODUCT
+
+    def _operand(self, node: Node, follows: bool) -> Text:
+        """A number put in after another factor gets brackets: 2(1)², not 2·1²."""
+        if type(node) is Name and (given := self._given.get(node.name)):
+            return (self.brackets(given[0]), ATOM) if follows and given[0] != self.alpha else given
+        return _RULES[type(node)](self, node)
 
     def _ratio(self, node: Ratio) -> Text:
         return self.fraction(self.text(ungrouped(node.top)), self.text(ungrouped(node.bottom)))
 
-    def _power(self, node: Power, *, follows: bool = False) -> Text:
-        exponent = self._exponent(ungrouped(node.exponent))
-        if node.base == _E:
+    def _power(self, node: Power, follows: bool = False) -> Text:
+        exponent = self._exponent(node.exponent)
+        if type(node.base) is Constant and node.base == _E:
             return self.exponential(exponent)
-        text, binding = self._operand(node.base, follows=follows)
+        text, binding = self._operand(node.base, follows)
         return self.raised(text if binding == ATOM else self.brackets(text), exponent), POWER
 
     def _exponent(self, node: Node) -> Text:
         """A cube root is not a power of 0.333333, whatever the style of the numbers."""
-        if isinstance(node, Negative):
-            return self.text(Negative(_as_ratio(node.operand)))
-        return self.text(_as_ratio(node))
+        if type(node) is not Num:
+            node = ungrouped(node)
+            if type(node) is Negative and type(node.operand) is Num:
+                return self.minus + self._exponent(node.operand)[0], SIGNED
+        elif not node.text and type(node.value) is mpq and 1 < node.value.denominator < 1000 and node.value > 0:
+            return self.numeric_fraction(str(node.value.numerator), str(node.value.denominator)), FRACTION
+        return _RULES[type(node)](self, node)
 
     def _call(self, node: Call) -> Text:
         arguments = [self.text(ungrouped(argument)) for argument in node.arguments]
@@ -207,13 +205,16 @@ class Printer:
     def _brackets(self, node: Brackets) -> Text:
         return self.brackets(", ".join(map(self.show, node.items))), ATOM
 
-    # What follows is SymPy's spelling, which the subclasses replace.
+    # The spelling, which subclasses replace.
 
     def name(self, name: str) -> str:
         return self.unknown if name == ALPHA else name
 
     def constant(self, name: str) -> str:
         return "E" if name == "e" else name
+
+    def primes(self, count: int) -> str:
+        return "'" * count
 
     def labelled(self, text: str, label: str) -> str:
         return text + "*" if label == "*" else f"{text}^({label})"
@@ -225,12 +226,15 @@ class Printer:
     def brackets(self, text: str) -> str:
         return f"({text})"
 
-    def is_loose(self, fraction: str) -> bool:
-        """Whether a fraction needs brackets to be a factor."""
+    def is_loose(self, number: str) -> bool:
+        """Whether a fraction or a multiple of a power of ten needs brackets to be a factor."""
         return False
 
     def between(self, left: str, right: str) -> str:
         return "*"
+
+    def numeric_fraction(self, top: str, bottom: str) -> str:
+        return f"{top}/{bottom}"
 
     def fraction(self, top: Text, bottom: Text) -> Text:
         above = top[0] if top[1] > FRACTION else self.brackets(top[0])
@@ -251,16 +255,6 @@ class Printer:
         return f"{function.title() if function in ('abs', 'max', 'min') else function}({arguments})", ATOM
 
 
-def _as_ratio(node: Node) -> Node:
-    if type(node) is Num and not node.text and 1 < getattr(node.value, "denominator", 1) < 1000 and node.value > 0:
-        return Ratio(
-            Num(node.value.numerator, str(node.value.numerator)),
-            Num(node.value.denominator, str(node.value.denominator)),
-        )
-    return node
-
-
-_E = Constant("e")
 _RULES: dict[type, Callable[[Printer, Any], Text]] = {
     Num: Printer._num,
     Name: Printer._name,
@@ -276,177 +270,6 @@ _RULES: dict[type, Callable[[Printer, Any], Text]] = {
 
 
 @lru_cache(maxsize=1024)
-def _split(name: str) -> tuple[str, str]:
+def base_and_index(name: str) -> tuple[str, str]:
     match = _NAME.fullmatch(name)
     return (match[1], match[2] or match[3] or "") if match else (name, "")
-
-
-class PlainPrinter(Printer):
-    minus = "−"
-    cross = "×"
-    infinity = "∞"
-
-    def primes(self, count: int) -> str:
-        return "″" if count == 2 else "′" * count
-
-    def name(self, name: str) -> str:
-        base, index = _split(self.unknown if name == ALPHA else name)
-        return self.lowered(GREEK.get(base, base), index)
-
-    def lowered(self, base: str, index: str) -> str:
-        if all(character in _LOWERED for character in index):
-            return base + "".join(_LOWERED[character] for character in index)
-        return f"{base}_{index}"
-
-    def constant(self, name: str) -> str:
-        return GREEK.get(name, name)
-
-    def labelled(self, text: str, label: str) -> str:
-        return text + "*" if label == "*" else self.raised(text, (f"({label})", ATOM))
-
-    def is_loose(self, fraction: str) -> bool:
-        return True
-
-    def between(self, left: str, right: str) -> str:
-        letters = (
-            left[-1].isalpha()
-            and right[0].isalpha()
-            and (_WORD.match(right) or _WORD.match(left[-2:]) or left[-1] == "e")
-        )
-        return "·" if letters or right[0].isdigit() or "|" in (left[-1], right[0]) or _OPEN_ENDED.search(left) else ""
-
-    def raised(self, base: str, exponent: Text) -> str:
-        text = exponent[0].replace(self.minus, "-")
-        if all(character in _RAISED for character in text):
-            return base + "".join(_RAISED[character] for character in text)
-        return f"{base}^{text if len(text) == 1 else self.brackets(exponent[0])}"
-
-    def exponential(self, exponent: Text) -> Text:
-        return self.raised("e", exponent), POWER
-
-    def root(self, radicand: Text) -> Text:
-        simple = radicand[0].replace(".", "").isdecimal() or len(radicand[0]) == 1
-        return "√" + (radicand[0] if simple else self.brackets(radicand[0])), POWER
-
-    def call(self, function: str, arguments: str) -> Text:
-        shapes = {"abs": "|{}|", "norm": "‖{}‖", "maxnorm": "‖{}‖∞", "plus": "[{}]₊", "log": "ln({})"}
-        if function == "abs" and "|" in arguments:
-            return f"abs({arguments})", ATOM
-        return shapes.get(function, function + "({})").format(arguments), ATOM
-
-    def vector(self, items: str) -> str:
-        return f"[{items}]ᵀ"
-
-
-_WORD = re.compile("[A-Za-z]{2}|e")
-_OPEN_ENDED = re.compile(r"(?:√[0-9.]+|√.|\^.|_\w+)$")
-
-
-class LatexPrinter(Printer):
-    """Only commands that LaTeX, GitHub, KaTeX, pandoc and math-core all take."""
-
-    cross = r" \times "
-    infinity = r"\infty"
-
-    def name(self, name: str) -> str:
-        return _latex_name(self.unknown if name == ALPHA else name)
-
-    def lowered(self, base: str, index: str) -> str:
-        return f"{base}_{index}" if len(index) == 1 else f"{base}_{{{index}}}"
-
-    def constant(self, name: str) -> str:
-        return r"\pi" if name == "pi" else name
-
-    def labelled(self, text: str, label: str) -> str:
-        return text + r"^{\ast}" if label == "*" else f"{text}^{{({_letters(label)})}}"
-
-    def derivative(self, function: str, variable: str, order: int) -> str:
-        twice = "^2" if order > 1 else ""
-        return rf"\frac{{\partial{twice} {self.name(function)}}}{{\partial {self.name(variable)}{twice}}}"
-
-    def brackets(self, text: str) -> str:
-        return self.fenced("(", text, ")")
-
-    def fenced(self, left: str, text: str, right: str) -> str:
-        if len(left) > 1:
-            text = f" {text} "
-        return rf"\left{left}{text}\right{right}" if r"\frac" in text else left + text + right
-
-    def is_loose(self, fraction: str) -> bool:
-        return not fraction.startswith(r"\frac")
-
-    def between(self, left: str, right: str) -> str:
-        if right[0].isdigit() or right.startswith(r"\frac"):
-            return r" \cdot "
-        return " " if right[0].isalpha() and _NEEDS_SPACE.search(left) else ""
-
-    def fraction(self, top: Text, bottom: Text) -> Text:
-        if len(top[0]) + len(bottom[0]) > _WIDEST_UNBREAKABLE < max(width(top[0]), width(bottom[0])):
-            return super().fraction(top, bottom)
-        return rf"\frac{{{top[0]}}}{{{bottom[0]}}}", FRACTION
-
-    def raised(self, base: str, exponent: Text) -> str:
-        text = exponent[0]
-        if len(text) == 1:
-            return f"{base}^{text}"
-        # A stacked fraction is too small to read up there.
-        return f"{base}^{{{_NUMERIC_FRACTION.sub(_slashed, text) if 'frac' in text else text}}}"
-
-    def exponential(self, exponent: Text) -> Text:
-        if width(exponent[0]) > _WIDEST_UNBREAKABLE:
-            return self.call("exp", exponent[0])
-        return self.raised("e", exponent), POWER
-
-    def root(self, radicand: Text) -> Text:
-        if len(radicand[0]) > _WIDEST_UNBREAKABLE < width(radicand[0]):
-            return self.brackets(radicand[0]) + "^{1/2}", POWER
-        return rf"\sqrt{{{radicand[0]}}}", POWER
-
-    def call(self, function: str, arguments: str) -> Text:
-        match function:
-            case "abs":
-                return self.fenced(r"\lvert", arguments, r"\rvert"), ATOM
-            case "norm" | "maxnorm":
-                return self.fenced(r"\lVert", arguments, r"\rVert") + r"_{\infty}" * (function != "norm"), ATOM
-            case "plus":
-                return self.fenced("[", arguments, "]") + "_{+}", ATOM
-            case "max" | "min":
-                return f"\\{function}" + self.fenced(r"\lbrace", arguments, r"\rbrace"), POWER
-        return "\\" + {"log": "ln", "atan": "arctan"}.get(function, function) + self.brackets(arguments), POWER
-
-    def vector(self, items: str) -> str:
-        return self.fenced("[", items, "]") + "^T"
-
-
-_NEEDS_SPACE = re.compile(r"(?:[A-Za-z]|[_^].)$")
-_WIDEST_UNBREAKABLE = 45  # TeX cannot break a line inside a fraction, a root or an exponent
-_NUMERIC_FRACTION = re.compile(r"\\frac\{([0-9]+)\}\{([0-9]+)\}(?=$| [-+])")
-_INVISIBLE = re.compile(r"\\left|\\right|\\mathit|[_^{}]|(?<=[A-Za-z]) (?=[A-Za-z\\])")
-_COMMAND = re.compile(r"\\(?!(?:sin|cos|tan|ln|exp|max|min|arctan|implies|quad|frac))[A-Za-z]+")
-_STACKED = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
-
-
-def _slashed(match: re.Match[str]) -> str:
-    return f"{match[1]}/{match[2]}"
-
-
-def width(latex: str) -> int:
-    """About how many digits wide this is when typeset."""
-    if r"\frac" in latex:
-        latex = _STACKED.sub(lambda match: max(match[1], match[2], key=len) + "0", latex)
-    return len(_COMMAND.sub("00", _INVISIBLE.sub("", latex)))
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[^A-Za-z0-9+,-]", "", text)
-
-
-@lru_cache(maxsize=1024)
-def _latex_name(name: str) -> str:
-    base, index = _split(name)
-    base = {"phi": "varphi", "epsilon": "varepsilon"}.get(base, base) if base in GREEK else _letters(base)
-    if base.removeprefix("var") in GREEK:
-        base = "\\" + base
-    elif len(base) > 1:
-        base = rf"\mathit{{{base}}}"
-    return LatexPrinter().lowered(base, _letters(index)) if index else base

@@ -10,7 +10,7 @@ from cdtutor.notation.brackets import decimal_commas
 from cdtutor.notation.parser import parse_tokens
 from cdtutor.notation.spelling import plain
 from cdtutor.notation.tokens import FUNCTIONS, Token, Vocabulary, tokens
-from cdtutor.notation.tree import Brackets, Call, Name, Node, rebuild, ungrouped, walk
+from cdtutor.notation.tree import Brackets, Call, Name, Node, Ratio, rebuild, ungrouped, walk
 
 MAX_CHARACTERS = 20_000
 
@@ -22,7 +22,7 @@ _FUNCTION = (
 )
 _ANONYMOUS = r"(?:\s*@\((?P<matlab>[^()]*)\)|\s*lambda\s+(?P<python>[\w\s,]+):)"
 _HEADING = re.compile(rf"{_SPACE}{_GOAL}?{_FUNCTION}?{_ANONYMOUS}?")
-_ENDING = re.compile(r"(?:(?:→|->|\\to|\\rightarrow)\s*\\?min)?(?:[\s$.,;。]|\\[\])])*")
+_ENDING = re.compile(r"(?:(?:→|->|\\to|\\rightarrow)\s*\\?min)?(?:[\s$.,;。]|\\[\])])*\Z")
 _ITEM = r"-?[0-9.]+(?:/[0-9]+)?"
 _SPACED = re.compile(rf"\[\s*{_ITEM}(?:\s+{_ITEM})+\s*\]|\(\s*{_ITEM}(?:\s+(?!-){_ITEM})+\s*\)")
 
@@ -63,7 +63,8 @@ def read_definition(text: str, names: Collection[str] = ()) -> Definition:
         written = heading["arguments"] or heading["matlab"] or heading["python"] or ""
         listed = written and not re.search(r"\.\.|…|dots", written)
         arguments = tuple(map(read_name, re.split(r"(?<!\\)[,;]", written))) if listed else ()
-        end = next(i for i in range(max(start, len(clean) - 40), len(clean) + 1) if _ENDING.fullmatch(clean, i))
+        ending = _ENDING.search(clean, max(start, len(clean) - 40))
+        end = ending.start() if ending else len(clean)
         known = {*names, *(arguments if len(arguments) > 1 else ())}
         return Definition(arguments, _scalar(tokens(" " * start + clean[start:end], Vocabulary(frozenset(known)))))
 
@@ -78,28 +79,27 @@ def _opens_a_list(text: str) -> bool:
 
 
 def _scalar(found: list[Token]) -> Node:
-    found = decimal_commas(found, vectors=False)
-    for before, token, after in zip([None, *found], found, [*found[1:], None], strict=False):
-        if token.type == "NUM" and re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", token.value):
-            first, second = token.value.replace(",", ""), token.value.replace(",", ".")
-            raise InputError("formula.ambiguous", first=first, second=second).at(column=token.start)
-        if before and before.type == "NUM" and _is_numeric_fraction(token, after, found):
-            raise InputError("formula.mixed-number").at(column=before.start)
+    kinds = {token.type for token in found}
+    if "COMMA" in kinds:
+        found = decimal_commas(found, vectors=False)
+        for token in found:
+            if token.type == "NUM" and re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", token.value):
+                first, second = token.value.replace(",", ""), token.value.replace(",", ".")
+                raise InputError("formula.ambiguous", first=first, second=second).at(column=token.start)
+    for i, token in enumerate(found):
+        if token.type == "NUM" and _is_numeric_fraction(found[i + 1 : i + 8]):
+            raise InputError("formula.mixed-number").at(column=token.start)
     tree = parse_tokens(found)
-    if any(isinstance(node, Brackets) and len(node.items) > 1 for node in walk(tree)):
-        comma = next((token.start for token in found if token.type == "COMMA"), 0)
-        raise InputError("formula.vector").at(column=comma)
-    return _absolute(tree) if any(t.type in ("BAR", "LBAR", "CALL") for t in found) else tree
+    if kinds & {"COMMA", "FRAC"} and any(isinstance(node, Brackets) and len(node.items) > 1 for node in walk(tree)):
+        raise InputError("formula.vector").at(column=next((t.start for t in found if t.type == "COMMA"), 0))
+    return _absolute(tree) if kinds & {"BAR", "LBAR", "CALL"} else tree
 
 
-def _is_numeric_fraction(token: Token, after: Token | None, found: list[Token]) -> bool:
-    """2½ may be two and a half, or two halves."""
-    if token.type == "ATOM":
-        return not hasattr(token.value, "name")
-    if token.type != "FRAC" or after is None:
-        return False
-    rest = [t for t in found if t.start >= after.start][:6]
-    parts = [t.value for t in rest if t.type not in ("LBRACE", "RBRACE")][:2]
+def _is_numeric_fraction(found: list[Token]) -> bool:
+    """Whether these begin with one. After a number, as in 2½, it may be added or multiplied."""
+    if not found or found[0].type != "FRAC":
+        return bool(found) and isinstance(found[0].value, Ratio)
+    parts = [token.value for token in found[1:] if token.type not in ("LBRACE", "RBRACE")][:2]
     return all(isinstance(part, str) and part.isdigit() for part in parts)
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from operator import attrgetter
+from typing import Any, TypeAlias
 
 from cdtutor.notation.numbers import Number
 
@@ -80,17 +81,20 @@ Node: TypeAlias = Num | Name | Constant | Negative | Sum | Product | Ratio | Pow
 
 KINKS = frozenset({"abs", "max", "min", "plus"})
 
+_CHILDREN: dict[type, Callable[[Any], tuple[Node, ...]]] = {
+    **dict.fromkeys((Num, Name, Constant), lambda node: ()),
+    Negative: lambda node: (node.operand,),
+    Sum: attrgetter("terms"),
+    Product: attrgetter("factors"),
+    Ratio: attrgetter("top", "bottom"),
+    Power: attrgetter("base", "exponent"),
+    Call: attrgetter("arguments"),
+    Brackets: attrgetter("items"),
+}
+
 
 def children(node: Node) -> tuple[Node, ...]:
-    match node:
-        case Num() | Name() | Constant():
-            return ()
-        case Product(parts) | Sum(parts) | Brackets(parts) | Call(_, parts):
-            return parts
-        case Power(first, second) | Ratio(first, second):
-            return first, second
-        case Negative(operand):
-            return (operand,)
+    return _CHILDREN[type(node)](node)
 
 
 def rebuild(node: Node, change: Callable[[Node], Node]) -> Node:

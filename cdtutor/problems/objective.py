@@ -97,15 +97,12 @@ def objective_of(
     typed: Node, variables: tuple[str, ...], values: Mapping[str, Number] = {}, symbols: Mapping[str, Interval] = {}
 ) -> Objective:
     formula = substitute(typed, {name: Num(value) for name, value in values.items()}) if values else typed
-    formula = (
-        _positive_bases(formula)
-        if any(isinstance(n, Power) and not isinstance(n.exponent, Num) for n in walk(formula))
-        else formula
-    )
     try:
         expansion = expand(formula, [*variables, *symbols])
     except Undefined:
         raise InputError("formula.undefined") from None
+    if expansion is None:
+        formula = _positive_bases(formula)
     if symbols:
         expansion = _over_parameters(expansion, len(variables), list(symbols))
     monomials = degree = None

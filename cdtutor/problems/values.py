@@ -16,7 +16,7 @@ from cdtutor.notation.polynomials import expand
 from cdtutor.notation.reading import read_formula, read_list, read_name
 from cdtutor.notation.spelling import plain
 from cdtutor.notation.symbolic import from_sympy
-from cdtutor.notation.tree import Brackets, Node
+from cdtutor.notation.tree import Brackets, Node, Num
 from cdtutor.notation.tree import names as names_in
 
 _INFINITE = re.compile(r"\s*([-+]?)\s*(?:inf(?:inity)?|\\infty|∞|oo)\s*", re.IGNORECASE)
@@ -38,6 +38,8 @@ def _wrong_type(expected: str, value: object) -> InputError:
 
 def number(value: Any) -> Number:
     """Exactly as written: the float 0.1 is 1/10. Only an irrational, such as pi/2, is rounded."""
+    if type(value) is int and value.bit_length() < MAX_BITS:
+        return mpq(value)
     if isinstance(value, sympy.Expr):
         return _constant(from_sympy(exact_floats(value)))
     if isinstance(value, bool):
@@ -59,6 +61,8 @@ def exact_floats(expression: Any) -> Any:
 
 
 def _constant(node: Node) -> Number:
+    if isinstance(node, Num):
+        return node.value
     if used := names_in(node):
         raise _wrong_type("number", min(used))
     if isinstance(node, Brackets) and len(node.items) > 1:

@@ -21,8 +21,8 @@ from cdtutor.handouts.handout import Handout
 from cdtutor.handouts.plan import Plan
 from cdtutor.marking.check import VERDICTS, check, check_size
 from cdtutor.marking.submission import text_of
+from cdtutor.notation.latex import LatexPrinter
 from cdtutor.notation.numbers import precision
-from cdtutor.notation.printer import LatexPrinter
 from cdtutor.problems.problem import Problem, read_function
 
 Keys = dict[str, Any]
@@ -129,5 +129,5 @@ def practise(options: Keys, exercise: tuple[str, str, str], lines: list[str], en
         direction = w.direction(report.solution.rounds[item.round].searches[item.search or 0].direction)
         result["prompt"] = _html(shown.say(f"web:practise.{item.kind}", k=w.k(item.round), direction=direction))
         if reveal:
-            result["step"] = _html(shown.render("step", w=w, s=w.statement, problem=problem, item=item))
+            result["step"] = _html(shown.render("step", w=w, item=item))
     return result

@@ -15,6 +15,8 @@ $-- The page of a PDF: a pandoc template for Typst.
 #show figure.where(kind: table): it => layout(size => if measure(it.body).height < size.height / 3 { block(breakable: false, width: 100%, it) } else { it })
 #show figure.where(kind: image): set block(above: 1.5em, below: 1.5em)
 #show figure.caption: it => block(width: 88%, text(size: 9.5pt, it))
+#show heading: set text(hyphenate: false)
+#show heading: set par(justify: false)
 #show heading: set block(above: 1.5em, below: 0.9em)
 #show math.equation: set text(font: ("New Computer Modern Math", $fonts$,))
 #show math.equation.where(block: true): set block(breakable: true)
@@ -24,7 +26,7 @@ $-- The page of a PDF: a pandoc template for Typst.
 #let horizontalrule = line(length: 100%)
 
 $if(title)$
-#align(center, text(size: 18pt, weight: "bold")[$title$])
+#align(center, text(hyphenate: false, size: 18pt, weight: "bold")[$title$])
 $endif$
 $if(subtitle)$
 #align(center)[$subtitle$]

@@ -11,8 +11,8 @@ import numpy
 from matplotlib.figure import Figure
 
 from cdtutor.notation.arithmetic import Arithmetic
+from cdtutor.notation.latex import LatexPrinter
 from cdtutor.notation.numbers import Number
-from cdtutor.notation.printer import LatexPrinter
 from cdtutor.problems.objective import Objective
 
 Drawing = Callable[[str], bytes]  # from a file format to the file

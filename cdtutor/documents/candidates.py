@@ -1,0 +1,98 @@
+"""The account of a search whose φ is no parabola: its pieces, its stationary points and its table of candidates."""
+
+from cdtutor.descent.general import General
+from cdtutor.descent.minimise import Minimum
+from cdtutor.descent.polynomial import Polynomial
+from cdtutor.descent.restriction import Candidate, Survey
+from cdtutor.descent.search import curvature
+from cdtutor.documents.lines import Math, Row
+from cdtutor.documents.steps import Step
+from cdtutor.notation.numbers import INFINITY, all_exact, is_finite, is_rounded
+
+_MOST_ROWS = 11
+
+
+class Comparison:
+    def __init__(self, step: Step) -> None:
+        assert isinstance(step.choice, Minimum)
+        self.step, self.m, self.phi, self.choice = step, step.m, step.phi, step.choice
+        self.survey = self.choice.survey or Survey(())
+        stations = [candidate for part in self.survey.parts for candidate in part]
+        self.listed = [candidate for candidate in stations if candidate.kind != "probe"]
+        self.is_partial = self.survey.floor is not None or len(stations) > min(len(self.listed), _MOST_ROWS)
+        self.pieces = self.phi.pieces if isinstance(self.phi, General) else []
+        self.has_kinks = len({piece.curve.node for piece in self.pieces}) > 1
+        # A parabola has its vertex, even beyond a bound.
+        is_parabola = isinstance(self.phi, Polynomial) and curvature(self.phi) > 0
+        vertex = (
+            [Candidate(self.phi.vertex, None, "stationary")] if is_parabola and isinstance(self.phi, Polynomial) else []
+        )
+        self.roots = vertex or [candidate for candidate in self.listed if candidate.kind == "stationary"]
+        self.vertex_outside = bool(vertex) and not step.line.low <= vertex[0].alpha <= step.line.high
+
+    @property
+    def is_only_candidate(self) -> bool:
+        """One stationary point, with φ rising for ever on both sides."""
+        ends = [(c.kind, c.height) for c in self.listed if c.kind != "stationary"]
+        return len(self.roots) == 1 and ends == [("limit", INFINITY)] * 2 and not self.is_partial
+
+    @property
+    def is_numerical(self) -> bool:
+        chosen, search = self.choice.chosen, self.step.search
+        return chosen is not None and is_rounded(chosen.alpha) and not chosen.closed and all_exact(search.start)
+
+    def _place(self, candidate: Candidate) -> list[str]:
+        return self.m.with_closed_form(candidate.alpha, candidate.closed, self.step.printer)
+
+    def derivative(self) -> list[Row]:
+        """φ′(α) = … = 0 ⟹ α = …, as far as that is so."""
+        m, step = self.m, self.step
+        links = m.links(step.symbol(1), step.collected(1, self.pieces[0].curve.node if self.pieces else None))
+        links += ["= 0"] * bool(self.roots)
+        if len(self.roots) == 1 and not (self.is_partial and self.survey.numerical and not self.survey.convex):
+            links.append(f"{m.sign('⟹')} {m.equation(step.alpha, *self._place(self.roots[0]))}")
+        return m.rows(links)
+
+    def candidates(self) -> list[tuple[Math, str, Math]]:
+        here, chosen = self.step.line.here, self.choice.chosen
+        shown = set(map(id, sorted(self.listed, key=lambda c: (c is not chosen, abs(c.alpha - here)))[:_MOST_ROWS]))
+        return [(self._cell(c), c.kind, self._value(c)) for c in self.listed if id(c) in shown]
+
+    def _cell(self, candidate: Candidate) -> Math:
+        if candidate.kind != "limit":
+            return self.m.alone(*self._place(candidate))
+        text = self._place(candidate)[0]
+        if is_finite(candidate.alpha):
+            side = "+" if any(part[0] is candidate for part in self.survey.parts) else "-"
+            text += f"^{{{side}}}" if self.m.latex else {"+": "⁺", "-": "⁻"}[side]
+        return Math(f"{self.m.sign('→')} {text}")
+
+    def _value(self, candidate: Candidate) -> Math:
+        text = self.step.value(self.phi.value(candidate.height))
+        return Math(f"{self.m.sign('→')} {text}") if candidate.kind == "limit" else self.m.alone(text)
+
+    def end(self) -> Math:
+        """Where φ goes on falling."""
+        chosen = self.choice.chosen
+        return Math(f"{self.step.alpha} {self._cell(chosen)}" if chosen else self.step.alpha)
+
+    def piece_rows(self) -> list[list[Math]]:
+        m, step = self.m, self.step
+        return [
+            [
+                m.range(piece.low.value, step.alpha, piece.high.value, "<"),
+                *(m.alone(step.collected(order, piece.curve.node)) for order in (0, 1)),
+            ]
+            for piece in self.pieces
+        ]
+
+    def threshold(self) -> dict[str, Math] | None:
+        found = self.phi.soft_threshold() if isinstance(self.phi, General) else None
+        if found is None or self.step.feasible():
+            return None
+        step, printer, above = self.step, self.step.printer, found[1] >= found[0]
+        kink, centre, pull = map(step.value, found)
+        moved = printer.joined([centre, printer.minus + pull if above else pull])
+        formula = printer.call("max" if above else "min", f"{moved}, {kink}")[0]
+        result = self.m.equation(step.alpha, formula, step.value(self.choice.alpha))
+        return {"kink": Math(kink), "centre": Math(centre), "pull": Math(pull), "result": result}

@@ -1,0 +1,47 @@
+"""The accounts of a golden-section search and of a Lipschitz step."""
+
+from cdtutor.descent.inexact import GoldenSection, LipschitzStep
+from cdtutor.documents.lines import Math
+from cdtutor.documents.steps import Step
+from cdtutor.notation.numbers import Number
+from cdtutor.notation.numerals import Numerals
+
+
+def golden(step: Step) -> dict[str, object]:
+    choice, m = step.choice, step.m
+    assert isinstance(choice, GoldenSection)
+    fixed, minus = m.printer(Numerals(0, m.options.digits, padded=True)), m.decimals.minus
+
+    def cells(*values: Number) -> list[Math]:
+        return [Math(fixed.number(value)[0]) for value in values]
+
+    def probe(alpha: Number, height: Number) -> list[Math]:
+        return cells(alpha, step.phi.value(height))
+
+    rule = {
+        "left": f"p = b {minus} 0.618(b {minus} a)",
+        "right": f"q = a + 0.618(b {minus} a)",
+        "p": "p",
+        "lower": "[a, q]",
+        "upper": "[p, b]",
+    }
+    return {
+        "probes": [probe(*each) for each in choice.probes],
+        "bracket": Math(f"[{m.coordinates(choice.bracket, m.decimals)}]"),
+        "rule": {slot: Math(text) for slot, text in rule.items()},
+        "head": [Math("a"), Math("b"), Math("p"), step.symbol(at="p"), Math("q"), step.symbol(at="q")],
+        "rows": [[*cells(row.low, row.high), *probe(*row.left), *probe(*row.right)] for row in choice.rows],
+        "last": Math(f"[{m.coordinates(choice.last, m.decimals)}]"),
+    }
+
+
+def lipschitz(step: Step) -> dict[str, object]:
+    choice, m, printer = step.choice, step.m, step.printer
+    assert isinstance(choice, LipschitzStep)
+    share = printer.fraction(printer.number(choice.slope), printer.number(choice.constant))[0]
+    formula = printer.joined([step.value(step.line.here), printer.minus + share])
+    return {
+        "derivative": m.rows(m.links(step.symbol(1), step.collected(1))),
+        "constant": m.equation(m.indexed("L", step.search.direction + 1), step.value(choice.constant)),
+        "rows": m.rows(m.links(step.alpha, formula, step.value(choice.unclipped))),
+    }

@@ -1,0 +1,132 @@
+"""Loading the templates and the wording of one format and language, with a teacher's overrides on top."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from string import Formatter
+from typing import Any
+from zlib import crc32
+
+import jinja2
+from jinja2.ext import Extension
+
+from cdtutor.documents.escaping import ESCAPES
+from cdtutor.documents.filters import FILTERS
+from cdtutor.documents.forms import Form
+from cdtutor.documents.lines import Row
+from cdtutor.errors import InputError
+from cdtutor.files import read_text
+from cdtutor.wording import TEMPLATES, catalogue, sentences
+
+PAD = "\0"  # beside inline mathematics in Markdown: a space, unless something there already serves as one
+_HOLE = "\x04"
+
+
+class Safe(str):
+    """Text that is already in the format."""
+
+    __slots__ = ()
+
+
+class Library:
+    def __init__(self, format: str, lang: str, folder: Path | None) -> None:
+        self._environment = _environment(folder)
+        self.wording = _Wording(format, lang, folder)
+        macros: Any = self.template(f"formats/{format}.j2").module
+        self.macros = macros
+        # A language that spaces its words already has a space beside its mathematics.
+        self.delimiters: list[str] = macros.inline(_HOLE).strip(PAD * bool(self.wording["common:space"])).split(_HOLE)
+        self.forms: dict[object, Form] = {}
+        self._displays: dict[object, str] = {}
+
+    def template(self, name: str) -> jinja2.Template:
+        try:
+            return self._environment.get_template(name)
+        except jinja2.TemplateSyntaxError as error:
+            raise InputError("output.template", line=error.lineno, cause=error.message).at(
+                file=error.filename
+            ) from None
+
+    def display(self, rows: Sequence[Row]) -> str:
+        """Displays with as many rows, and heads as long, are laid out alike, so the macro runs once for them all."""
+        head, first = rows[0]
+        key = (len(rows), head) if first else None
+        if (layout := self._displays.get(key)) is None:
+            holes = [(head, _HOLE), *[("", _HOLE)] * (len(rows) - 1)] if first else [(_HOLE, "")]
+            layout = self.macros.display(holes).replace("%", "%%").replace(_HOLE, "%s")
+            if len(self._displays) < 1000:
+                self._displays[key] = layout
+        return layout % (tuple([right for _, right in rows]) if first else (head,))
+
+
+def library(format: str, lang: str, folder: Path | None) -> Library:
+    # The stamp changes when an override does, so that an edit shows without a restart.
+    patterns = ("*.j2", "*/*.j2", "wording/*/*.toml")
+    stamp = folder and tuple((file, file.stat().st_mtime_ns) for pattern in patterns for file in folder.glob(pattern))
+    return _library(format, lang, folder, stamp)
+
+
+@lru_cache(maxsize=32)
+def _library(format: str, lang: str, folder: Path | None, stamp: object) -> Library:
+    return Library(format, lang, folder)
+
+
+class _Wording(dict[str, str]):
+    """Sentences, escaped for a format, with each topic loaded when it is first needed."""
+
+    def __init__(self, format: str, lang: str, folder: Path | None) -> None:
+        self.escape, self.lang, self.folder = ESCAPES[format], lang, folder
+
+    def __missing__(self, key: str) -> str:
+        topic, _, name = key.partition(":")
+        own = self.folder and self.folder / "wording" / self.lang / f"{topic}.toml"
+        overrides = _overrides(own) if own and own.is_file() else {}
+        sentence = overrides[name] if name in overrides else catalogue(self.lang, topic)[name]
+        # A letter in front keeps the escape from taking the middle of a sentence for its start.
+        self[key] = "".join(
+            self.escape("x" + text)[1:].replace("{", "{{").replace("}", "}}") + ("" if slot is None else f"{{{slot}}}")
+            for text, slot, _, _ in Formatter().parse(sentence)
+        )
+        return self[key]
+
+
+def _overrides(file: Path) -> dict[str, str]:
+    try:
+        overrides = sentences(read_text(file))
+        for sentence in overrides.values():
+            list(Formatter().parse(sentence))
+    except (ValueError, TypeError) as error:
+        raise InputError("output.override", cause=error).at(file=str(file)) from None
+    return overrides
+
+
+class _Unindent(Extension):
+    """Document templates are indented for their reader, not for the output."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"(?m)^ +", "", source) if name and name.startswith("documents/") else source
+
+
+def _environment(folder: Path | None) -> jinja2.Environment:
+    def source(name: str) -> tuple[str, str, None]:
+        places = (folder / name, folder / Path(name).name) if folder else ()
+        file = next((place for place in places if place.is_file()), TEMPLATES / name)
+        if not file.is_file():
+            raise jinja2.TemplateNotFound(name)
+        return read_text(file), str(file), None
+
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(source),
+        # The cache notices a changed template, but not a change in the settings below.
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern=f"cdtutor-{crc32(Path(__file__).read_bytes())}-%s.cache"),
+        extensions=[_Unindent],
+        undefined=jinja2.StrictUndefined,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals = {"pad": PAD, "safe": Safe, "range": range}
+    environment.filters |= FILTERS
+    return environment

@@ -1,0 +1,69 @@
+"""Mathematics as plain Unicode, for a terminal."""
+
+import re
+
+from cdtutor.notation.printer import ATOM, POWER, ROUNDED, Printer, Text, base_and_index
+from cdtutor.notation.spelling import GREEK, SUBSCRIPTS, SUPERSCRIPTS
+from cdtutor.notation.tree import ALPHA
+
+_RAISED = {plain: raised for raised, plain in SUPERSCRIPTS.items() if plain in "0123456789+-()nik"} | {"−": "⁻"}
+_LOWERED = {plain: lowered for lowered, plain in SUBSCRIPTS.items()}
+_RAISE, _LOWER = str.maketrans(_RAISED), str.maketrans(_LOWERED)
+_CAN_RAISE, _CAN_LOWER = "".join(_RAISED), "".join(_LOWERED)
+_WORD = re.compile("[A-Za-z]{2}|e")
+_OPEN_ENDED = re.compile(r"(?:√[0-9.]+|√.|\^.|_\w+)\x01?$")
+_SHAPES = {"abs": "|{}|", "norm": "‖{}‖", "maxnorm": "‖{}‖∞", "plus": "[{}]₊", "log": "ln({})"}
+
+
+class PlainPrinter(Printer):
+    minus = "−"
+    cross = "×"
+    infinity = "∞"
+
+    def name(self, name: str) -> str:
+        base, index = base_and_index(self.unknown if name == ALPHA else name)
+        return self.lowered(GREEK.get(base, base), index)
+
+    def lowered(self, base: str, index: str) -> str:
+        return f"{base}_{index}" if index.strip(_CAN_LOWER) else base + index.translate(_LOWER)
+
+    def constant(self, name: str) -> str:
+        return GREEK.get(name, name)
+
+    def primes(self, count: int) -> str:
+        return "″" if count == 2 else "′" * count
+
+    def labelled(self, text: str, label: str) -> str:
+        return text + "*" if label == "*" else self.raised(text, (f"({label})", ATOM))
+
+    def is_loose(self, number: str) -> bool:
+        return "/" in number or "×" in number
+
+    def between(self, left: str, right: str) -> str:
+        """A dot wherever two factors side by side would read as one name, or as one root or power."""
+        last, first = left[-1], right[0]
+        if last.isalpha() and first.isalpha() and (last == "e" or _WORD.match(right) or _WORD.match(left[-2:])):
+            return "·"
+        return "·" if first.isdigit() or "|" in (last, first) or _OPEN_ENDED.search(left) else ""
+
+    def raised(self, base: str, exponent: Text) -> str:
+        text = exponent[0]
+        if not text.strip(_CAN_RAISE):
+            return base + text.translate(_RAISE)
+        return f"{base}^{text if len(text) == 1 else self.brackets(text)}"
+
+    def exponential(self, exponent: Text) -> Text:
+        return self.raised("e", exponent), POWER
+
+    def root(self, radicand: Text) -> Text:
+        text = radicand[0]
+        is_simple = len(text) == 1 or text.rstrip(ROUNDED).replace(".", "").isdecimal()
+        return "√" + (text if is_simple else self.brackets(text)), POWER
+
+    def call(self, function: str, arguments: str) -> Text:
+        if function == "abs" and "|" in arguments:
+            return f"abs({arguments})", ATOM
+        return _SHAPES.get(function, function + "({})").format(arguments), ATOM
+
+    def vector(self, items: str) -> str:
+        return f"[{items}]ᵀ"

@@ -1,0 +1,61 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from cdtutor.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.register_profile("long", deadline=None, database=None, max_examples=20_000)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of an outside program. Without it a test is skipped, except in CI, where it fails."""
+
+    def find(*names):
+        path = next(filter(None, map(shutil.which, names)), None)
+        if path is None:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+        return path
+
+    return find
+
+
+@pytest.fixture
+def chinese_font():
+    from cdtutor import InputError
+    from cdtutor.documents.fonts import font_for
+
+    try:
+        return font_for("张玥", None)
+    except InputError:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chinese font is installed")
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs a command in an empty folder, and checks its exit status."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0, input=None):
+        result = CliRunner().invoke(main, list(map(str, arguments)), input=input, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def file(name, content):
+        path = Path(tmp_path, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return file

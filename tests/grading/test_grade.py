@@ -1,0 +1,131 @@
+import csv
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from cdtutor.grading.collect import owners
+
+PROBLEM = 'objective = "x1^2+2x2^2-4x1-2x1x2"\nstart = [1, 1]\nrounds = 1\n'
+RIGHT = "2x1 - 6 = 0, x1 = 3\n4x2 - 6 = 0, x2 = 1.5\n"
+STALE = "2x1 - 6 = 0, x1 = 3\n4x2 - 2 = 0, x2 = 0.5\n"
+TWO = f'[[problem]]\n{PROBLEM}[[problem]]\nobjective = "x^2+xy+y^2"\nstart = [0, 2]\nrounds = 1\n'
+SECOND = "2x + 2 = 0, x = -1\n2y - 1 = 0, y = 0.5\n"
+
+
+def gradebook(*columns):
+    with Path("marks/gradebook.csv").open(encoding="utf-8-sig", newline="") as file:
+        return [tuple(row[column] for column in columns) for row in csv.DictReader(file)]
+
+
+def test_every_file_gets_a_row_and_none_a_silent_zero(cli, write, tmp_path):
+    files = {
+        "007_hw.txt": RIGHT,
+        "112/work.md": STALE,
+        "20.txt": "",
+        "21.txt": b"\xff\0\xfe",
+        "22.txt": "x" * 1_100_000,
+        "23.txt": RIGHT,
+        "23 (1).txt": STALE,
+        "24.txt": RIGHT + "x1 = (3",
+        "25.txt": "See my photo.",
+        "notes.txt": RIGHT,
+        ".DS_Store": "x",
+    }
+    for name, content in files.items():
+        write(f"in/{name}", content)
+    (tmp_path / "in/26.txt").symlink_to(write("secret.txt", RIGHT))
+    write("class.csv", "id,name\n007,张玥\n12,=1+1\n112,\n" + "".join(f"{n},\n" for n in range(20, 27)))
+    cli("grade", write("p.toml", PROBLEM), "in", "--roster", "class.csv")
+    assert gradebook("student", "score", "status") == [
+        ("007", "1", "graded"),
+        ("12", "", "missing"),
+        ("112", "0.75", "graded"),
+        ("20", "", "empty"),
+        ("21", "", "unreadable"),
+        ("22", "", "oversized"),
+        ("23", "", "duplicate"),
+        ("23", "", "duplicate"),
+        ("24", "1", "provisional"),
+        ("25", "0", "no-work"),
+        ("26", "", "unreadable"),
+        ("notes.txt", "", "unmatched"),
+    ]
+    assert gradebook("student_text", "name")[:2] == [("007\t", "张玥"), ("12\t", "'=1+1")]
+    sheet = openpyxl.load_workbook("marks/gradebook.xlsx").active
+    assert (sheet["A2"].value, sheet["B3"].value, sheet["B3"].data_type) == ("007", "=1+1", "s")
+    summary = Path("marks/summary.md").read_text("utf-8")
+    assert summary.index("provisional") < summary.index("missing") and "round 1, search 2" in summary
+    assert "old value" in Path("marks/feedback/112.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("path", "found"),
+    [
+        ("112.txt", ["112"]),
+        ("hw12.txt", ["12"]),
+        ("hw1/12_2.txt", ["12"]),
+        ("1120.txt", []),
+        ("12-112.txt", ["12", "112"]),
+        ("S3/a.md", ["s3"]),
+        ("s30.md", []),
+    ],
+)
+def test_whose_file(path, found):
+    assert owners(path, ["1", "2", "12", "112", "s3"], ["1", "2"]) == found
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a_q1.txt": STALE, "a_q2.txt": SECOND},
+        {"a/1.txt": STALE, "a/2.txt": SECOND},
+        {"a.md": f"# Problem 2\nRound 1\n{SECOND}\n**Question 1**\nRound 1\n{STALE}"},
+        {"a.txt": f"第一题\n第 1 轮\n{STALE}第2题\n{SECOND}"},
+        {"a.txt": f"f = x1^2 + 2x2^2 - 4x1 - 2x1x2\n{STALE}f(x, y) = x² + y² + xy\n{SECOND}"},
+        {
+            "a.tex": f"\\documentclass{{article}}\n\\begin{{document}}\n\\section*{{Exercise 1}}\n{STALE}\\section*{{Exercise 2}}\n{SECOND}\\end{{document}}"
+        },
+    ],
+)
+def test_several_questions(cli, write, files):
+    with zipfile.ZipFile("in.zip", "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    cli("grade", write("set.toml", TWO), "in.zip")
+    assert gradebook("student", "1", "2", "total", "score", "status") == [("a", "0.75", "1", "1.75", "0.875", "graded")]
+
+
+def test_overrides_are_applied_and_left_alone(cli, write):
+    write("in/a.txt", STALE)
+    write("in/b.png", b"\x89PNG")
+    text = "student;question;mark;reason\na;1;0,9;minor\nb;;3/4;marked on paper\n"
+    overrides = write("marks/overrides.csv", text)
+    cli("grade", write("p.toml", PROBLEM), "in")
+    assert gradebook("student", "score", "status") == [("a", "0.9", "graded"), ("b", "0.75", "graded")]
+    assert overrides.read_text() == text and "marked on paper" in Path("marks/feedback/b.md").read_text()
+    write("marks/overrides.csv", "student,mark\nc,1\n")
+    assert "no student c" in cli("grade", "p.toml", "in", status=2).stderr
+
+
+def test_a_stuck_file_does_not_hold_up_the_rest(cli, write):
+    write("in/a.txt", "".join(f"X = ({n}, {n % 7})\n" for n in range(50_000)))
+    write("in/b.txt", RIGHT)
+    cli("grade", write("p.toml", PROBLEM), "in", "--timeout", 2)
+    assert gradebook("student", "score", "status") == [("a", "", "timeout"), ("b", "1", "graded")]
+
+
+def test_nothing_is_written_outside_the_output_folder(cli, write, tmp_path):
+    with zipfile.ZipFile("in.zip", "w") as archive:
+        for name in ("../../up.txt", "/root.txt", "@sum(1);=2.txt", "CON.txt"):
+            archive.writestr(name, RIGHT)
+    cli("grade", write("p.toml", PROBLEM), "in.zip", "--format", "html")
+    assert {path.name for path in tmp_path.iterdir()} == {"in.zip", "p.toml", "marks"}
+    assert {path.name for path in Path("marks/feedback").iterdir()} == {
+        "up.html",
+        "root.html",
+        "_sum_1_2.html",
+        "_CON.html",
+    }
+    assert ("'@sum(1);'=2",) in gradebook("student")

@@ -1,0 +1,214 @@
+"""Every submission here and in samples/ is model-written."""
+
+import io
+import json
+from fractions import Fraction
+from pathlib import Path
+from random import Random
+
+import openpyxl
+import pytest
+
+from cdtutor import InputError, Problem, check, render, solve
+from cdtutor.marking.submission import text_of
+from cdtutor.pandoc import pandoc
+from tests.descent.examples import EXAMPLES
+from tests.marking.students import HANDS, Student
+from tests.quadratics import draw
+
+HERE = Path(__file__).parent
+SAMPLES = json.loads((HERE / "samples.json").read_text("utf-8"))
+ONE_ROUND = {"objective": "x1^2+2x2^2-4x1-2x1x2", "start": [1, 1], "eps": "0.01", "rounds": 1}
+SEVENTHS = {"objective": "7x1^2+3x2^2+0.5x1x2-3x1-5x2+2", "start": [2, -2], "eps": None}
+
+
+def checked(text, **keys):
+    return check(Problem.parse(**ONE_ROUND | keys), text.replace(" / ", "\n"))
+
+
+def wrong(report):
+    return {claim.line: claim.mistake for claim in reversed(report.mistakes)}
+
+
+@pytest.mark.parametrize("case", SAMPLES, ids=lambda case: case["file"])
+def test_sample(case):
+    report, expect = (
+        check(Problem.parse(**case["problem"]), (HERE / "samples" / case["file"]).read_text("utf-8")),
+        case["expect"],
+    )
+    assert {str(line): expect["wrong"].get(str(line)) and name for line, name in wrong(report).items()} == expect[
+        "wrong"
+    ]
+    assert (report.correct, report.provisional) == (expect["correct"], False)
+    assert report.complete == expect.get("complete", report.complete)
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "mistakes"),
+    [
+        ("a = 3 / g(a) = f(1, a) = 2a^2 - 2a - 3 / a = 1/2 / X = (3, 1/2)", {}, {2: "stale-coordinate"}),
+        ("(3, 1) / (3, 1.5) / (3.5, 1.5) / g(a) = 2a^2 - 6a - 3 / a = 1.5", {"rounds": 2}, {4: "stale-coordinate"}),
+        ("g(s) = s^2 - 4s - 3 / s = 2 / P = (2, 1) / P = (2, 1)", {}, {3: "step-as-coordinate"}),
+        ("g(s) = s^2 - 6s + 2 / s = 3 / P = (4, 1) / P = (4, 2)", {}, {3: "coordinate-as-step"}),
+        ("g(s) = s^2 - 6s / s = 3 / P = (3, 1.5)", {}, {1: "constant-term"}),
+        ("g(s) = s^2 - 6s + 2 / g'(s) = 2s + 6 / s = -3 / P = (-3, -1.5) / f = 16.5", {}, {2: "sign"}),
+        ("f(1, x2) = 2x2^2 - 2x2 - 3 / x2 = 0.5 / x1 = 2.5", {}, {1: "wrong-coordinate"}),
+        ("2x1 - 6 = 0 / x1 = 3 / P = (3, 1.5)", {"bounds": "x1=[0,2]"}, {2: "out-of-bounds"}),
+        ("2x1 - 6 = 0 / x1 = 3 / so x1 = 2 / P = (2, 1)", {"bounds": "x1=[0,2]"}, {}),
+        (
+            "g(a) = a^4 - 2a^2 + 1 / a = 0 / P = (0, 0)",
+            {"objective": "x^4-2x^2+y^2", "start": [2, 1]},
+            {2: "not-a-minimum"},
+        ),
+        ("g(s) = s^2 - 6s + 2 / s = 3.5", {"rounds": 2}, {2: "solving"}),  # right for a later search
+        ("g(s) = s^2 + 2 - 4s - 2s / = s^2 - 5s + 2 / s = 2.5", {}, {2: "substitution"}),
+        ("X2 = (3, 1.5) / ||X2 - X0|| = 4.25 > eps", {}, {2: "norm"}),
+        ("X2 = (3, 1.5) / |f(X2) - f(X0)| = 4.5 > eps", {}, {2: "norm"}),
+        ("X2 = (3, 1.5) / d = 2.06 < eps", {}, {2: "stop-decision"}),
+        ("X2 = (3, 1.5) / f(X2) = -7.4", {}, {2: "value"}),
+        ("f = x1^2 + 2x2^2 - 4x1 + 2x1x2 / x1 = 1 / x2 = -0.5", {}, {1: "setting"}),
+        ("x1 = 0.29 / x2 = 0.809", SEVENTHS, {}),
+        ("x1 = 0.28 / x2 = 0.81", SEVENTHS, {}),  # cut off
+        ("x1 = 0.2", SEVENTHS, {1: "solving"}),  # cut off at one digit
+        ("x1 ≈ 0", SEVENTHS, {}),
+        ("x1 = 0", SEVENTHS, {1: "solving"}),
+        ("x1 = 0.29", SEVENTHS | {"places": 3}, {1: "rounding"}),
+        ("x = 4e-12", {"objective": "(x-2e-12)^2+y^2"}, {1: "solving"}),
+        ("14x1 - 5 = 0, x1 ≈ 0.36 / x2 ≈ 0.8036", SEVENTHS, {1: "derivative"}),  # the calculator kept 5/14
+        ("x2 = 1½ / P = (3; 1,5) / stop when ||X_k - X_{k-1}|| <= eps / t = -g_i/Q_ii", {}, {}),
+    ],
+)
+def test_each_mistake_is_named_once_on_its_own_line(text, keys, mistakes):
+    report = checked(text, **keys)
+    assert wrong(report) == mistakes
+    assert not report.provisional and (report.score < 1 or not mistakes)
+
+
+def test_what_cannot_be_read_is_not_called_wrong():
+    report = checked("g(a) = a^2 - 6a + (2 / a = 3 / g(a) = 9^9^9^9 / g(a) = 2a^2 - 6ab - 3 / X = (3, 1.5)")
+    assert [claim.line for claim in report.claims if claim.verdict == "unchecked"] == [1, 3, 4]
+    assert (report.mistakes, report.provisional, report.correct) == ([], True, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "score", "complete"),
+    [
+        ("", {}, 0, False),
+        ("X* = (4.0, 2.0)", {"rounds": None}, 0, False),
+        ("X = (3, 1.5)", {}, 2 / 5, True),  # true is not the same as shown
+        ("2x1 - 6 = 0 / 2x1 - 6 = 0 / 2x1 - 6 = 0", {}, 1 / 5, False),
+        ("2x1 - 6 = 0, x1 = 3 / 4x2 - 6 = 0, x2 = 1.5 / d = 2.06 > eps", {}, 1, True),
+        ("2x1 - 6 = 0, x1 = 2.5 / 4x2 - 5 = 0, x2 = 1.25 / d = 1.52 > eps", {}, 4 / 5, True),
+        ("2x1 - 6 = 0, x1 = 3 / 4x2 - 6 = 0, x2 = 1.5", {"marks": "working=2,test=4"}, 6 / 10, True),
+        # The slip lands on the optimum, so round 2 has nothing to do.
+        (
+            "2x1 - 6 = 0, x1 = 4 / 4x2 - 8 = 0, x2 = 2 / 2x1 - 8 = 0, x1 = 4 / 4x2 - 8 = 0, x2 = 2",
+            {"rounds": 2, "eps": None},
+            3 / 8,
+            True,
+        ),
+    ],
+)
+def test_score(text, keys, score, complete):
+    report = checked(text, **keys)
+    assert (report.score, report.complete) == (pytest.approx(score), complete)
+
+
+@pytest.mark.parametrize("seed", range(36))
+def test_our_own_solutions_to_random_quadratics_are_correct(seed):
+    random = Random(seed)
+    f, stop = draw(random, random.choice([2, 3])), random.choice(["displacement", "max-norm", "value", "gradient"])
+    problem = Problem.parse(
+        f.text, start=f.start, alpha=["coordinate", "step", "none"][seed % 3], stop=stop, rounds=9, eps="0.01"
+    )
+    options = {"lang": ["en", "zh"][seed % 2], "numbers": random.choice(["auto", "fraction", "decimal"])}
+    report = check(problem, render(solve(problem), ["markdown", "latex", "text"][seed // 6 % 3], **options))
+    assert report.correct and report.score == 1
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize(
+    ("alpha", "format", "lang"), [("coordinate", "markdown", "en"), ("step", "latex", "zh"), ("none", "text", "en")]
+)
+def test_our_own_solutions_of_every_kind_are_correct(name, alpha, format, lang):
+    keys = EXAMPLES[name][0]
+    problem = Problem.parse(
+        **{"rounds": 3, "eps": None if "rounds" in keys else "0.01"}
+        | keys
+        | ({} if "directions" in keys else {"alpha": alpha})
+    )
+    assert check(problem, render(solve(problem), format, lang=lang)).correct
+
+
+@pytest.mark.parametrize("hand", HANDS)
+def test_simulated_students_are_never_falsely_accused_and_their_slips_are_found(hand):
+    found, count = 0, 150
+    for seed in range(count + 50):
+        random = Random(f"{hand} {seed}")
+        f, habits = (
+            draw(random, random.choice([2, 2, 3])),
+            (hand, random.choice([None, 2, 3, 4]), random.random() < 0.5),
+        )
+        (careful := Student(random, f, *habits, slip=None)).work(2, Fraction(1, 10**6))
+        student = Student(random, f, *habits, slip=random.randint(1, careful.chances) if seed < count else None)
+        report = check(
+            Problem.parse(f.text, start=f.start, rounds=2, eps="1e-6"), text := student.work(2, Fraction(1, 10**6))
+        )
+        assert set(wrong(report)) <= {student.slip_line} and not report.provisional, (f.text, f.start, text)
+        found += bool(report.mistakes)
+    assert found >= 0.99 * count
+
+
+TABLE = [["k", "x1", "x2", "f"], [1, 3, 1.5, -7.5], [2, 3.5, 1.75, -7.785]]
+
+
+@pytest.mark.parametrize(
+    ("separator", "comma", "above", "ending"),
+    [
+        (",", ".", "", "\n"),
+        (";", ",", "Results;;;\r\n;;;\r\n", "\r\n"),
+        ("\t", ",", "", "\r"),
+        (" | ", ".", "", "\n"),
+        ("   ", ".", "", "\n"),
+        (" & ", ".", "", " \\\\\n"),
+    ],
+)
+def test_a_table_however_it_was_saved(separator, comma, above, ending):
+    text = above + "".join(separator.join(str(cell).replace(".", comma) for cell in row) + ending for row in TABLE)
+    report = check(Problem.parse(**ONE_ROUND | {"rounds": 2}), text)
+    assert (wrong(report), report.complete, report.provisional) == ({3 + above.count("\n"): "value"}, True, False)
+
+
+def test_excel_and_word():
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for row in (["My run"], *TABLE):
+        book.active.append(row)
+    book.save(data)
+    assert wrong(checked(text_of(data.getvalue(), "a.xlsx"), rounds=2)) == {4: "value"}
+    source = "Round 1\n\n$\\varphi(\\alpha)=\\alpha^2-6\\alpha+2$\n\nx~1~ = 3\n\n$X=\\begin{bmatrix}3\\\\\\frac{5}{2}\\end{bmatrix}$\n\n| k | x1 | x2 |\n|-|-|-|\n| 2 | 4.5 | 2.25 |"
+    report = checked(text_of(pandoc(source.encode(), "--to=docx", "--output=-"), "a.docx"), rounds=2)
+    assert (wrong(report), report.complete, report.provisional) == ({4: "point"}, True, False)
+
+
+def test_feedback_opens_with_the_first_mistake_and_a_hint_gives_no_value():
+    report = checked("g(s) = s^2 - 6s + 2 / s = 2.75 <b> / P = (2.75, 1.375)".replace(" <b>", ""))
+    full, hint = render(report, "text"), render(report, "text", hint=True)
+    assert full.index("first mistake is on line 2") < full.index("Your lines") < full.index("α = 3")
+    assert (
+        "line 2" in hint
+        and "3" not in hint
+        and json.loads(render(report, "json", hint=True))["claims"][-1]["expected"] is None
+    )
+    assert json.loads(render(report, "json"))["claims"][1]["expected"] == "3"
+
+
+def test_a_students_text_stays_text():
+    report = checked("x1 = 4 <img src=x> \\input{secret} `a` \x1b[2J")
+    assert "<img" not in render(report, "html") and r"\input" not in render(report, "latex")
+    assert "\x1b" not in render(report, "text") and "`` x1 = 4 <img" in render(report, "markdown")
+
+
+def test_the_size_limit_from_both_sides():
+    assert not checked("words " * 166_666).claims
+    with pytest.raises(InputError, match="1 MB"):
+        checked("w" * 1_000_001)
