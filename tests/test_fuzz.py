@@ -119,8 +119,13 @@ def test_the_problem_loader(table, text):
         assert isinstance(read_toml(f"eps = {text}"), dict)
 
 
-FOUND_IN_FORMULAS = []
-FOUND_IN_WORKING = []
+FOUND_IN_FORMULAS = [
+    ("tan(exp(x))", {"stop": "gradient"}),
+    ("sqrt(3)+(2x)^(tan(x))", {"stop": "gradient"}),
+    ("sqrt(tan(y)^2)+x^2+y^2", {"alpha": "step"}),
+    ("sqrt(y*pi*x^pi)+x^2+y^2", {"bounds": "x=[0,2]"}),
+]
+FOUND_IN_WORKING = ["≈ 3 + C", "= -7.5 + C\n(3,1"]
 
 
 @pytest.mark.parametrize(("objective", "keys"), FOUND_IN_FORMULAS)

@@ -54,19 +54,19 @@ def _at(expression: Expr, value: Number) -> Number:
     return Reals({ALPHA: value})(from_sympy(expression))
 
 
-def _undo(left: Expr, right: Expr, value: Number) -> Expr | None:
+def _undo(left: Expr, right: Expr, value: Number, paired: bool = False) -> Expr | None:
     """Solve left(α) = right on the branch that holds near `value`."""
     if left == _UNKNOWN:
         return right
     if left.is_Add or left.is_Mul:
         fixed, varying = left.as_independent(_UNKNOWN, as_Add=left.is_Add)
-        if varying != left:
+        if varying != left and fixed != (0 if left.is_Add else 1):
             if left.is_Add and right == 0 and varying.is_Add:
                 return _polynomial(left, value)
-            return _undo(varying, right - fixed if left.is_Add else right / fixed, value)
-        if left.is_Add and right == 0 and len(left.args) == 2:
+            return _undo(varying, right - fixed if left.is_Add else right / fixed, value, paired)
+        if left.is_Add and right == 0 and len(left.args) == 2 and not paired:
             ratio = sympy.powsimp(-left.args[0] / left.args[1])  # Aeᵘ + Beᵛ = 0
-            return None if ratio.has(sympy.Add) and not ratio.has(sympy.exp) else _undo(ratio, sympy.S.One, value)
+            return None if ratio.has(sympy.Add) and not ratio.has(sympy.exp) else _undo(ratio, sympy.S.One, value, True)
         return _polynomial(left - right, value)
     inner = left.args[0] if left.args else left
     if left.is_Pow and not left.exp.has(_UNKNOWN):

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -32,7 +32,17 @@ class Zeros:
 
 
 class Curve:
-    def __init__(self, node: Node, values: Mapping[str, Number], here: Number, *, closed: bool) -> None:
+    def __init__(
+        self,
+        node: Node,
+        values: Mapping[str, Number],
+        here: Number,
+        *,
+        closed: bool,
+        effort: Iterator[int] | None = None,
+    ) -> None:
+        """Curves that share an `effort` draw on it for each cell that they examine."""
+        self.effort = effort or iter(range(_CELLS))
         self.node = node
         self.values = values
         self.here = here
@@ -61,7 +71,7 @@ class Curve:
 
     @cached_property
     def slope(self) -> "Curve":
-        return Curve(_factored_slope(self.node), self.values, self.here, closed=self.closed)
+        return Curve(_factored_slope(self.node), self.values, self.here, closed=self.closed, effort=self.effort)
 
     def zeros(self, low: Number, high: Number) -> Zeros:
         if self.quotient is not None:
@@ -86,7 +96,7 @@ class Curve:
         cells = [(0.0, low, high)]
         signs: list[tuple[Number, Number]] = []
         for _ in range(_CELLS):
-            if not cells:
+            if not cells or (next(self.effort, None) is None and (len(cells) > 1 or signs or found.gaps)):
                 break
             depth, a, b = heapq.heappop(cells)
             values = self.over(a, b)
@@ -112,29 +122,27 @@ class Curve:
 
     def _collect(self, cells: list[tuple[Number, Number]], low: Number, high: Number, found: Zeros) -> None:
         for a, b in cells:
-            if self.over(a, b).has_one_sign and 0 not in self.over(a, b):
+            if (values := self.over(a, b)).low > 0 or values.high < 0:
                 continue
             first = self._inside(a, b, 1) if a == low else (a, self._sign(a))
             last = self._inside(b, a, -1) if b == high else (b, self._sign(b))
             if first[1] * last[1] < 0:
                 first, last = self._narrowed(first, last)
-                found.roots.append(Root(refine(self, self._rate, first[0], last[0], first[1] < 0)))
+                found.roots.append(Root(refine(self._or_zero, self.slope._or_zero, first[0], last[0], first[1] < 0)))
             found.roots += [Root(mpfr(x)) for x, sign in (first, last) if not sign and x in (a, b) and low < x < high]
         distinct = {root.value: root for root in found.roots if is_between(low, root.value, high)}
         found.roots = [distinct[value] for value in sorted(distinct)]
 
-    def _sign(self, alpha: Number) -> int:
+    def _or_zero(self, alpha: Number) -> Number:
+        """Inside a piece, a slope is undefined only at a cusp such as that of √(sin²α), which counts as a root."""
         try:
-            value = self(mpfr(alpha))
-        except Undefined:
-            return 0
-        return int(value > 0) - int(value < 0)
-
-    def _rate(self, alpha: Number) -> Number:
-        try:
-            return self.slope(alpha)
+            return self(mpfr(alpha))
         except Undefined:
             return ZERO
+
+    def _sign(self, alpha: Number) -> int:
+        value = self._or_zero(alpha)
+        return int(value > 0) - int(value < 0)
 
     def _inside(self, end: Number, other: Number, inward: int) -> tuple[Number, int]:
         """The point nearest to an open end that still has a sign."""

@@ -12,7 +12,7 @@ from cdtutor.descent.closed import recognise
 from cdtutor.descent.convexity import Box
 from cdtutor.descent.curve import Curve, between, is_between
 from cdtutor.descent.line import Line
-from cdtutor.descent.pieces import Cuts, branch
+from cdtutor.descent.pieces import Cuts, branch, switches
 from cdtutor.descent.quotients import quotient
 from cdtutor.descent.restriction import Candidate, Survey
 from cdtutor.descent.roots import Root
@@ -51,6 +51,8 @@ from cdtutor.notation.tree import (
 )
 from cdtutor.problems.objective import Objective
 
+_EFFORT = 900  # intervals that one search may examine
+_NEAR = 16  # how far to look among endless poles or kinks
 _RECOGNISED = 6  # closed forms are sought for this many of the lowest candidates, and the two nearest
 
 
@@ -72,6 +74,7 @@ class _Shape:
     constants: dict[str, Node]
     has_kink: bool
     has_wave: bool
+    has_endless_cuts: bool
 
 
 class General:
@@ -84,10 +87,12 @@ class General:
         self.values = {name: at_origin(node) for name, node in self._shape.constants.items()}
         self.constant: Number = at_origin(self._shape.rest)
         self.exact = all_exact(line.origin)
+        self._effort = iter(range(_EFFORT))
+        self._sees_all = True
         self.whole = self._curve(self._shape.varying)
 
     def _curve(self, node: Node) -> Curve:
-        return Curve(node, self.values, self.line.here, closed=self.exact)
+        return Curve(node, self.values, self.line.here, closed=self.exact, effort=self._effort)
 
     def height(self, alpha: Number) -> Number:
         return self.whole(alpha)
@@ -160,6 +165,8 @@ class General:
             level, here, reaches = self.height(line.here), line.here, [mpq(2) ** k for k in range(2, 20)]
             left = next((r for r in reaches if self.whole.over(-INFINITY, here - r).low > level), INFINITY)
             right = next((r for r in reaches if self.whole.over(here + r, INFINITY).low > level), INFINITY)
+            if self._shape.has_endless_cuts and max(left, right) > _NEAR:
+                left, right, self._sees_all = min(left, _NEAR), min(right, _NEAR), False
         return max(line.low, line.here - left), min(line.high, line.here + right)
 
     @cached_property
@@ -200,7 +207,7 @@ class General:
         here = self.line.here
         ceiling = self.height(here)
         parts: list[list[Candidate]] = []
-        floors = [] if self._cuts.complete else [self.whole.over(*self._window).low]
+        floors = [] if self._cuts.complete and self._sees_all else [self.whole.over(self.line.low, self.line.high).low]
         for piece, before, after in zip(self.pieces, [None, *self.pieces], [*self.pieces[1:], None], strict=False):
             first = self._end(piece, 1, joined=before is not None and before.high is piece.low)
             last = self._end(piece, -1, joined=after is not None and after.low is piece.high)
@@ -312,7 +319,8 @@ def _shape(f: Objective, direction: Point, is_step: bool) -> _Shape:
         rest,
         {name: node for node, name in constants.items()},
         has_kink(varying),
-        any(map(_is_wave, walk(varying))),
+        _has_wave(varying),
+        any(_has_wave(switch) for node in walk(varying) for switch in switches(node)),
     )
 
 
@@ -323,6 +331,10 @@ def _terms(node: Node) -> list[Node]:
         case Negative(operand):
             return [Negative(term) for term in _terms(operand)]
     return [node]
+
+
+def _has_wave(node: Node) -> bool:
+    return any(map(_is_wave, walk(node)))
 
 
 def _is_wave(node: Node) -> bool:

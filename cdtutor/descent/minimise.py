@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cdtutor.descent.polynomial import Polynomial
 from cdtutor.descent.restriction import Candidate, Restriction, Survey
+from cdtutor.errors import InputError
 from cdtutor.notation.numbers import INFINITY, Number, is_finite, is_symbolic, minus
 from cdtutor.notation.tree import Node
 
@@ -72,6 +73,8 @@ def minimise(phi: Restriction, *, local: bool = False) -> Minimum:
     end = _downhill(survey, here)
     if end.kind == "limit":
         return Minimum(None, "unbounded" if end.height == -INFINITY else "not-attained", survey, end)
+    if end.kind == "probe" and end is not here:
+        raise InputError("limit.search")
     no_global = any(c.kind == "limit" and _is_below(c, best or end) for c in stations)
     return Minimum(end.alpha, "downhill" if local else "no-global" if no_global else "unproved", survey, end)
 

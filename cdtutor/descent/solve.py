@@ -13,6 +13,7 @@ from cdtutor.descent.rules import rule
 from cdtutor.descent.search import Search, search
 from cdtutor.descent.stopping import StoppingTest, stopping_test
 from cdtutor.errors import InputError
+from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import MAX_DIGITS, Number, Point, precision
 from cdtutor.problems.problem import Problem
 from cdtutor.problems.sets import ProblemSet
@@ -71,7 +72,10 @@ class Solution(Typeset):
 def solve(problem: Problem) -> Solution:
     with precision(problem.digits):
         check_curvature(problem)
-        rounds = tuple(_rounds(problem))
+        try:
+            rounds = tuple(_rounds(problem))
+        except Undefined:
+            raise InputError("limit.search") from None
         test = rounds[-1].test
         return Solution(problem, rounds, "no-minimum" if test is None else "converged" if test.stop else "round-limit")
 

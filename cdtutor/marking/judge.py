@@ -107,6 +107,8 @@ def _best(accounts: list[_Account]) -> list[_Account]:
 def _readings(c: Comparer, state: State, claim: Claim) -> list[Reading]:
     if claim.error:
         return [unchecked(state, claim, claim.error)]
+    if not claim.links and claim.kind != "line":
+        return [Reading(state)]
     by_points = c.problem.line_search == "golden"
     try:
         readings = (

@@ -1,0 +1,245 @@
+"""python -m tests.benchmarks [peers solving formats marking handouts classroom]
+
+Prints the tables of docs/performance.md. Inputs are drawn afresh on each run. Memory is read as on Linux.
+"""
+
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+from pathlib import Path
+from random import Random
+from statistics import quantiles
+from tempfile import TemporaryDirectory
+
+from cdtutor import Problem, check, render, save, solve
+from cdtutor.documents.options import SUFFIXES
+from cdtutor.notation.latex import LatexPrinter
+from tests.benchmarks.measuring import cdtutor, process, seconds, server
+from tests.benchmarks.peers import SCRIPT, maxima_seconds, sympy_script
+from tests.descent.examples import EXAMPLES
+from tests.marking.students import Student
+from tests.quadratics import draw
+
+random = Random()
+EXAMPLE = ("x1^2+2x2^2-4x1-2x1x2", "--start", "1,1", "--eps", "0.01")
+KINDS = {
+    "quadratic": "{a}x^2 + {b}y^2 + xy - {c}x",
+    "quartic": "(x-{a})^4 + (x-{b}y)^2 + y/{c}",
+    "rational": "{a}xy + {b}/x + {c}/y",
+    "exponential": "e^(x/{a}-y) + e^(y-{b}) + (x-{c})^2/4",
+    "logarithm": "{a}x ln x + {b}y ln y + (x+y-{c})^2",
+    "root": "sqrt({a}+(x-y)^2) + sqrt({b}+x^2) + (y-{c})^2/9",
+    "wave": "sin({a}x+y) + cos(x-{b}y) + (x^2+y^2)/{c}",
+    "lasso": "(x+y-{a})^2 + (x-{b}y)^2 + |x|/{c} + |y|/2",
+    "hinge": "[{a}-x-y]_+^2 + [x-{b}y]_+ + (x^2+y^2)/{c}",
+    "logistic": "ln(1+e^({a}-x-y)) + ln(1+e^(x-{b}y)) + (x^2+y^2)/{c}",
+}
+
+
+def table(*head):
+    print(f"\n| {' | '.join(head)} |\n|{'---|' * len(head)}")
+
+
+def row(*cells):
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def ms(*times):
+    return " / ".join(f"{1000 * t:.2f}" if t < 0.01 else f"{1000 * t:.0f}" for t in times)
+
+
+def flags(keys):
+    return [part for key, value in keys.items() for part in (f"--{key}", value)]
+
+
+def quadratic(f, rounds):
+    return {"objective": f.text, "start": ",".join(map(str, f.start)), "rounds": rounds, "eps": "1e-100"}
+
+
+def derive(problem):
+    printer = LatexPrinter()
+    for search in solve(problem).searches:
+        printer.polynomial(search.phi.coefficients())
+        printer.polynomial(search.phi.coefficients(1))
+        printer.number(search.alpha)
+
+
+def peers(folder):
+    script = sympy_script()
+    table(
+        "Eight rounds, ms",
+        "SymPy script",
+        "Whole document",
+        "Ratio",
+        "Maxima",
+        "Derivation",
+        "Ratio",
+        "Maxima to document",
+    )
+    for size in (2, 3):
+        steps = {
+            "script": lambda f: script(f.text, f.names, f.start, 8),
+            "whole": lambda f: render(solve(Problem.parse(**quadratic(f, 8)))),
+        }
+        # In turns, so that a change in the machine's speed falls on both.
+        turns = [[seconds(step, [draw(random, size) for _ in range(10)]) for step in steps.values()] for _ in range(9)]
+        plain, whole = (sorted(times)[4] for times in zip(*turns, strict=True))
+        own = seconds(derive, [Problem.parse(**quadratic(draw(random, size), 8)) for _ in range(300)])
+        maxima = maxima_seconds([draw(random, size) for _ in range(300)], 8)
+        compared = (
+            [ms(maxima), ms(own), f"{maxima / own:.1f}", f"{maxima / whole:.1f}"]
+            if maxima
+            else ["-", ms(own), "-", "-"]
+        )
+        row(f"{size} variables", ms(plain), ms(whole), f"{plain / whole:.1f}", *compared)
+    (folder / "plain.py").write_text(SCRIPT + 'print(derive("x1**2+2*x2**2-4*x1-2*x1*x2", ["x1", "x2"], [1, 1], 8))')
+    turns = [(process(sys.executable, folder / "plain.py"), cdtutor("solve", *EXAMPLE)) for _ in range(15)]
+    (plain, _), (ours, memory) = (sorted(runs)[7] for runs in zip(*turns, strict=True))
+    table("Whole run of the README's example", "SymPy script, ms", "cdtutor, ms", "Ratio", "MB")
+    row("from a cold start", ms(plain), ms(ours), f"{ours / plain:.2f}", f"{memory:.0f}")
+
+
+def solving(folder):
+    table("Solve, 4 / 40 rounds, ms", "API", "Command line", "Page, with its figure")
+    with server() as (post, _):
+        for kind, formula in KINDS.items():
+
+            def fresh(rounds, formula=formula):
+                numbers = dict(zip("abc", random.sample(range(2, 8), 3), strict=True))
+                return {"objective": formula.format(**numbers), "start": "1,2", "rounds": rounds}
+
+            api = [
+                seconds(lambda keys: render(solve(Problem.parse(**keys))), [fresh(n) for _ in range(5)])
+                for n in (4, 40)
+            ]
+            page = [seconds(lambda keys: post("/api/solve", keys), [fresh(n) for _ in range(3)]) for n in (4, 40)]
+            row(kind, ms(*api), ms(*(cdtutor("solve", *flags(fresh(n)))[0] for n in (4, 40))), ms(*page))
+    times = {
+        name: seconds(lambda keys: render(solve(Problem.parse(**keys))), [keys]) for name, (keys, _) in EXAMPLES.items()
+    }
+    table("Large runs", "Seconds", "MB")
+    row(
+        f"slowest of the {len(times)} test examples ({max(times, key=times.get)}), warm",
+        f"{max(times.values()):.2f}",
+        "",
+    )
+    valley = {"objective": "x^2+1.9999xy+y^2", "start": "0,2"}
+    runs = {"20 variables, 100 rounds": quadratic(draw(random, 20), 100) | {"eps": None}} | {
+        f"{n:,} rounds": valley | {"rounds": n} for n in (1000, 10_000)
+    }
+    for name, keys in runs.items():
+        for format in ("markdown", "json"):
+            wall, memory = cdtutor("solve", *flags({k: v for k, v in keys.items() if v}), "--format", format)
+            row(f"{name}, {format}", f"{wall:.2f}", f"{memory:.0f}")
+
+
+def formats(folder):
+    table("Format, 8 / 80 rounds in full, ms", "API", "Command line", "Page download (default detail)")
+    with server() as (post, _):
+        for format, suffix in SUFFIXES.items():
+            file, sizes = (
+                folder / f"a{suffix}",
+                [[quadratic(draw(random, 2), n) | {"eps": None} for _ in range(3)] for n in (8, 80)],
+            )
+            api = [
+                seconds(lambda keys, file=file: save(solve(Problem.parse(**keys)), file, detail="all"), size)
+                for size in sizes
+            ]
+            command = [
+                cdtutor("solve", *flags({k: v for k, v in size[0].items() if v}), "--detail", "all", "-o", file)[0]
+                for size in sizes
+            ]
+            page = [
+                seconds(lambda keys, format=format: post("/download", keys | {"format": format}), size)
+                for size in sizes
+            ]
+            row(format, ms(*api), ms(*command), ms(*page))
+
+
+def homework(f, rounds):
+    hand = random.choice(["plain", "latex", "report", "chinese"])
+    slip = random.randint(1, 8) if random.random() < 0.5 else None
+    return Student(random, f, hand, random.choice([None, 4]) if rounds < 5 else 8, False, slip).work(
+        rounds, Fraction(1, 10**100)
+    )
+
+
+def marking(folder):
+    table("Check, 2 / 20 rounds, ms", "API", "Command line", "Page")
+    cases = [[(quadratic(f := draw(random, 2), n), homework(f, n)) for _ in range(40)] for n in (2, 20)]
+    api = [seconds(lambda case: render(check(Problem.parse(**case[0]), case[1]), "text"), size) for size in cases]
+    command = []
+    for (keys, text), *_ in cases:
+        (folder / "work.txt").write_text(text, "utf-8")
+        command.append(cdtutor("check", keys.pop("objective"), folder / "work.txt", *flags(keys), repeat=3)[0])
+    with server() as (post, _):
+        page = [seconds(lambda case: post("/api/check", case[0] | {"text": case[1]}), size[1:]) for size in cases]
+    row("half of them with a slip", ms(*api), ms(*command), ms(*page))
+    table("Grade", "Seconds", "MB, largest process")
+    f = draw(random, 2)
+    keys = quadratic(f, 2)
+    for count in (300, 3000):
+        (class_folder := folder / str(count)).mkdir()
+        for student in range(count):
+            (class_folder / f"{student}.txt").write_text(homework(f, 2), "utf-8")
+        wall, memory = cdtutor("grade", f.text, class_folder, "-o", folder / f"marks{count}", *flags(keys)[2:])
+        row(f"{count:,} students", f"{wall:.1f}", f"{memory:.0f}")
+
+
+def handouts(folder):
+    table("Handouts and exercises", "Seconds", "MB")
+    for name, arguments in {
+        **{f"the lecture as {file}": ("handout", "-o", file) for file in ("en.pdf", "en.html", "en.tex", "en.docx")},
+        "the lecture as zh.pdf": ("handout", "-o", "zh.pdf", "--lang", "zh"),
+        **{
+            f"{count} variants: {what}": arguments
+            for count in (50, 500)
+            for what, arguments in {
+                "generate": ("generate", "--count", count, "--seed", random.randrange(10**6), "-o", "set.toml"),
+                "answer key": ("solve", "set.toml", "-o", "key.md"),
+                "sheets as PDF": ("handout", "set.toml", "-o", "sheets.pdf"),
+            }.items()
+        },
+    }.items():
+        wall, memory = cdtutor(*arguments, cwd=folder)
+        row(name, f"{wall:.1f}", f"{memory:.0f}")
+
+
+def classroom(folder, clients=50, requests=20):
+    work = [(f := draw(random, 2), [homework(f, 2) for _ in range(requests)]) for _ in range(clients)]
+    with server() as (post, memory):
+        began = time.perf_counter()
+
+        def client(own):
+            (f, texts), phase, results = own, random.random(), []
+            for second, text in enumerate(texts):
+                due = began + phase + second
+                time.sleep(max(due - time.perf_counter(), 0))
+                results.append((post("/api/check", quadratic(f, 2) | {"text": text}), time.perf_counter() - due))
+            return results
+
+        with ThreadPoolExecutor(clients) as threads:
+            statuses, waits = zip(*(result for results in threads.map(client, work) for result in results), strict=True)
+        table(
+            f"{clients} clients, a check a second each",
+            "Errors",
+            "Median, ms",
+            "95th percentile, ms",
+            "MB, all processes",
+        )
+        cuts = quantiles(waits, n=20)
+        row(
+            f"{len(waits):,} requests",
+            sum(status != 200 for status in statuses),
+            ms(cuts[9]),
+            ms(cuts[18]),
+            f"{memory():.0f}",
+        )
+
+
+if __name__ == "__main__":
+    for part in (peers, solving, formats, marking, handouts, classroom):
+        if part.__name__ in sys.argv or not sys.argv[1:]:
+            with TemporaryDirectory() as name:
+                part(Path(name))
