@@ -86,7 +86,7 @@ def peers(folder):
         turns = [[seconds(step, [draw(random, size) for _ in range(10)]) for step in steps.values()] for _ in range(9)]
         plain, whole = (sorted(times)[4] for times in zip(*turns, strict=True))
         own = seconds(derive, [Problem.parse(**quadratic(draw(random, size), 8)) for _ in range(300)])
-        maxima = maxima_seconds([draw(random, size) for _ in range(300)], 8)
+        maxima = maxima_seconds([draw(random, size) for _ in range(100)], 8)
         compared = (
             [ms(maxima), ms(own), f"{maxima / own:.1f}", f"{maxima / whole:.1f}"]
             if maxima

@@ -41,10 +41,10 @@ def sympy_script():
 
 
 def maxima_seconds(quadratics, rounds):
-    """The mean for one problem, timed inside Maxima. None if it is not installed."""
+    """The mean for one problem, timed inside Maxima, in the best of five runs. None if it is not installed."""
     if not shutil.which("maxima"):
         return None
     problems = ", ".join(f"[{f.text}, [{', '.join(f.names)}], {f.start}]" for f in quadratics)
     source = _MAXIMA.format(rounds=rounds, problems=problems)
-    output = subprocess.run(["maxima", "--very-quiet"], input=source, capture_output=True, text=True, check=True).stdout
-    return float(re.search(r"seconds\s+([0-9.]+)", output)[1]) / len(quadratics)
+    outputs = (subprocess.check_output(["maxima", "--very-quiet"], input=source, text=True) for _ in range(5))
+    return min(float(re.search(r"seconds\s+([0-9.]+)", output)[1]) for output in outputs) / len(quadratics)
