@@ -11,8 +11,10 @@ from cdtutor.problems.keys import KEYS
 from cdtutor.problems.sets import read_toml
 
 PIECES = [
-    *"x y x1 x2 a t e pi f phi X X1 X* C S eps 0 1 2 3 1.5 0,5 -7.5 1e9 1e-9 + - * / ^ ^2 ² ( ) [ ] { } | ‖ , ; = ≈ < > ' _ ½ √ ∇ ± → $ & …".split(),
-    *r"sin ln exp max sqrt \frac \\ \alpha \begin{bmatrix} \end{bmatrix} f(a,1) phi(a) phi'(a) (3,1) (3,1.5) df/dx1 ||X2-X0|| a^2-6a+2".split(),
+    *"x y x1 x2 a t e pi f phi X X1 X* C S eps 0 1 2 3 1.5 0,5 -7.5 1e9 1e-9".split(),
+    *"+ - * / ^ ^2 ² ( ) [ ] { } | ‖ , ; = ≈ < > ' _ ½ √ ∇ ± → $ & …".split(),
+    *r"sin ln exp max sqrt \frac \\ \alpha \begin{bmatrix} \end{bmatrix}".split(),
+    *"f(a,1) phi(a) phi'(a) (3,1) (3,1.5) df/dx1 ||X2-X0|| a^2-6a+2".split(),
     *[" ", " ", " = ", "\n", "\t", " so ", "得"],
 ]
 soup = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)

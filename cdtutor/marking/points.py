@@ -256,7 +256,9 @@ def locate(c: Comparer, state: State, claim: Claim, link: Link) -> Iterator[Read
             else ()
         ):
             yield _restated(c, state, claim, link, j).dearer(RESTATED)
-    yield from _further(c, state, claim, link)
+    optimum = run.solution.analysis.optimum
+    if not (claim.subject and claim.subject.label == "*" and optimum and written.matches(optimum.point)):
+        yield from _further(c, state, claim, link)  # naming the optimum shows no round
 
 
 def _out_of_turn(c: Comparer, state: State, claim: Claim, link: Link) -> Iterator[Reading]:

@@ -105,7 +105,12 @@ class Reader:
         return [statement for span in spans for statement in reader._read(span, keep_all=True)]
 
     def _tokens(self, text: str) -> list[Token]:
-        found = decimal_commas(tokens(text, self.vocabulary), vectors=True)
+        # A Chinese comma has its space built in, so it is never a decimal one.
+        spaced = [
+            Token(t.type, t.value, t.start, t.start) if text[t.start : t.end] == "，" else t
+            for t in tokens(text, self.vocabulary)
+        ]
+        found = decimal_commas(spaced, vectors=True)
         depth = 0
         kept: list[Token] = []
         for i, token in enumerate(found):

@@ -238,7 +238,7 @@ class _Table:
         for column in self.columns:
             if column.role or not column.numbers:
                 continue
-            votes = {"value": 0, "test": 0}
+            votes = {"value": 0.0, "test": 0.0}
             for row, point in enumerate(ends):
                 written = column.cells[row].value
                 if point is None or written is None or len(point) != self.size:
@@ -255,6 +255,7 @@ class _Table:
                     continue
                 for role, values in near.items():
                     votes[role] += any(abs(written - x) <= abs(x) / 20 for x in values)
+                    votes[role] += any(abs(written - x) <= abs(x) / 500 for x in values) / 100  # the closer wins a tie
             if by_search or min(column.numbers) < 0:
                 votes["test"] = 0  # steps, which are no stopping test
             best = max(votes, key=lambda role: votes[role])

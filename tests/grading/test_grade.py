@@ -85,7 +85,8 @@ def test_whose_file(path, found):
         {"a.txt": f"第一题\n第 1 轮\n{STALE}第2题\n{SECOND}"},
         {"a.txt": f"f = x1^2 + 2x2^2 - 4x1 - 2x1x2\n{STALE}f(x, y) = x² + y² + xy\n{SECOND}"},
         {
-            "a.tex": f"\\documentclass{{article}}\n\\begin{{document}}\n\\section*{{Exercise 1}}\n{STALE}\\section*{{Exercise 2}}\n{SECOND}\\end{{document}}"
+            "a.tex": f"\\documentclass{{article}}\n\\begin{{document}}\n"
+            f"\\section*{{Exercise 1}}\n{STALE}\\section*{{Exercise 2}}\n{SECOND}\\end{{document}}"
         },
     ],
 )

@@ -69,7 +69,7 @@ def test_sample(case):
         ("f = x1^2 + 2x2^2 - 4x1 + 2x1x2 / x1 = 1 / x2 = -0.5", {}, {1: "setting"}),
         ("x1 = 0.29 / x2 = 0.809", SEVENTHS, {}),
         ("x1 = 0.28 / x2 = 0.81", SEVENTHS, {}),  # cut off
-        ("x1 = 0.2", SEVENTHS, {1: "solving"}),  # cut off at one digit
+        ("x1 = 0.3", SEVENTHS | {"start": [2, -5]}, {1: "solving"}),  # cut off at one digit
         ("x1 ≈ 0", SEVENTHS, {}),
         ("x1 = 0", SEVENTHS, {1: "solving"}),
         ("x1 = 0.29", SEVENTHS | {"places": 3}, {1: "rounding"}),
@@ -185,7 +185,10 @@ def test_excel_and_word():
         book.active.append(row)
     book.save(data)
     assert wrong(checked(text_of(data.getvalue(), "a.xlsx"), rounds=2)) == {4: "value"}
-    source = "Round 1\n\n$\\varphi(\\alpha)=\\alpha^2-6\\alpha+2$\n\nx~1~ = 3\n\n$X=\\begin{bmatrix}3\\\\\\frac{5}{2}\\end{bmatrix}$\n\n| k | x1 | x2 |\n|-|-|-|\n| 2 | 4.5 | 2.25 |"
+    source = (
+        "Round 1\n\n$\\varphi(\\alpha)=\\alpha^2-6\\alpha+2$\n\nx~1~ = 3\n\n"
+        "$X=\\begin{bmatrix}3\\\\\\frac{7}{2}\\end{bmatrix}$\n\n| k | x1 | x2 |\n|-|-|-|\n| 2 | 5.5 | 2.75 |"
+    )
     report = checked(text_of(pandoc(source.encode(), "--to=docx", "--output=-"), "a.docx"), rounds=2)
     assert (wrong(report), report.complete, report.provisional) == ({4: "point"}, True, False)
 
@@ -212,3 +215,10 @@ def test_the_size_limit_from_both_sides():
     assert not checked("words " * 166_666).claims
     with pytest.raises(InputError, match="1 MB"):
         checked("w" * 1_000_001)
+
+
+@pytest.mark.parametrize("comma", [",", "，"])
+@pytest.mark.parametrize("text", ["φ(α)=α²-6α+2,2α-6=0,α=3", "2x1-6=0,x1=3,4x2-6=0,x2=1.5"])
+def test_a_comma_between_equations_is_no_decimal_comma(text, comma):
+    report = checked(text.replace(",", comma))
+    assert (wrong(report), report.provisional) == ({}, False)
