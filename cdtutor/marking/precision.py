@@ -83,10 +83,11 @@ class Written:
         if mine is None or value is None or mine == value:
             return True
         error = value - mine
-        if is_rounded(error) and abs(error) <= _NOISE * max(abs(value), abs(mine), 1e-6):
+        noise = _NOISE * max(abs(value), abs(mine), 1e-6) if is_rounded(error) else ZERO
+        if abs(error) <= noise:
             return True
         low, high = self._ranges[i]
-        return bool(low <= error <= high)
+        return bool(low - noise <= error <= high + noise)  # noise must not decide a value rounded from halfway
 
     @cached_property
     def _ranges(self) -> list[tuple[Number, Number]]:
