@@ -49,6 +49,10 @@ def generate(
     comment += f" --rounds {recipe.rounds}{' --converge' * converge} --seed {seed}"
     text = exercises.as_toml(exercises.generate(recipe, students, questions, seed), comment)
     if output:
+        if output.suffix.lower() != ".toml":
+            raise InputError("generate.not-toml", name=output.name)
+        if output.is_file() and output.read_bytes().splitlines() != text.encode().splitlines():
+            raise InputError("generate.would-replace", name=output.name)  # the class is marked against that set
         files.write(output, text, shared.sources(roster))
     else:
         click.echo(text, nl=False)

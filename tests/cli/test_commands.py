@@ -79,3 +79,12 @@ def test_what_is_not_needed_is_not_imported(arguments, module):
         check=True,
     )
     assert "click" in run.stderr and f" {module}" not in run.stderr
+
+
+def test_generate_never_replaces_another_set(cli, tmp_path):
+    target = tmp_path / "set.toml"
+    cli("generate", "--seed", "1", "-o", str(target))
+    first = target.read_bytes()
+    cli("generate", "--seed", "2", "-o", str(target), status=2)
+    cli("generate", "-o", str(tmp_path / "set.pdf"), status=2)
+    assert target.read_bytes() == first and not (tmp_path / "set.pdf").exists()
