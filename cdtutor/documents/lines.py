@@ -1,13 +1,15 @@
 """Breaking displayed mathematics into lines that fit the page."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from cdtutor.errors import columns
-from cdtutor.notation.latex import width
+from cdtutor.notation.latex import width, widths
 
-_LATEX_BREAKS = re.compile(r"[{}]| (?=[-+] |\\cdot )|(?<=,) |(?<=\))(?=\(|\\Bigl\()")
-_PLAIN_BREAKS = re.compile(r" (?=[−+] )|(?<=,) ")
+_TERMS = re.compile(r"(?= [-−+] )")
+_LATEX_BREAKS = re.compile(r"(?= [-+] | \\cdot )|(?<=,)(?= )|(?<=\))(?=\(|\\Bigl\()")
+_PLAIN_BREAKS = re.compile(r"(?= [−+] )|(?<=,)(?= )")
+_AS_BRACES = bytes.maketrans(b"([)]", b"{{}}")
 _SIZED = re.compile(r"\\(left|right)(?![a-z])")
 _TERMINAL = 20  # more columns than a page has digits
 
@@ -30,26 +32,21 @@ def rows(links: Sequence[str], line: int, latex: bool) -> list[Row]:
     whole = " ".join(links)
     if len(whole) <= line:
         return [(whole, "")]
-    measure, line = (width, line) if latex else (columns, line + _TERMINAL)
-    if len(whole) < line + 35 and measure(whole) <= line:
-        return [(whole, "")]
-    sizes = list(map(measure, links))
+    sizes, line = (widths(links), line) if latex else (_columns(links), line + _TERMINAL)
     if sum(sizes) + len(sizes) <= line + 1:
         return [(whole, "")]
     start = len(links) > 1 and sizes[0] <= line // 3
-    head = links[0] if start else ""
     used = room = line - sizes[0] * start - 1
-    result: list[Row] = []
-    for link, size in zip(links[start:], sizes[start:], strict=True):
-        if (used := used + size + 1) <= room:
-            result[-1] = (result[-1][0], f"{result[-1][1]} {link}")
-        elif (used := size) <= room:
-            result.append(("" if result else head, link))
+    lines: list[str] = []
+    for i in range(start, len(links)):
+        if (used := used + sizes[i] + 1) <= room:
+            lines[-1] += " " + links[i]
+        elif (used := sizes[i]) <= room:
+            lines.append(links[i])
         else:
-            first, *others = _wrap(link, room - 4, measure, latex)
-            result.append(("" if result else head, first))
-            result += [("", (r"\quad {}" if latex else "    ") + part) for part in others]
-    return result
+            first, *others = _wrap(links[i], room - 4, latex)
+            lines += [first, *[(r"\quad {}" if latex else "    ") + part for part in others]]
+    return list(zip([links[0] if start else "", *[""] * len(lines)], lines, strict=False))
 
 
 def stacked(chains: Sequence[Sequence[str]], line: int, latex: bool) -> list[Row]:
@@ -60,19 +57,41 @@ def stacked(chains: Sequence[Sequence[str]], line: int, latex: bool) -> list[Row
     return [("", f"{left} {right}".strip()) for links in chains for left, right in rows(links, line, latex)]
 
 
-def _wrap(text: str, room: int, measure: Callable[[str], int], latex: bool) -> list[str]:
-    text = breakable(text) if latex else text
-    pieces, depth, start = [], 0, 0
-    for match in (_LATEX_BREAKS if latex else _PLAIN_BREAKS).finditer(text):
-        depth += (match[0] == "{") - (match[0] == "}")
-        if not depth and match[0] != "}":
-            pieces.append(text[start : match.start()])
-            start = match.start()
+def _columns(texts: Sequence[str]) -> list[int]:
+    return list(map(columns, texts))
+
+
+def _wrap(text: str, room: int, latex: bool) -> list[str]:
+    """Lines break between terms, and inside a bracket only if it is too long for a line of its own."""
+    measure, breaks = (widths, _LATEX_BREAKS) if latex else (_columns, _PLAIN_BREAKS)
+    terms = _balanced(_TERMS.split(breakable(text) if latex else text), _AS_BRACES)
+    sizes = measure(terms)
+    if max(sizes) > room:
+        terms = [
+            piece
+            for term, size in zip(terms, sizes, strict=True)
+            for piece in (_balanced(breaks.split(term)) if size > room else [term])
+        ]
+        sizes = measure(terms)
     lines, used = [""], 0
-    for piece in (*pieces, text[start:]):
-        if used + (size := measure(piece)) > room and used > 2:
+    for term, size in zip(terms, sizes, strict=True):
+        if used + size > room and used > 2:
             lines.append("")
             used = 0
-        lines[-1] += piece
+        lines[-1] += term
         used += size
     return [line.strip() for line in lines]
+
+
+def _balanced(pieces: Sequence[str], as_braces: bytes | None = None) -> list[str]:
+    """The pieces, joined again wherever they were cut inside braces, or inside what counts as braces."""
+    joined: list[str] = []
+    depth = 0
+    for piece in pieces:
+        if depth:
+            joined[-1] += piece
+        else:
+            joined.append(piece)
+        marks = piece.encode().translate(as_braces)
+        depth += marks.count(b"{") - marks.count(b"}")
+    return joined

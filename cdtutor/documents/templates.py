@@ -1,7 +1,7 @@
 """Loading the templates and the wording of one format and language, with a teacher's overrides on top."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from string import Formatter
@@ -10,6 +10,7 @@ from zlib import crc32
 
 import jinja2
 from jinja2.ext import Extension
+from jinja2.runtime import Context
 
 from cdtutor.documents.escaping import ESCAPES
 from cdtutor.documents.filters import FILTERS
@@ -108,6 +109,14 @@ class _Unindent(Extension):
         return re.sub(r"(?m)^ +", "", source) if name and name.startswith("documents/") else source
 
 
+class _Context(Context):
+    """No word of the vocabulary wants Jinja's context, and asking each costs more than calling it."""
+
+    def call(self, word: Callable[..., Any], /, *args: Any, _loop_vars: object = None, **kwargs: Any) -> Any:
+        kwargs.pop("_block_vars", None)
+        return word(*args, **kwargs)
+
+
 def _environment(folder: Path | None) -> jinja2.Environment:
     def source(name: str) -> tuple[str, str, None]:
         places = (folder / name, folder / Path(name).name) if folder else ()
@@ -127,6 +136,7 @@ def _environment(folder: Path | None) -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    environment.context_class = _Context
     environment.globals = {"pad": PAD, "safe": Safe, "range": range}
     environment.filters |= FILTERS
     return environment

@@ -1,6 +1,7 @@
 """Mathematics as LaTeX, using only commands that TeX, GitHub, KaTeX, pandoc and math-core all take."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from cdtutor.notation.printer import ATOM, FRACTION, POWER, Printer, Text, base_and_index
@@ -9,8 +10,9 @@ from cdtutor.notation.tree import ALPHA
 
 _WIDEST_UNBREAKABLE = 45  # TeX cannot break a line inside a fraction, a root or an exponent
 _NUMERIC_FRACTION = re.compile(r"\\frac\{([0-9]+)\}\{([0-9]+)\}(?=$| [-+])")
-_STACKED = re.compile(r"\\frac\{([0-9]+)\}\{([0-9]+)\}")
-_SPELT_OUT = re.compile(r"\\(?:sin|cos|tan|ln|exp|max|min|arctan|pi)")
+_ALIKE = bytes.maketrans(b"123456789-", b"000000000+")  # equally wide, so that most shapes have been measured before
+_STACKED = re.compile(rb"\\frac\{(0+)\}\{(0+)\}")
+_SPELT_OUT = re.compile(rb"\\(?:sin|cos|tan|ln|exp|max|min|arctan|pi)")
 
 
 class LatexPrinter(Printer):
@@ -86,13 +88,23 @@ class LatexPrinter(Printer):
 
 
 def width(latex: str) -> int:
-    """About how many digits wide this is when typeset. Most commands are four letters longer than they are wide."""
-    size = len(latex.encode().translate(None, b"_^{}\x01")) - 4 * latex.count("\\")
-    if r"\frac" in latex:
-        size -= 2 * latex.count(r"\left")
-        for top, bottom in _STACKED.findall(latex):
+    """About how many digits wide this is when typeset."""
+    return _width(latex.encode().translate(_ALIKE))
+
+
+def widths(texts: Sequence[str]) -> list[int]:
+    return list(map(_width, "\n".join(texts).encode().translate(_ALIKE).split(b"\n")))
+
+
+@lru_cache(maxsize=8192)
+def _width(shape: bytes) -> int:
+    """Most commands are four letters longer than they are wide."""
+    size = len(shape.translate(None, b"_^{}\x01")) - 4 * shape.count(b"\\")
+    if rb"\frac" in shape:
+        size -= 2 * shape.count(rb"\left")
+        for top, bottom in _STACKED.findall(shape):
             size -= min(len(top), len(bottom))
-    return size + 4 * len(_SPELT_OUT.findall(latex))
+    return size + 4 * len(_SPELT_OUT.findall(shape))
 
 
 def _is_wide(latex: str) -> bool:
