@@ -1,7 +1,7 @@
 """The two line searches that do not solve φ′ = 0: golden section, and a Lipschitz step."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gmpy2 import mpfr, mpq
 
@@ -17,8 +17,7 @@ _SUSPICIOUS = 12  # probes; a φ that is still falling may never stop
 Probe = tuple[Number, Number]  # α, and φ's height there
 
 
-@dataclass(frozen=True, slots=True)
-class Shrinking:
+class Shrinking(NamedTuple):
     """One row of the golden-section table."""
 
     low: Number
@@ -27,8 +26,7 @@ class Shrinking:
     right: Probe
 
 
-@dataclass(frozen=True, slots=True)
-class GoldenSection:
+class GoldenSection(NamedTuple):
     """α is the midpoint of `last`, unless f would not fall: then `reason` is `stays`."""
 
     alpha: Number
@@ -39,8 +37,7 @@ class GoldenSection:
     last: tuple[Number, Number]
 
 
-@dataclass(frozen=True, slots=True)
-class LipschitzStep:
+class LipschitzStep(NamedTuple):
     """α = here − slope/constant, or the bound that this would pass: then `reason` is `clipped`."""
 
     alpha: Number

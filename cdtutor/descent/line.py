@@ -1,13 +1,12 @@
 """The line that one search runs along, and what α means on it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from cdtutor.notation.numbers import INFINITY, ZERO, Number, Point, is_rounded, minus, total
 from cdtutor.problems.problem import Problem
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """X(α) = origin + α·direction, for low ≤ α ≤ high. The search starts from X(here)."""
 
     origin: Point

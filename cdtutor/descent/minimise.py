@@ -1,7 +1,7 @@
 """Choosing α. A line search finds a minimum, not a root of φ′."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from cdtutor.descent.polynomial import Polynomial
 from cdtutor.descent.restriction import Candidate, Restriction, Survey
@@ -13,8 +13,7 @@ _MANY = 24
 _PROOF_TOLERANCE = 1e-12  # intervals are floats
 
 
-@dataclass(frozen=True, slots=True)
-class Minimum:
+class Minimum(NamedTuple):
     """Where φ is least, and why. `alpha` is None if it has no minimum.
 
     Global: `parabola`, `flat`, `convex`, `lowest`. Local: `downhill` (as asked), `no-global`, `unproved`.
@@ -45,12 +44,12 @@ class Minimum:
 
 def minimise(phi: Restriction, *, local: bool = False) -> Minimum:
     line = phi.line
-    if isinstance(phi, Polynomial) and phi.degree <= 2:
-        if phi.degree == 0:
+    if isinstance(phi, Polynomial) and (degree := phi.degree) <= 2:
+        if degree == 0:
             return Minimum(line.here, "flat")
         a = phi.varying[0]
         # A symbolic curvature was shown to be positive before the run began.
-        if phi.degree == 2 and (is_symbolic(a) or a > 0):
+        if degree == 2 and (is_symbolic(a) or a > 0):
             vertex = phi.vertex
             if is_symbolic(vertex) or line.low <= vertex <= line.high:
                 return Minimum(vertex, "parabola")

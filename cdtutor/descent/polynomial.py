@@ -1,7 +1,7 @@
 """The restriction of a polynomial objective, as SymPy's dense polynomials over the rationals."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from gmpy2 import mpfr, mpq
 from sympy import QQ
@@ -16,8 +16,7 @@ from cdtutor.notation.numbers import INFINITY, ZERO, Number, all_exact, is_finit
 from cdtutor.problems.objective import Monomial, Objective, evaluate, terms
 
 
-@dataclass(frozen=True, slots=True)
-class Polynomial:
+class Polynomial(NamedTuple):
     """φ(α) = varying(α) + constant.
 
     `varying` is rational even at a rounded point, where it is not `exact`: rounding it would split a multiple root.
@@ -30,7 +29,7 @@ class Polynomial:
 
     @property
     def degree(self) -> int:
-        return max(len(self.varying) - 1, 0)
+        return len(self.varying) - 1 if self.varying else 0
 
     def coefficients(self, order: int = 0) -> list[Number]:
         """Those of φ or of a derivative, from the highest power down."""

@@ -1,6 +1,6 @@
 """One line search, valid at any point: restrict, minimise, move. Everything else is built on it."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from gmpy2 import mpfr, mpq
 
@@ -21,8 +21,7 @@ Phi = Polynomial | General
 Choice = Minimum | GoldenSection | LipschitzStep
 
 
-@dataclass(frozen=True, slots=True)
-class Search:
+class Search(NamedTuple):
     """From `start` along the problem's direction of that index, to `point`, where f is `value`.
 
     If φ has no minimum, `point` and `value` are None. `shortened` says that a fraction grew too long here.
@@ -54,12 +53,10 @@ def search(problem: Problem, point: Point, direction: int, meaning: str | None =
         if (alpha := choice.alpha) is None:
             return Search(direction, point, phi, choice, None, None)
         reached = point if alpha is line.here else move(problem, line, alpha)
-        shortened = not problem.objective.symbols and any(
-            type(x) is mpq and bits(x) > LONGEST_FRACTION for x in reached
-        )
-        if shortened:
-            choice = replace(choice, alpha=(alpha := mpfr(alpha)))
-            reached = tuple(mpfr(x) if type(x) is mpq and bits(x) > LONGEST_FRACTION else x for x in reached)
+        moved = reached if line.axis is None else reached[line.axis : line.axis + 1]
+        if shortened := not problem.objective.symbols and any(map(_is_too_long, moved)):
+            choice = choice._replace(alpha=(alpha := mpfr(alpha)))
+            reached = tuple(mpfr(x) if _is_too_long(x) else x for x in reached)
         if is_rounded(alpha):
             reached = tuple(mpfr(0) if is_rounded(x) and abs(x) < _SMALLEST else x for x in reached)
         value = (
@@ -68,6 +65,10 @@ def search(problem: Problem, point: Point, direction: int, meaning: str | None =
             else problem.objective(reached)
         )
         return Search(direction, point, phi, choice, reached, value, shortened)
+
+
+def _is_too_long(x: Number) -> bool:
+    return type(x) is mpq and bits(x) > LONGEST_FRACTION
 
 
 def restrict(problem: Problem, line: Line) -> Phi:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from time import process_time
+from typing import NamedTuple
 
 from gmpy2 import mpq
 
@@ -23,8 +24,7 @@ MAX_SECONDS = 30
 _RUNAWAY = mpq(10) ** MAX_DIGITS
 
 
-@dataclass(frozen=True, slots=True)
-class Round:
+class Round(NamedTuple):
     """`test` is None if the round was cut short: a search found no minimum, or the point ran away."""
 
     searches: tuple[Search, ...]

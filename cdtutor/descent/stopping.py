@@ -1,6 +1,6 @@
 """The test at the end of a round. While the points are exact, so is the decision."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from cdtutor.descent.search import search, steepness
 from cdtutor.notation.numbers import INFINITY, ZERO, Number, Point, distance, is_symbolic, minus, root
@@ -9,8 +9,7 @@ from cdtutor.problems.problem import Problem
 _ROOTS = ("displacement", "gradient")
 
 
-@dataclass(frozen=True, slots=True)
-class Measure:
+class Measure(NamedTuple):
     """The size of `parts`: the displacement's coordinates, the change in f, or the gradient. A symbol has none."""
 
     kind: str
@@ -32,8 +31,7 @@ class Measure:
         return self.kind in _ROOTS
 
 
-@dataclass(frozen=True, slots=True)
-class StoppingTest:
+class StoppingTest(NamedTuple):
     """`small` is None if there is no ε. `movable` is a direction that could still move, and how far."""
 
     measure: Measure

@@ -1,6 +1,7 @@
 """Symbols, numbers and chains of relations, for one problem in one format."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from gmpy2 import mpq
 
@@ -45,7 +46,7 @@ class Maths:
         self.phis = [Math(f"{self.phi}{self.decimals.primes(order)}({self.alpha})") for order in range(3)]
         typed = problem.objective.typed
         self._terms = [
-            (term, tuple(names(term)), dict[object, str]())
+            (term, itemgetter(*names(term) & set(problem.variables) or problem.variables), dict[object, str]())
             for term in (typed.terms if isinstance(typed, Sum) else (typed,))
         ]
 
@@ -73,7 +74,10 @@ class Maths:
 
     def given(self, value: Number) -> str:
         """A number of the problem's own, such as ε, which must not be rounded."""
-        return (self.printer(Numerals(0, 200)) if ends_within(value, 200) else self.exactly).number(value)[0]
+        if not ends_within(value, 200):
+            return self.exactly.number(value)[0]
+        short = self.decimals.number(value)[0]  # 10⁻³⁰, and not thirty zeros
+        return self.printer(Numerals(0, 200)).number(value)[0] if ROUNDED in short else short
 
     def coordinates(self, point: Sequence[Number], printer: Printer) -> str:
         return ", ".join([printer.number(x)[0] for x in point])
@@ -86,8 +90,7 @@ class Maths:
         """f with these put in. From one search to the next, most of its terms stay as they were."""
         texts: list[str] = []
         for term, used, known in self._terms:
-            key = (printer.alpha, *map(given.get, used))
-            if (text := known.get(key)) is None:
+            if (text := known.get(key := used(given))) is None:
                 text = known[key] = printer.put_in(term, given, first=not texts)
             texts.append(text)
         return printer.joined(texts)

@@ -34,6 +34,9 @@ class WorkedRound:
         )
         self.shape = self.decision
 
+    def k(self) -> int:
+        return self.label
+
     def start(self) -> Math:
         m = self.m
         before = m.label(len(self.problem.order), self.label - 1) if self.index else m.label(None, 0)

@@ -1,7 +1,7 @@
 """Loading the templates and the wording of one format and language, with a teacher's overrides on top."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from string import Formatter
@@ -13,15 +13,17 @@ from jinja2.ext import Extension
 from jinja2.runtime import Context
 
 from cdtutor.documents.escaping import ESCAPES
-from cdtutor.documents.filters import FILTERS
+from cdtutor.documents.filters import FILTERS, latex_inline, mathml, paired_bars
 from cdtutor.documents.forms import Form
 from cdtutor.documents.lines import Row
 from cdtutor.errors import InputError
 from cdtutor.files import read_text
+from cdtutor.notation.printer import ROUNDED
 from cdtutor.wording import TEMPLATES, catalogue, sentences
 
 PAD = "\0"  # beside inline mathematics in Markdown: a space, unless something there already serves as one
 _HOLE = "\x04"
+_RESPELL: dict[str, Callable[[str], str]] = {"latex": latex_inline, "html": mathml, "pandoc": paired_bars}
 
 
 class Safe(str):
@@ -38,7 +40,9 @@ class Library:
         self.macros = macros
         # A language that spaces its words already has a space beside its mathematics.
         self.delimiters: list[str] = macros.inline(_HOLE).strip(PAD * bool(self.wording["common:space"])).split(_HOLE)
+        self.respell = _RESPELL.get(format)
         self.forms: dict[object, Form] = {}
+        self._converts = format in ("html", "pandoc")  # their macros convert the mathematics itself
         self._displays: dict[object, str] = {}
 
     def template(self, name: str) -> jinja2.Template:
@@ -49,8 +53,17 @@ class Library:
                 file=error.filename
             ) from None
 
+    def inline(self, math: str) -> str:
+        math = math.replace(ROUNDED, "")
+        return (self.respell(math) if self.respell else math).join(self.delimiters)
+
+    def listed(self, formulas: Iterable[str]) -> str:
+        return self.wording["common:comma"].join(map(self.inline, formulas))
+
     def display(self, rows: Sequence[Row]) -> str:
-        """Displays with as many rows, and heads as long, are laid out alike, so the macro runs once for them all."""
+        """Displays with as many rows, and the same head, are laid out alike, so the macro runs once for them all."""
+        if self._converts:
+            return str(self.macros.display([[side.replace(ROUNDED, "") for side in row] for row in rows]))
         head, first = rows[0]
         key = (len(rows), head) if first else None
         if (layout := self._displays.get(key)) is None:
@@ -58,7 +71,7 @@ class Library:
             layout = self.macros.display(holes).replace("%", "%%").replace(_HOLE, "%s")
             if len(self._displays) < 1000:
                 self._displays[key] = layout
-        return layout % (tuple([right for _, right in rows]) if first else (head,))
+        return layout % (tuple([right for _, right in rows]) if first else head)
 
 
 def library(format: str, lang: str, folder: Path | None) -> Library:
@@ -137,6 +150,6 @@ def _environment(folder: Path | None) -> jinja2.Environment:
         auto_reload=False,
     )
     environment.context_class = _Context
-    environment.globals = {"pad": PAD, "safe": Safe, "range": range}
+    environment.globals = {"pad": PAD, "safe": Safe, "range": range, "zip": zip}
     environment.filters |= FILTERS
     return environment

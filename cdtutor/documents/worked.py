@@ -1,5 +1,7 @@
 """The mathematics of a whole worked solution: which rounds are shown, the table, the answer and the analysis."""
 
+from collections.abc import Sequence
+
 from gmpy2 import mpq
 
 from cdtutor.descent.polynomial import Polynomial
@@ -64,6 +66,12 @@ class Worked:
             for i, search in enumerate(self.solution.rounds[index].searches, 1)
         ]
 
+    def shown_rounds(self) -> list[WorkedRound]:
+        return list(map(self.round, self.shown))
+
+    def shown_steps(self) -> list[Step]:
+        return [step for index in self.shown for step in self.steps(index)]
+
     def marks(self, kind: str, k: int, number: int | None = None) -> list[Item]:
         """What is awarded at this place. A later round's mark stands at its last result."""
         index = k - self.options.first_round
@@ -90,7 +98,7 @@ class Worked:
     def formula(self) -> Math:
         return self.m.equation("f", self.m.exactly.show(self.problem.objective.typed))
 
-    def table(self) -> tuple[list[Math], list[list[object]], bool]:
+    def table(self) -> tuple[list[Math], list[Sequence[object]], bool]:
         """The head, the rows, and whether any number in them is rounded."""
         m, rounds = self.m, self.solution.rounds
         indices = list(range(len(rounds) - (rounds[-1].test is None)))
@@ -99,21 +107,18 @@ class Worked:
         padded = m.printer(Numerals(0, self.options.digits, padded=True))
         printer = m.printer_for([x for i in reversed(indices) for x in rounds[i].point])
         printer = padded if printer is m.decimals else printer
-        end, rows, rounded = m.label(self.size, "k"), list[list[object]](), False
-        for i in indices:
-            point = printer.brackets(m.coordinates(rounds[i].point, printer))
-            measure = "" if m.symbolic else self.round(i).compared(padded)
-            value = printer.number(rounds[i].searches[-1].value)[0]
-            rounded = rounded or ROUNDED in point + measure + value
-            rows.append(
-                [self.k(i), Math(point), Math(measure), Math(value)]
-                if measure
-                else [self.k(i), Math(point), Math(value)]
-            )
-        head = [Math("k"), Math(end), *[self.statement.measure()] * (not m.symbolic), Math(f"f({end})")]
+        end = m.label(self.size, "k")
+        columns = {
+            end: [printer.brackets(m.coordinates(rounds[i].point, printer)) for i in indices],
+            self.statement.measure(): [] if m.symbolic else [self.round(i).compared(padded) for i in indices],
+            f"f({end})": [printer.number(rounds[i].searches[-1].value)[0] for i in indices],
+        }
+        head = [Math("k"), *[Math(name) for name, cells in columns.items() if cells]]
+        body = [map(Math, cells) for cells in columns.values() if cells]
+        rows: list[Sequence[object]] = list(zip(map(self.k, indices), *body, strict=True))
         if is_long:
             rows.insert(10, [Math(r"\vdots" if m.latex else "⋮")] * len(head))
-        return head, rows, rounded
+        return head, rows, any(ROUNDED in "".join(cells) for cells in columns.values())
 
     def answer(self) -> list[Row]:
         m, solution = self.m, self.solution

@@ -3,11 +3,12 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import jinja2
 
-from cdtutor.documents import filters
 from cdtutor.documents.candidates import Comparison
 from cdtutor.documents.escaping import ESCAPES
 from cdtutor.documents.forms import Blank, Fillable, Form
@@ -19,14 +20,8 @@ from cdtutor.errors import InputError
 from cdtutor.notation.printer import ROUNDED
 
 _NEEDLESS_PAD = re.compile(r"\0(?:(?<![^\n]\0)|(?=[\n.,;:)]|\Z))")
-_INLINE: dict[str, Callable[[str], str]] = {
-    "latex": filters.latex_inline,
-    "html": filters.mathml,
-    "pandoc": filters.paired_bars,
-}
-_VOCABULARY = (
-    "say join sentences heading paragraph strong code display items table marked figure form bookmark room page_break"
-)
+_VOCABULARY = """say join sentences heading paragraph strong code display items table marked figure form forms
+bookmark room page_break""".split()
 _MOST_FORMS = 2000
 _ACCOUNTS = {"compare": Comparison, "golden": golden, "lipschitz": lipschitz}
 
@@ -43,10 +38,8 @@ class Writer:
         self.common: dict[str, str] = {}  # slots that every sentence may use
         self._library = library(self.format, options.lang, options.templates)
         self.macros, self._wording = self._library.macros, self._library.wording
-        self._open, self._close = self._library.delimiters
-        self._spell = _INLINE.get(self.format)
         self._space = self._wording["common:space"]
-        self._vocabulary = {word: getattr(self, word) for word in _VOCABULARY.split()} | _ACCOUNTS
+        self._vocabulary = {word: getattr(self, word) for word in _VOCABULARY} | _ACCOUNTS
         self._figures = 0
 
     def render(self, name: str, **context: object) -> Safe:
@@ -58,24 +51,31 @@ class Writer:
                 raise
             raise InputError("output.override", cause=error).at(file=str(self.options.templates)) from None
 
-    def form(self, name: str, subject: Fillable, **context: object) -> str:
-        """The template of this name, which knows its subject as `it`.
+    def form(self, name: str, subject: Fillable, **context: int) -> str:
+        return self.forms(name, [subject], **context)[0]
+
+    def forms(self, name: str, subjects: Sequence[Fillable], w: object = None, **context: int) -> list[str]:
+        """The template of this name for each subject, which it knows as `it`.
 
         A teacher's own template may read anything, and marks differ from step to step, so those are run each time.
         """
-        if subject.shape is None or self.options.templates or self.options.marks:
-            return self.render(name, it=subject, **context)
-        key = (
-            name,
-            subject.shape,
-            self.common["alpha"],
-            *(value for value in context.values() if isinstance(value, int)),
-        )
-        if (form := self._library.forms.get(key)) is None:
-            if len(self._library.forms) > _MOST_FORMS:
-                return self.render(name, it=subject, **context)
-            form = self._library.forms[key] = Form(lambda it: self.render(name, it=it, **context), subject, Writer)
-        return form.filled(self, subject)
+        texts: list[str] = []
+        for shape, group in groupby(subjects, attrgetter("shape")):
+            alike = list(group)
+            if shape is None or self.options.templates or self.options.marks:
+                texts += [self.render(name, it=subject, w=w, **context) for subject in alike]
+            else:
+                texts += self._form(name, alike[0], context).filled(alike)
+        return texts
+
+    def _form(self, name: str, subject: Fillable, context: dict[str, int]) -> Form:
+        library, key = self._library, (name, subject.shape, self.common["alpha"], *context.values())
+        if (form := library.forms.get(key)) is None:
+            setters: dict[str, Any] = {"inline": library.inline, "listed": library.listed, "display": library.display}
+            form = Form(lambda it: self.render(name, it=it, **context), subject, setters)
+            if len(library.forms) < _MOST_FORMS:
+                library.forms[key] = form
+        return form
 
     def document(self, title: str, body: str, byline: Sequence[str] = ()) -> str:
         lines = [self.text(line) for line in byline if line]
@@ -88,11 +88,17 @@ class Writer:
     def text(self, part: Any) -> str:
         kind = type(part)
         if kind is Math:
-            math = part.replace(ROUNDED, "")
-            return f"{self._open}{self._spell(math) if self._spell else math}{self._close}"
+            return self._library.inline(part)
         if kind is Safe or kind is int:
             return str(part)
-        return part.set_by("text") if kind is Blank else self.escape(str(part))
+        if kind is Blank:
+            return self._blank(part)
+        return self.escape(str(part))
+
+    def _blank(self, blank: Blank) -> str:
+        if blank.is_count:
+            return blank.set_by("")
+        return blank.set_by("inline") if self._library.respell else self._library.inline(blank.set_by(""))
 
     def say(self, key: str, /, **slots: object) -> Safe:
         """The sentence `topic:name`, with its slots filled."""
@@ -101,7 +107,7 @@ class Writer:
 
     def join(self, parts: Iterable[object], separator: str = "common:comma") -> Safe:
         return Safe(
-            parts.set_by("join") if type(parts) is Blank else self._wording[separator].join(map(self.text, parts))
+            parts.set_by("listed") if type(parts) is Blank else self._wording[separator].join(map(self.text, parts))
         )
 
     def sentences(self, *parts: object) -> Safe:
@@ -123,10 +129,6 @@ class Writer:
     def display(self, rows: Sequence[Row] | Blank) -> str:
         if isinstance(rows, Blank):
             return rows.set_by("display")
-        if self.format in ("html", "pandoc"):  # their macros convert the mathematics itself
-            return str(
-                self.macros.display([(left.replace(ROUNDED, ""), right.replace(ROUNDED, "")) for left, right in rows])
-            )
         return self._library.display(rows).replace(ROUNDED, "")
 
     def items(self, entries: Iterable[object], numbered: bool = False) -> Safe:

@@ -1,6 +1,6 @@
 """A φ or φ′, the solver's or the student's, in the one form that the solver's stages can be rerun on."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from gmpy2 import mpfr, mpq
@@ -9,6 +9,7 @@ from sympy.polys.densetools import dup_diff, dup_integrate
 
 from cdtutor.descent.curve import Curve
 from cdtutor.descent.general import General
+from cdtutor.descent.inexact import LipschitzStep
 from cdtutor.descent.line import Line
 from cdtutor.descent.minimise import Minimum
 from cdtutor.descent.polynomial import Polynomial
@@ -99,7 +100,7 @@ class Function:
         if isinstance(self.phi, General):
             return self.phi
         f = Objective(self.node, self.node, (ALPHA,), {}, {}, None, None)
-        return General(f, replace(self.line, origin=(ZERO,), direction=(ONE,), axis=0))
+        return General(f, self.line._replace(origin=(ZERO,), direction=(ONE,), axis=0))
 
     @cached_property
     def forms(self) -> list["Function"]:
@@ -178,4 +179,4 @@ class Function:
         listed = [
             c.alpha for part in (survey.parts if survey else ()) for c in part if c.kind not in ("limit", "probe")
         ]
-        return listed + ends + ([choice.unclipped] if hasattr(choice, "unclipped") else self.roots)
+        return listed + ends + ([choice.unclipped] if isinstance(choice, LipschitzStep) else self.roots)

@@ -42,13 +42,12 @@ class LatexPrinter(Printer):
         return rf"\left[{items}\right]^T" if r"\frac" in items else f"[{items}]^T"
 
     def is_loose(self, number: str) -> bool:
-        return not number.startswith(r"\frac") and (r"\times" in number or "/" in number)
+        return (r"\times" in number or "/" in number) and not number.startswith(r"\frac")
 
     def between(self, left: str, right: str) -> str:
-        first = right[0]
-        if first.isalpha():
+        if right[0].isalpha():
             return " " if left[-1].isalpha() or left[-2:-1] in ("_", "^") else ""
-        return r" \cdot " if first.isdigit() or right.startswith(r"\frac") else ""
+        return r" \cdot " if right[0] in "0123456789" or right[:5] == r"\frac" else ""
 
     def numeric_fraction(self, top: str, bottom: str) -> str:
         return rf"\frac{{{top}}}{{{bottom}}}"

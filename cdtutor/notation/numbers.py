@@ -46,7 +46,7 @@ def is_rounded(value: Number) -> bool:
 
 
 def is_symbolic(value: Number) -> bool:
-    return hasattr(value, "numer")
+    return type(value) is not mpq and hasattr(value, "numer")
 
 
 def all_exact(values: Iterable[Number]) -> bool:
@@ -59,7 +59,8 @@ def is_finite(value: Number) -> bool:
 
 def bits(value: Number) -> int:
     """The length of a fraction: that of its longer part."""
-    return int(max(value.numerator.bit_length(), value.denominator.bit_length()))
+    length: int = (abs(value.numerator) | value.denominator).bit_length()
+    return length
 
 
 def total(terms: Sequence[Number]) -> Number:

@@ -38,7 +38,7 @@ class Numerals(NamedTuple):
         else:
             top, bottom = size.as_integer_ratio()
         whole, rest = divmod(top * _POWERS[places], bottom)
-        if rest and whole < _POWERS[significant - 1]:
+        if whole < _POWERS[significant - 1] and rest:
             if top * _POWERS[_MOST_ZEROS] < bottom:
                 return self._scientific(size, exact)
             while rest and whole < _POWERS[significant - 1]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from gmpy2 import mpq
 from lark import Lark, Transformer, UnexpectedToken
@@ -73,7 +73,8 @@ def _check_depth(tree: Node) -> None:
         raise InputError("limit.nesting", limit=MAX_NESTING)
 
 
-class _Part(NamedTuple):
+@dataclass(slots=True)
+class _Part:
     """A subtree, with what the rules for ambiguity need to know of how it was written."""
 
     node: Node
@@ -127,20 +128,20 @@ class _Builder(Transformer[Token, _Part]):
         terms = [Negative(part.node) if sign.type == "MINUS" else part.node for sign, part in signed]
         return _Part(Sum((items[0].node, *terms)), items[0].start)
 
-    def sign(self, items: list[Any]) -> _Part:
+    def signed(self, items: list[Any]) -> _Part:
         sign, part = items
         return _Part(Negative(part.node) if sign.type == "MINUS" else part.node, sign.start, part.ends_in_digit)
 
-    signed_exponent = sign
-
     def signed_run(self, items: list[Any]) -> list[_Part]:
         sign, (first, *rest) = items
-        return [self.sign([sign, first]), *rest]
+        return [self.signed([sign, first]), *rest]
 
     def term(self, items: list[Any]) -> _Part:
+        if len(items) == len(items[0]) == 1:
+            return _Part(items[0][0].node, items[0][0].start)
         factors: list[Node] = [part.node for part in items[0]]
         for operator, run in zip(items[1::2], items[2::2], strict=True):
-            first, *rest = (part.node for part in run)
+            first, *rest = [part.node for part in run]
             if operator.type == "TIMES":
                 factors += [first, *rest]
             elif isinstance(factors[-1], Num) and isinstance(first, Num):
@@ -201,7 +202,7 @@ class _Builder(Transformer[Token, _Part]):
     def function(self, items: list[Any]) -> _Function:
         return _Function(items[0].value, items[2].node if items[1:] else None, items[0].start)
 
-    def raised(self, items: list[Any]) -> _Part:
+    def power(self, items: list[Any]) -> _Part:
         base, caret, exponent = items
         inner = exponent.node.operand if isinstance(exponent.node, Negative) else exponent.node
         loose = 0

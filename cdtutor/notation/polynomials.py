@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import comb
 from typing import Any
 
-from gmpy2 import mpq
+from gmpy2 import mpfr, mpq
 from sympy import QQ, Symbol
 from sympy.polys.rings import PolyRing
 
@@ -49,7 +49,7 @@ _REALS = Reals({})
 
 
 def _is_number(value: Any) -> bool:
-    return type(value) is mpq or is_rounded(value)
+    return type(value) in (mpq, mpfr)
 
 
 def _degree(polynomial: Any) -> int:
@@ -76,8 +76,8 @@ class _Expansion(Arithmetic):
 
     def _opaque(self, parts: Sequence[Any]) -> bool:
         """Whether the parts cannot meet in a ring over the rationals."""
-        odd = any(part is _OTHER or is_rounded(part) for part in parts)
-        return odd and not all(map(_is_number, parts))
+        kinds = set(map(type, parts))
+        return _Other in kinds or (mpfr in kinds and not kinds <= {mpq, mpfr})
 
     def add(self, terms: Sequence[Any]) -> Any:
         if self._opaque(terms):
@@ -95,7 +95,10 @@ class _Expansion(Arithmetic):
             return _OTHER
         result = factors[0]
         for factor in factors[1:]:
-            if not _is_number(result) and not _is_number(factor):
+            if _is_number(result):
+                result = _checked(result * factor if _is_number(factor) else factor.mul_ground(result))
+                continue
+            if not _is_number(factor):
                 if _degree(result) + _degree(factor) > MAX_DEGREE:
                     raise InputError("limit.degree", limit=MAX_DEGREE)
                 self._spend(len(result) * len(factor))

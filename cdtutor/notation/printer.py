@@ -52,6 +52,8 @@ class Printer:
         self._given: Mapping[str, Text] = {}
         self._numbers: dict[int, tuple[Text, Number]] = {}  # by id; holding the number keeps its id its own
         self._powers = ["", self.alpha]
+        self._ones = {"1", f"1{mark}", f"{self.minus}1", f"{self.minus}1{mark}"}
+        self._subtraction = f" + {self.minus}", f" {self.minus} "
 
     def show(self, node: Node) -> str:
         return self.text(node)[0]
@@ -78,15 +80,16 @@ class Printer:
         digits, exact, denominator, exponent = self._write(-value if negative else value)
         if not exact:
             digits += self.mark
-        text = self.numeral(digits, denominator, exponent) if denominator or exponent else (digits, ATOM)
+        if denominator:
+            text = self.numeric_fraction(digits, denominator), FRACTION
+        else:
+            text = self.numeral(digits, exponent) if exponent else (digits, ATOM)
         if negative:
             text = self.minus + text[0], SIGNED
         self._numbers[key] = text, value
         return text
 
-    def numeral(self, digits: str, denominator: str, exponent: int) -> Text:
-        if denominator:
-            return self.numeric_fraction(digits, denominator), FRACTION
+    def numeral(self, digits: str, exponent: int) -> Text:
         if not exponent:
             return digits, ATOM
         power = self.raised("10", (str(exponent).replace("-", self.minus), SIGNED))
@@ -105,26 +108,16 @@ class Printer:
 
     def term(self, coefficient: Number, letter: str) -> str:
         text, binding = self.number(coefficient)
-        sign = ""
-        if binding == SIGNED:
-            sign, text, binding = (
-                self.minus,
-                text[1:],
-                PRODUCT if type(coefficient) is not mpq and is_symbolic(coefficient) else FRACTION,
-            )
-        if text.rstrip(ROUNDED) == "1":
-            return sign + letter + text[1:]
-        if binding == SUM or (binding != ATOM and self.is_loose(text)):
-            text = self.brackets(text)
-        return sign + text + self.between(text, letter) + letter
+        if text in self._ones:
+            return text.replace("1", letter)
+        if binding != ATOM:
+            sign = binding == SIGNED
+            if binding == SUM or self.is_loose(text[sign:]):
+                text = text[:sign] + self.brackets(text[sign:])
+        return text + self.between(text, letter) + letter
 
     def joined(self, terms: Sequence[str]) -> str:
-        if not terms:
-            return "0"
-        minus, result = self.minus, terms[0]
-        for term in terms[1:]:
-            result += f" {minus} {term[1:]}" if term[0] == minus else f" + {term}"
-        return result
+        return " + ".join(terms).replace(*self._subtraction) or "0"
 
     def _num(self, node: Num) -> Text:
         text = node.text
@@ -133,7 +126,7 @@ class Printer:
         if text.isdigit():
             return text.lstrip("0") or "0", ATOM
         digits, _, exponent = text.partition("e")
-        return self.numeral("0" + digits if digits[0] == "." else digits, "", int(exponent or 0))
+        return self.numeral("0" + digits if digits[0] == "." else digits, int(exponent or 0))
 
     def _name(self, node: Name) -> Text:
         if node.name in self._given:
@@ -152,27 +145,28 @@ class Printer:
         return self.brackets(text) if is_loose else text
 
     def _negative(self, node: Negative) -> Text:
-        text, binding = self.text(node.operand)
+        text, binding = _RULES[type(node.operand)](self, node.operand)
         return self.minus + (self.brackets(text) if binding <= SIGNED else text), SIGNED
 
     def _product(self, node: Product) -> Text:
         result, rounded = "", ""
         for factor in node.factors:
-            kind = type(factor)
-            text, binding = self._power(factor, bool(result)) if kind is Power else self._operand(factor, bool(result))  # type: ignore[arg-type]
-            if not result and kind is Num and text.rstrip(ROUNDED) == "1" and not factor.text:  # type: ignore[union-attr]
-                rounded = text[1:]  # a computed coefficient of 1 is not written
-                continue
-            if binding <= SIGNED or (binding == FRACTION and self.is_loose(text)):
+            text, binding = self._following(factor) if result else _RULES[type(factor)](self, factor)
+            if binding <= FRACTION and (binding <= SIGNED or self.is_loose(text)):
                 text = self.brackets(text)
-            result += self.between(result, text) + text if result else text
+            if result:
+                result += self.between(result, text) + text
+            elif text in self._ones and type(factor) is Num and not factor.text:
+                rounded = text[1:]  # a computed coefficient of 1 is not written
+            else:
+                result = text
         return (result or "1") + rounded, PRODUCT
 
-    def _operand(self, node: Node, follows: bool) -> Text:
+    def _following(self, node: Node) -> Text:
         """A number put in after another factor gets brackets: 2(1)², not 2·1²."""
         if type(node) is Name and (given := self._given.get(node.name)):
-            return (self.brackets(given[0]), ATOM) if follows and given[0] != self.alpha else given
-        return _RULES[type(node)](self, node)
+            return given if given[0] == self.alpha else (self.brackets(given[0]), ATOM)
+        return self._power(node, follows=True) if type(node) is Power else _RULES[type(node)](self, node)
 
     def _ratio(self, node: Ratio) -> Text:
         return self.fraction(self.text(ungrouped(node.top)), self.text(ungrouped(node.bottom)))
@@ -181,7 +175,7 @@ class Printer:
         exponent = self._exponent(node.exponent)
         if type(node.base) is Constant and node.base == _E:
             return self.exponential(exponent)
-        text, binding = self._operand(node.base, follows)
+        text, binding = self._following(node.base) if follows else self.text(node.base)
         return self.raised(text if binding == ATOM else self.brackets(text), exponent), POWER
 
     def _exponent(self, node: Node) -> Text:

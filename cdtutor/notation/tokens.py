@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -106,6 +106,7 @@ _SUBSCRIPT = re.compile(
     rf"([0-9]+)|([{_SUB}]+)|\[([0-9]+)\]"
     r"|\s*\\?_\s*(?:\{((?:[^{}]|\{[^{}]*\})*)\}|([0-9]+|\\[A-Za-z]+|(?:min|opt|new|old|[^\W\d_])[0-9]*|\*)|\((\w+)\))"
 )
+_INDEX = str.maketrans(SUBSCRIPTS | dict.fromkeys("{}\\_", ""))
 _POWER_FIRST = re.compile(r"\^(?:[0-9*]|\{[^{}]*\})(?=_)")  # x^2_1
 _PRIMES = re.compile(r"\s*(?:'+|[\"″]|\^\s*\{\s*(?:\\prime\s*)+\}|\^\s*\\prime)")
 _LABEL = re.compile(
@@ -166,8 +167,8 @@ class _Scanner:
         self._emit("NUM", text.replace("{,}", ".").rstrip("."))
 
     def _is_bare_argument(self) -> bool:
-        kinds = [token.type for token in self.found[-2:]]
-        return kinds[-1:] == ["FRAC"] or kinds == ["FRAC", "NUM"]
+        last = self.found[-1].type if self.found else ""
+        return last == "FRAC" or (last == "NUM" and len(self.found) > 1 and self.found[-2].type == "FRAC")
 
     def _fraction(self, text: str) -> None:
         top, bottom = unicodedata.normalize("NFKC", text).split("⁄")
@@ -304,8 +305,7 @@ class _Scanner:
             if mark := _LABEL.match(power[0] + "=") if power else self._take(_LABEL):
                 label, power = mark[1] or "".join(SUPERSCRIPTS.get(c, c) for c in mark[2] or "*"), None
             self._take(_TRANSPOSE)
-        atom = self._atom(name)
-        self._emit("ATOM", replace(atom, primes=primes, label=label) if isinstance(atom, Name) else atom)
+        self._emit("ATOM", self._atom(name, primes, label))
         if power:
             self._exponent(power[0][1:])
 
@@ -315,8 +315,8 @@ class _Scanner:
 
     def _subscript(self, name: str) -> str:
         if match := self._take(_SUBSCRIPT):
-            written = next(group for group in match.groups() if group is not None)
-            index = re.sub(r"[\s{}\\_]", "", "".join(SUBSCRIPTS.get(c, c) for c in written))
+            written = match[match.lastindex or 0]
+            index = "".join(written.translate(_INDEX).split())
             return index if index.isdigit() else f"_{index}"
         if self._is_array(name) and (match := self._take(_MATLAB_INDEX)):
             return match[1]
@@ -330,10 +330,10 @@ class _Scanner:
             return f"{name}1" in self.names
         return not re.search(rf"(?<![A-Za-z]){name}(?![A-Za-z]{{2}}|\([0-9]+\))", self.text)
 
-    def _atom(self, name: str) -> Name | Constant:
+    def _atom(self, name: str, primes: int = 0, label: str = "") -> Name | Constant:
         if name in ("e", "pi") and name not in self.names:
             return Constant(name)
-        return Name(name, column=self.start)
+        return Name(name, primes, label, self.start)
 
     def _derivative(self) -> bool:
         match = _DERIVATIVE.match(self.text, self.start) if self.text[self.start] in "\\∂d" else None

@@ -122,7 +122,7 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 def names(node: Node) -> set[str]:
-    return {part.name for part in walk(node) if isinstance(part, Name)}
+    return {node.name} if type(node) is Name else set().union(*map(names, children(node)))
 
 
 def substitute(node: Node, values: Mapping[str, Node]) -> Node:

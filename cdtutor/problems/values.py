@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from numbers import Rational, Real
 from typing import Any
 
@@ -51,9 +52,14 @@ def number(value: Any) -> Number:
         return exact
     if not isinstance(value, str | Real | Decimal):
         raise _wrong_type("number", value)
-    if re.fullmatch(r"[-+]?(?:inf(?:inity)?|nan)", text := str(value), re.IGNORECASE):
+    return _constant(_typed_number(str(value)))
+
+
+@lru_cache(maxsize=256)  # the problems of a set share their ε, their bounds and their marks
+def _typed_number(text: str) -> Node:
+    if re.fullmatch(r"[-+]?(?:inf(?:inity)?|nan)", text, re.IGNORECASE):
         raise _wrong_type("number", text)
-    return _constant(read_formula(text))
+    return read_formula(text)
 
 
 def exact_floats(expression: Any) -> Any:

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 from random import Random
-from statistics import quantiles
+from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 from cdtutor import Problem, check, render, save, solve
@@ -67,32 +67,24 @@ def derive(problem):
 
 def peers(folder):
     script = sympy_script()
-    table(
-        "Eight rounds, ms",
-        "SymPy script",
-        "Whole document",
-        "Ratio",
-        "Maxima",
-        "Derivation",
-        "Ratio",
-        "Maxima to document",
+    steps = (
+        lambda f: script(f.text, f.names, f.start, 8),
+        lambda f: render(solve(Problem.parse(f.text, start=f.start, rounds=8))),
+        lambda f: render(solve(Problem.parse(**quadratic(f, 8)))),
     )
+    table("Eight rounds, ms", "SymPy script", "Whole solution", "Ratio", "With convergence checks", "Ratio")
+    wholes = {}
     for size in (2, 3):
-        steps = {
-            "script": lambda f: script(f.text, f.names, f.start, 8),
-            "whole": lambda f: render(solve(Problem.parse(**quadratic(f, 8)))),
-        }
-        # In turns, so that a change in the machine's speed falls on both.
-        turns = [[seconds(step, [draw(random, size) for _ in range(10)]) for step in steps.values()] for _ in range(9)]
-        plain, whole = (sorted(times)[4] for times in zip(*turns, strict=True))
+        # In turns, so that a change in the machine's speed falls on all.
+        turns = [[seconds(step, [draw(random, size) for _ in range(20)]) for step in steps] for _ in range(9)]
+        plain, wholes[size], checked = map(median, zip(*turns, strict=True))
+        ratios = [(ms(own), f"{plain / own:.1f}") for own in (wholes[size], checked)]
+        row(f"{size} variables", ms(plain), *ratios[0], *ratios[1])
+    table("Eight rounds, ms", "Maxima", "Derivation", "Ratio", "Ratio to the whole solution")
+    for size, whole in wholes.items():
         own = seconds(derive, [Problem.parse(**quadratic(draw(random, size), 8)) for _ in range(300)])
-        maxima = maxima_seconds([draw(random, size) for _ in range(100)], 8)
-        compared = (
-            [ms(maxima), ms(own), f"{maxima / own:.1f}", f"{maxima / whole:.1f}"]
-            if maxima
-            else ["-", ms(own), "-", "-"]
-        )
-        row(f"{size} variables", ms(plain), ms(whole), f"{plain / whole:.1f}", *compared)
+        if maxima := maxima_seconds([draw(random, size) for _ in range(100)], 8):
+            row(f"{size} variables", ms(maxima), ms(own), f"{maxima / own:.1f}", f"{maxima / whole:.1f}")
     (folder / "plain.py").write_text(SCRIPT + 'print(derive("x1**2+2*x2**2-4*x1-2*x1*x2", ["x1", "x2"], [1, 1], 8))')
     turns = [(process(sys.executable, folder / "plain.py"), cdtutor("solve", *EXAMPLE)) for _ in range(15)]
     (plain, _), (ours, memory) = (sorted(runs)[7] for runs in zip(*turns, strict=True))

@@ -194,7 +194,7 @@ def test_forms_give_what_their_templates_give(variety, tmp_path):
 
 
 def test_templates_and_sentences_can_be_replaced(write, tmp_path):
-    write("round.j2", '{{ heading(level + 1, "Sweep", k) }}\n')
+    write("round.j2", '{{ heading(level + 1, "Sweep", it.k()) }}\n')
     write("wording/en/solution.toml", 'title = "Key & notes"')
     text = render(solved("article"), "latex", templates=tmp_path)
     assert "Sweep 2" in text and r"Key \& notes" in text
