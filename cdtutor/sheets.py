@@ -24,8 +24,8 @@ def check_archive(data: bytes, kind: str) -> None:
         raise InputError("file.too-large", limit=MAX_FILE_BYTES // 10**6)
 
 
-def workbook_rows(data: bytes) -> list[list[str]]:
-    """Every sheet in turn, each cell as it is displayed."""
+def workbook_sheets(data: bytes) -> dict[str, list[list[str]]]:
+    """The rows of each sheet that has any, by its title. Each cell is as it is displayed."""
     import openpyxl
 
     check_archive(data, "Excel")
@@ -33,18 +33,19 @@ def workbook_rows(data: bytes) -> list[list[str]]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            rows: list[list[str]] = []
+            sheets: dict[str, list[list[str]]] = {}
+            count = 0
             for sheet in book.worksheets:
                 sheet.reset_dimensions()
                 for row in sheet.iter_rows():
-                    if len(rows) >= _MOST_ROWS:
+                    if (count := count + 1) > _MOST_ROWS:
                         raise InputError("file.too-many-rows", limit=_MOST_ROWS)
-                    rows.append([_displayed(cell) for cell in row[:_MOST_COLUMNS]])
+                    sheets.setdefault(sheet.title, []).append([_displayed(cell) for cell in row[:_MOST_COLUMNS]])
     except InputError:
         raise
     except Exception:  # openpyxl raises whatever its XML and zip libraries do
         raise InputError("file.damaged", kind="Excel") from None
-    return rows
+    return {title: rows for title, rows in sheets.items() if any(map(any, rows))}
 
 
 def _displayed(cell: Any) -> str:
@@ -67,7 +68,7 @@ def _displayed(cell: Any) -> str:
 def table_rows(data: bytes, name: str, encoding: str | None) -> list[list[str]]:
     """From xlsx, or from CSV with a comma, a semicolon or a tab."""
     if name.lower().endswith((".xlsx", ".xlsm")):
-        return workbook_rows(data)
+        return [row for rows in workbook_sheets(data).values() for row in rows]
     text = decode(data, encoding)
     separator = max(
         ",;\t", key=lambda mark: sum(mark in line for line in text.split("\n")) + (mark != ",") / 2 * (mark in text)

@@ -116,7 +116,7 @@ values = st.recursive(
 @given(st.dictionaries(st.sampled_from([*KEYS, "problem", "id", "student"]), values, max_size=2), soup)
 def test_the_problem_loader(table, text):
     with suppress(InputError):
-        assert ProblemSet.from_table({"objective": "x^2+y^2", "start": [1, 1]} | table).ids()
+        assert ProblemSet.from_table({"objective": "x^2+y^2", "start": [1, 1]} | table).ids
     with suppress(InputError):
         assert isinstance(read_toml(f"eps = {text}"), dict)
 

@@ -39,13 +39,14 @@ def handout(source: Path | None, copy: str | None, roster: Path | None, output: 
     from cdtutor.problems.roster import read_roster
 
     keys = shared.problem_keys(flags)
-    plan = Plan.load(source, flags["encoding"], keys) if source else Plan.from_table({}, keys)
-    if plan.problems:
-        plan = replace(plan, problems=shared.selected(plan.problems, flags))
+    plan = Plan.load(source, flags["encoding"], keys, shared.selection(flags)) if source else Plan.from_table({}, keys)
     if copy == "student" and not source:
         plan = replace(plan, sections=tuple(name for name in plan.sections if name != "answers"))
     copy = copy or ("student" if plan.problems else None)
-    names = read_roster(roster, flags["encoding"]) if roster else {}
+    students = plan.problems.students if plan.problems else []
+    names = read_roster(roster, flags["encoding"], students) if roster else {}
+    if roster and not names.keys() & students:
+        raise InputError("handout.roster").at(file=str(roster))
     options = replace(options, lang=lang or plan.language or "en")
     document = write(lambda writer: Handout(writer, plan, copy, names).document(), options, output)
     shared.deliver(document, output, shared.sources(source, roster))

@@ -13,6 +13,7 @@ from cdtutor.wording import LANGUAGES
 
 if TYPE_CHECKING:
     from cdtutor.documents.render import Document
+    from cdtutor.problems.labels import Selection
     from cdtutor.problems.sets import ProblemSet
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -103,18 +104,18 @@ def load_problems(source: str | None, flags: dict[str, Any], *, file: bool = Fal
 
     keys = problem_keys(flags)
     if source and (file or is_file(source)):
-        problems = ProblemSet.load(source, encoding=flags.get("encoding"), **keys)
-    else:
-        problems = ProblemSet.from_table({"objective": source}, keys)
-    return selected(problems, flags)
+        return ProblemSet.load(source, encoding=flags.get("encoding"), only=selection(flags), **keys)
+    return ProblemSet.from_table({"objective": source}, keys, selection(flags))
 
 
 def problem_keys(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: flags[name] for name in KEYS if flags.get(name) is not None and (name, flags[name]) != ("marks", "")}
 
 
-def selected(problems: "ProblemSet", flags: dict[str, Any]) -> "ProblemSet":
-    return problems.select(flags["id"], flags["student"]) if flags.get("id") or flags.get("student") else problems
+def selection(flags: dict[str, Any]) -> "Selection":
+    from cdtutor.problems.labels import Selection
+
+    return Selection(flags.get("id"), flags.get("student"))
 
 
 def sources(*names: str | Path | None) -> list[Path]:

@@ -39,8 +39,10 @@ class Feedback:
     @property
     def outcome(self) -> str:
         report = self.report
-        if report.correct or not report.claims:
-            return "correct" if report.correct else "empty"
+        if not report.claims:
+            return "empty"
+        if report.correct:
+            return "correct" if all(mark.earned for mark in report.marks) else "unshown"
         if report.mistakes:
             return (
                 "mistakes"
@@ -76,7 +78,8 @@ class Feedback:
 
     def reading(self, claim: Judged) -> Math | None:
         printer = self.m.exactly
-        text = " ".join(f"{self.m.sign(relation)} {printer.show(node)}".strip() for relation, node in claim.reading)
+        parts = [part for relation, node in claim.reading for part in (self.m.sign(relation), printer.show(node))]
+        text = " ".join(filter(None, parts[1:]))  # what stood before the first relation was a word
         return Math(text.replace(ROUNDED, "")) if 0 < len(text) < _WIDEST_READING else None
 
     def expected(self, claim: Judged) -> Math | None:
@@ -103,11 +106,13 @@ class Feedback:
             expected and say("feedback:expected", expected=expected),
         )
 
-    def place(self, index: int | None) -> Safe | None:
-        if index is None:
+    def place(self, claim: Judged) -> Safe | None:
+        if claim.search is None or claim.mistake == "setting":
             return None
-        round, search = divmod(index, self.worked.size)
-        return self.writer.say("feedback:place", k=self.worked.k(round), number=search + 1)
+        round, search = divmod(claim.search, self.worked.size)
+        return self.writer.say(
+            "feedback:place" + "-test" * (claim.kind == "test"), k=self.worked.k(round), number=search + 1
+        )
 
     def steps(self) -> list[tuple[Judged, Step]]:
         """The right search for each of the first mistakes, from where the student stood."""

@@ -50,7 +50,7 @@ def save(record: Any, path: str | PathLike[str], format: str | None = None, **op
 
 def build(record: Any, options: Options, path: Path | None = None) -> Document:
     if isinstance(record, list | tuple) and all(isinstance(item, Solution) for item in record):
-        record = AnswerKey(ProblemSet(tuple(solution.problem for solution in record)), record)
+        record = AnswerKey(ProblemSet.of(solution.problem for solution in record), record)
     text, data = _writers(record)
     if options.format == "json":
         return as_json(data(record, options))

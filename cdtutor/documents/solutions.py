@@ -59,7 +59,7 @@ def solution_document(writer: Writer, solution: Solution) -> str:
 def key_document(writer: Writer, key: AnswerKey) -> str:
     parts = [
         writer.heading(2, problem_heading(writer, solution.problem, id)) + "\n" + worked_body(writer, solution, 3)
-        for solution, id in zip(key.solutions, key.problems.ids(), strict=True)
+        for solution, id in zip(key.solutions, key.problems.ids, strict=True)
     ]
     return writer.document(key.problems.title or writer.say("solution:key"), "".join(parts))
 

@@ -4,7 +4,7 @@ import os
 import re
 import signal
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,6 +20,7 @@ from cdtutor.grading.collect import Handed, collect, own_name, owners
 from cdtutor.grading.overrides import read_overrides
 from cdtutor.grading.student import Marked, Row, Task, mark
 from cdtutor.grading.summary import summary
+from cdtutor.problems.labels import with_zeros
 from cdtutor.problems.roster import read_roster
 from cdtutor.problems.sets import ProblemSet
 
@@ -46,7 +47,7 @@ def grade(job: Job, progress: Callable[[list[Task]], Iterable[Task]] = iter) -> 
     if job.overrides is None and (usual := job.output / "overrides.csv").is_file():
         job = replace(job, overrides=usual)
     inputs = [path for path in (*job.inputs, job.roster, job.overrides, job.submissions) if path]
-    questions = list(dict.fromkeys(job.problems.ids()))
+    questions = list(dict.fromkeys(job.problems.ids))
     tasks, strays = _tasks(job, collect(job.submissions, job.encoding, [*inputs, job.output]), questions)
     # Found now, a missing extra or font is one message and not one for each student.
     write(
@@ -71,7 +72,7 @@ def grade(job: Job, progress: Callable[[list[Task]], Iterable[Task]] = iter) -> 
 
 def _tasks(job: Job, handed: list[Handed], questions: list[str]) -> tuple[list[Task], list[Row]]:
     """One for each student, and a row for each file that is nobody's."""
-    roster = read_roster(job.roster, job.encoding) if job.roster else {}
+    roster = read_roster(job.roster, job.encoding, job.problems.students) if job.roster else {}
     known = dict.fromkeys(job.problems.students, "") | roster
     theirs: dict[str, list[Handed]] = defaultdict(list, {student: [] for student in (*roster, *known)})
     strays = []
@@ -80,7 +81,7 @@ def _tasks(job: Job, handed: list[Handed], questions: list[str]) -> tuple[list[T
         if len(found) == 1:
             theirs[found[0]].append(file)
         else:
-            note = InputError("grading:several-students", students=", ".join(found)) if found else None
+            note = InputError("grading:several-students", students=", ".join(found)) if found else _hint(file, known)
             strays.append(Row(file.name, files=[file.name]).flag("unmatched", note))
     asked = {student: job.problems.questions(student) for student in theirs}
     overrides = read_overrides(job.overrides, job.encoding, asked) if job.overrides else {}
@@ -88,6 +89,14 @@ def _tasks(job: Job, handed: list[Handed], questions: list[str]) -> tuple[list[T
         Row(s, known.get(s, ""), files=[f.name for f in theirs[s]]).flag("no-problem") for s in theirs if not asked[s]
     ]
     return [Task(s, known.get(s, ""), own, overrides.get(s, {})) for s, own in theirs.items() if asked[s]], strays
+
+
+def _hint(file: Handed, students: Collection[str]) -> InputError | None:
+    """The number may as well be a date or a question's, so the file is not given to that student."""
+    for written in sorted(re.findall("[0-9]+", file.name), key=len, reverse=True):
+        if (student := with_zeros(written, students)) in students:
+            return InputError("grading:lost-zeros", student=student, written=written)
+    return None
 
 
 def _in_parallel(
@@ -114,9 +123,8 @@ def _outcome(job: Job, task: Task, future: "Future[Marked]") -> Marked:
         row.flag("failed", error)
     except Exception:  # one student's file must not cost the class its marks
         row.flag("failed")
-    questions = job.problems.questions(task.student)
-    if task.overrides.keys() == questions.keys():
-        return mark(replace(task, files=()), questions, job.options, job.encoding)
+    if task.overrides.keys() == job.problems.questions(task.student).keys():
+        return mark(replace(task, files=()), job.problems, job.options, job.encoding)
     return Marked([row])
 
 
@@ -130,7 +138,7 @@ def _start_worker(job: Job) -> None:
 
 
 def _work(task: Task) -> Marked:
-    return mark(task, _job.problems.questions(task.student), _job.options, _job.encoding)
+    return mark(task, _job.problems, _job.options, _job.encoding)
 
 
 def _file_name(student: str, taken: set[str]) -> str:

@@ -19,7 +19,7 @@ def table(rows: Sequence[Row], questions: Sequence[str], lang: str) -> list[list
     lines: list[list[Cell]] = [["student", "name", *heads, "total", "score", "status", "files", "note"]]
     for row in rows:
         numbers = [*(row.scores.get(id) for id in questions), row.total, row.score]
-        notes = " ".join(dict.fromkeys(note.reason(lang) for note in row.notes))
+        notes = " ".join(note.reason(lang) for note in row.notes)
         lines.append(
             [
                 row.student,

@@ -29,7 +29,7 @@ def read_overrides(
     found: dict[str, dict[str, Override]] = {}
     try:
         for row, cells in records(path, encoding, _COLUMNS, ("student", "mark")):
-            student = student_id(cells["student"], row)
+            student = student_id(cells["student"], row, asked)
             if student not in asked:
                 raise InputError("grading:override.student", row=row, student=student)
             questions = asked[student]

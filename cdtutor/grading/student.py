@@ -12,9 +12,10 @@ from cdtutor.errors import InputError
 from cdtutor.grading.collect import Handed
 from cdtutor.grading.overrides import Override
 from cdtutor.grading.parts import parts
+from cdtutor.grading.variants import variant_owner
 from cdtutor.marking.check import Report, check, check_size
 from cdtutor.marking.submission import text_of
-from cdtutor.problems.problem import Problem
+from cdtutor.problems.sets import ProblemSet
 
 GRADED = "graded"
 _STATUS_OF = {
@@ -57,7 +58,9 @@ class Row:
     def flag(self, status: str, note: InputError | None = None) -> "Row":
         """The first reason to look is the one that the status names."""
         self.status = status if self.status == GRADED else self.status
-        self.notes.append(note or InputError(f"grading:status.{status}"))
+        note = note or InputError(f"grading:status.{status}")
+        if all((other.key, other.values) != (note.key, note.values) for other in self.notes):
+            self.notes.append(note)
         return self
 
 
@@ -77,7 +80,8 @@ class Marked:
     feedback: Document | None = None
 
 
-def mark(task: Task, questions: Mapping[str, Problem], options: Options, encoding: str | None) -> Marked:
+def mark(task: Task, problems: ProblemSet, options: Options, encoding: str | None) -> Marked:
+    questions = problems.questions(task.student)
     answers: dict[str, list[tuple[str, str]]] = defaultdict(list)
     spare: list[Row] = []
     for file in task.files:
@@ -111,6 +115,8 @@ def mark(task: Task, questions: Mapping[str, Problem], options: Options, encodin
             )
         if len(results) == 1:
             reports[id] = results[0][1]
+            if id not in task.overrides and (owner := variant_owner(problems, id, reports[id])):
+                row.flag("other-variant", InputError("grading:other-variant", question=id, student=owner))
         row.scores[id] = _score(row, id, [report for _, report in results], task, has_spare=bool(spare))
     if task.overrides.keys() == questions.keys():
         row.files, spare = [file.name for file in task.files], []
@@ -127,7 +133,9 @@ def _score(row: Row, id: str, reports: list[Report], task: Task, *, has_spare: b
             round, search = (None, None) if claim.search is None else divmod(claim.search, size)
             row.slips.append(Slip(id, claim.mistake or "value", round, None if claim.kind == "test" else search))
     if override := task.overrides.get(id):
-        row.notes.append(InputError("grading:overridden", question=id, reason=override.reason))
+        row.notes.append(
+            InputError("grading:overridden" + "-plainly" * (not override.reason), question=id, reason=override.reason)
+        )
         return override.mark
     if not reports:
         row.flag(

@@ -91,10 +91,13 @@ class Handout:
         return self.plan.examples or (lecture.example(),)
 
     def worked(self, problem: Problem, level: int, *, is_example: bool) -> Safe:
+        """A lecturer's own example is worked like any solution, and anything else as far as working earns marks."""
         w, detail = self.writer, self.options.detail
+        if detail is None and problem not in self.plan.examples:
+            detail = max(problem.marks.rounds, 1)
         w.options = replace(
             self.options,
-            detail=max(problem.marks.rounds, 1) if detail is None else detail,
+            detail=detail,
             figures=is_example or self.options.figures,
             marks=not is_example,
         )

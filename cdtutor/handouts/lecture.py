@@ -25,7 +25,7 @@ def exercises() -> ProblemSet:
     recipes = (Recipe("separable", "easy"), Recipe(), Recipe("bounded"))
     tables = [variants(recipe, 1, random, set())[0] for recipe in recipes]
     tables.append({"objective": "(x-1)^2 + (y-2)^2 + 3|x-y|", "start": [-1, -1], "eps": "0.01"})
-    return ProblemSet(tuple(Problem.parse(**table) for table in tables))
+    return ProblemSet.of(Problem.parse(**table) for table in tables)
 
 
 class Lecture:

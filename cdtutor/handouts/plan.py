@@ -9,6 +9,7 @@ from cdtutor.errors import InputError
 from cdtutor.files import read_text
 from cdtutor.problems import values
 from cdtutor.problems.keys import HANDOUT, KEYS, LABELS, known
+from cdtutor.problems.labels import EVERYTHING, Selection
 from cdtutor.problems.problem import Problem
 from cdtutor.problems.sets import ProblemSet, read_problems, read_toml
 from cdtutor.wording import LANGUAGES
@@ -38,21 +39,21 @@ class Plan:
     problems: ProblemSet | None = None
 
     @staticmethod
-    def load(path: Path, encoding: str | None = None, overrides: Mapping[str, Any] = {}) -> "Plan":
+    def load(path: Path, encoding: str | None, overrides: Mapping[str, Any], only: Selection = EVERYTHING) -> "Plan":
         try:
-            return Plan.from_table(read_toml(read_text(path, encoding)), overrides)
+            return Plan.from_table(read_toml(read_text(path, encoding)), overrides, only)
         except InputError as error:
             raise error.at(file=str(path)) from None
 
     @staticmethod
-    def from_table(table: Mapping[str, Any], overrides: Mapping[str, Any] = {}) -> "Plan":
+    def from_table(table: Mapping[str, Any], overrides: Mapping[str, Any] = {}, only: Selection = EVERYTHING) -> "Plan":
         table = known(table, (*KEYS, *LABELS, *HANDOUT, "problem"))
         overrides = dict(overrides)
         title = overrides.pop("title", table.pop("title", None))
         defaults = {key: value for key, value in table.items() if key in KEYS}
-        examples = read_problems(table["example"], defaults, overrides, "example") if "example" in table else ()
+        examples = read_problems(table["example"], defaults, overrides, "example")[0] if "example" in table else ()
         has_problems = "problem" in table or ("objective" in table and not examples)
-        problems = ProblemSet.from_table(table, overrides) if has_problems else None
+        problems = ProblemSet.from_table(table, overrides, only) if has_problems else None
         own = ("example",) * bool(examples) + ("exercises",) * bool(problems)
         sections = _get(table, "sections", _sections) or (() if "sections" in table else own or SECTIONS)
         paragraphs = _get(table, "text", lambda text: (Paragraph(_markdown(text)),)) or ()

@@ -13,12 +13,12 @@ from cdtutor.marking.claims import Claim, Classifier
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Dialect
 from cdtutor.marking.judge import judge
-from cdtutor.marking.markup import PICTURE, bare_lines
-from cdtutor.marking.path import Run
+from cdtutor.marking.markup import PICTURE, bare_lines, equations_apart
+from cdtutor.marking.path import Run, State, last
 from cdtutor.marking.score import Evidence, Mark
 from cdtutor.marking.statements import Reader
 from cdtutor.marking.verdicts import Finding
-from cdtutor.notation.numbers import ZERO, precision
+from cdtutor.notation.numbers import ZERO, Point, precision
 from cdtutor.notation.tokens import Vocabulary
 from cdtutor.notation.tree import Node
 from cdtutor.problems.problem import Problem
@@ -55,6 +55,7 @@ class Report(Typeset):
     claims: tuple[Judged, ...]
     marks: tuple[Mark, ...]
     complete: bool
+    points: tuple[Point, ...]  # the student's own, after each search
 
     @property
     def mistakes(self) -> list[Judged]:
@@ -89,8 +90,8 @@ def check(problem: Problem, text: str) -> Report:
     solution = _solved(problem)
     with precision(problem.digits):
         run = Run(solution)
-        findings, state = judge(*_read(run, text))
-        evidence = Evidence(run, findings, state)
+        findings, state = _likeliest(run, bare_lines(text))
+        evidence, points = Evidence(run, findings, state), tuple(map(last, state.trail))
         written = tuple(text.split("\n"))
         pictures = [
             Judged(n, "picture", (), "unchecked", error=InputError("check.picture"))
@@ -101,19 +102,26 @@ def check(problem: Problem, text: str) -> Report:
             [*_judged(run, findings), *(pictures if pictures and not evidence.is_full else ())],
             key=lambda claim: claim.line,
         )
-        return Report(solution, written, tuple(judged), evidence.marks(), evidence.complete)
+        return Report(solution, written, tuple(judged), evidence.marks(), evidence.complete, points)
 
 
 def restates(problem: Problem, line: str) -> bool:
     """Whether this line writes out the problem's f."""
     with precision(problem.digits):
-        comparer, claims = _read(Run(_solved(problem)), line)
-        findings, _ = judge(comparer, (claim for claim in claims if claim.kind == "objective"))
+        comparer, claims = _read(Run(_solved(problem)), bare_lines(line))
+        findings, _, _ = judge(comparer, (claim for claim in claims if claim.kind == "objective"))
         return any(finding.verdict == "right" for finding in findings)
 
 
-def _read(run: Run, text: str) -> tuple[Comparer, Iterator[Claim]]:
-    lines = bare_lines(text)
+def _likeliest(run: Run, lines: list[str]) -> tuple[list[Finding], State]:
+    """In x=3,4y−6=0 the comma may be a decimal one or not, and only what makes sense of the work can tell."""
+    findings, state, cost = judge(*_read(run, lines))
+    if (apart := equations_apart(lines)) != lines:
+        findings, state, cost = min((findings, state, cost), judge(*_read(run, apart)), key=lambda result: result[2])
+    return findings, state
+
+
+def _read(run: Run, lines: list[str]) -> tuple[Comparer, Iterator[Claim]]:
     dialect = Dialect(run.problem, run.constants, "\n".join(lines))
     reader = Reader(
         lines, Vocabulary(frozenset({*run.problem.variables, *dialect.aliases, *run.constants}), working=True)

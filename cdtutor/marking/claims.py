@@ -299,11 +299,7 @@ class Classifier:
             yield replace(blank, kind="formula", links=tuple(general), letter=by if by in self.variables else "")
             rest = [link for link in links if link not in general]
             yield from self._function(rest, Applied(replace(function, primes=1, label=by), arguments), blank)
-        elif general and (
-            not own
-            or len(own & self.variables) > 1
-            or (not self._is_point(arguments) and not own & self.variables and letter in self.variables)
-        ):
+        elif general and (not own or len(own & self.variables) > 1 or self._names_the_point(own, arguments, links)):
             yield replace(blank, kind="objective", links=tuple(general))
             yield from self._function([link for link in links if link not in general], Applied(function, ()), blank)
         elif not any(link.letters for link in links):
@@ -324,6 +320,11 @@ class Classifier:
             yield replace(blank, kind="restriction", links=tuple(link for link in links if link.letters))
             if links[last + 1 :] and links[-1].node != Num(0, "0"):
                 yield replace(blank, kind="value", links=tuple(links[last + 1 :]), arguments=())
+
+    def _names_the_point(self, own: set[str], arguments: tuple[Node, ...], links: list[Link]) -> bool:
+        """In f(X) or f(x) = x₁² + x₂², the letter is no unknown of a search."""
+        used = self.variables.union(*(link.letters for link in links))
+        return not self._is_point(arguments) and not own & used
 
     def _is_point(self, arguments: tuple[Node, ...]) -> bool:
         return len(arguments) == self.size > 1 or (len(arguments) == 1 and self._is_vector(arguments[0]))

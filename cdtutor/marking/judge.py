@@ -44,7 +44,8 @@ class _Account:
         return backwards[::-1]
 
 
-def judge(c: Comparer, claims: Iterable[Claim]) -> tuple[list[Finding], State]:
+def judge(c: Comparer, claims: Iterable[Claim]) -> tuple[list[Finding], State, float]:
+    """The findings of the cheapest account, where it ends, and its cost."""
     accounts = [_Account(State(c.problem, (spot(c.problem.start),)))]
     for claim in claims:
         found: list[_Account] = []
@@ -53,7 +54,7 @@ def judge(c: Comparer, claims: Iterable[Claim]) -> tuple[list[Finding], State]:
                 found += [_extended(c, account, reading, claim) for reading in _readings(c, account.state, claim)]
         accounts = _best(found)
     best = min(accounts, key=lambda account: _final_cost(c, account))
-    return best.history(), best.state
+    return best.history(), best.state, _final_cost(c, best)
 
 
 def _final_cost(c: Comparer, account: _Account) -> float:

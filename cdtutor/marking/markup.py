@@ -18,7 +18,13 @@ _COLUMN = re.compile(
 )
 _MACRO = re.compile(r"\\(?:(?:re)?newcommand|def)\s*\{?(\\[A-Za-z]+)\}?\s*\{((?:[^{}\n#]|\{[^{}\n#]*\}){1,60})\}")
 _LABEL = re.compile(r"(?m)^[ \t]*([0-9]{1,2})\.([0-9]) +(?=[^=\n]*=)(?![-+*/=])")
+_BETWEEN_EQUATIONS = re.compile(r"(?<=[=≈])([^=≈,;]{0,80}[0-9]),(?=[0-9][^=≈,;]{0,200}[=≈])")
 _NUMBER = r"[-−]?(?:[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:/[0-9]+)?|\\[dt]?frac\{[0-9]+\}\{[0-9]+\})"
+_PRINTED = r"-?[0-9]+(?:\.[0-9]+|/[0-9]+)?"
+_MATLAB_VECTOR = re.compile(
+    rf"(?m)^(?P<head>\w{{1,20}} =[ \t]*\n{{1,2}})(?:(?P<factor> +1\.0e[-+][0-9]+ \*)\n{{1,2}})?"
+    rf"(?P<numbers>(?: +{_PRINTED}){{2,50}}|(?: +{_PRINTED}\n){{1,49}} +{_PRINTED})[ \t]*$"
+)
 _GAP = r" *(?:(?:\\q?quad|\\[ ;]|~) *|\| *)+"  # between coordinates: [5\quad 4.5], or (1 | 2) as in German schools
 _REWRITES: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(pattern, re.MULTILINE), replacement)
@@ -74,7 +80,7 @@ _REWRITES: list[tuple[re.Pattern[str], Any]] = [
 
 def bare_lines(text: str) -> list[str]:
     """Markdown's and LaTeX's structure removed, and each symbol in its one spelling."""
-    text = text.replace(_JOIN, " ")
+    text = text.replace(_JOIN, " ").replace("，", ", ")  # that comma has its space built in, and is never a decimal one
     if "\\begin{document}" in text or "\\documentclass" in text:
         text = _body(re.sub(r"(?<!\\)%.*", "", text))
     text = re.sub(r"(?m)^[ \t]*%.*", "", text)
@@ -86,9 +92,15 @@ def bare_lines(text: str) -> list[str]:
     labels = [tuple(map(int, label)) for label in _LABEL.findall(text)]
     if len(labels) > 1 and all(b == (a[0], a[1] + 1) or (b[0] > a[0] and b[1] < 2) for a, b in pairwise(labels)):
         text = _LABEL.sub("", text)  # 3.1, 3.2, … count the steps
+    text = _MATLAB_VECTOR.sub(_matlab_vector, text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return [spaced_vectors(plain(line)) for line in _rejoined(text.replace("│", "\t").split("\n"))]
+
+
+def equations_apart(lines: list[str]) -> list[str]:
+    """With a space after each comma that stands between digits and may end one equation and begin another."""
+    return [_BETWEEN_EQUATIONS.sub(r"\1, ", line) for line in lines]
 
 
 def _rejoined(lines: list[str]) -> list[str]:
@@ -116,6 +128,16 @@ def _body(document: str) -> str:
     macros = dict(_MACRO.findall(before))
     body = re.sub(r"\\[A-Za-z]+", lambda match: f"{macros[match[0]]} " if match[0] in macros else match[0], body)
     return "\n" * before.count("\n") + body.partition("\\end{document}")[0]
+
+
+def _matlab_vector(match: re.Match[str]) -> str:
+    """MATLAB prints a name, and below it a row or a column of numbers, perhaps under a common factor."""
+    numbers = match["numbers"].split()
+    if len(numbers) < 2:
+        return match[0]
+    return f"{match['head']}{match['factor'] or ''}({'; '.join(numbers)})" + "\n" * match[0][
+        len(match["head"]) :
+    ].count("\n")
 
 
 def _on_one_line(text: str) -> str:

@@ -105,12 +105,7 @@ class Reader:
         return [statement for span in spans for statement in reader._read(span, keep_all=True)]
 
     def _tokens(self, text: str) -> list[Token]:
-        # A Chinese comma has its space built in, so it is never a decimal one.
-        spaced = [
-            Token(t.type, t.value, t.start, t.start) if text[t.start : t.end] == "，" else t
-            for t in tokens(text, self.vocabulary)
-        ]
-        found = decimal_commas(spaced, vectors=True)
+        found = decimal_commas(tokens(text, self.vocabulary), vectors=True)
         depth = 0
         kept: list[Token] = []
         for i, token in enumerate(found):
@@ -260,14 +255,29 @@ class _Everywhere:
 
 
 def _readings(found: list[Token]) -> list[list[Token]]:
-    """As tokenised; with every comma between digits a decimal one; and with none."""
+    """As tokenised; with every comma between digits a decimal one; with none; and with spaces for commas."""
     found = _mixed_numbers(found)
     readings = [found]
     if any(token.type == "COMMA" for token in found):
         joined = decimal_commas(found, vectors=False)
         split = [part for token in found for part in _split(token)]
         readings += [other for other in (joined, split) if len(other) != len(found)]
+    elif len(spaced := _spaces_as_commas(found)) != len(found):
+        readings.append(spaced)
     return readings
+
+
+def _spaces_as_commas(found: list[Token]) -> list[Token]:
+    """[8+α 9]ᵀ, as textbooks print a vector."""
+    result: list[Token] = []
+    opened: list[str] = []
+    for token, following in zip(found, [*found[1:], found[-1]], strict=True):
+        begins = token.type in ("NUM", "ATOM") or (token.type == "MINUS" and token.end == following.start)
+        if begins and opened[-1:] == ["["] and result[-1].type in _VALUES and result[-1].end < token.start:
+            result.append(Token("COMMA", ";", token.start, token.start))
+        opened = [*opened, token.value] if token.type in OPENERS else opened[:-1] if token.type in CLOSERS else opened
+        result.append(token)
+    return result
 
 
 def _mixed_numbers(found: list[Token]) -> list[Token]:

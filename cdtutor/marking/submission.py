@@ -11,25 +11,9 @@ from cdtutor.errors import InputError
 from cdtutor.files import decode
 from cdtutor.marking.markup import PICTURE
 from cdtutor.pandoc import pandoc
-from cdtutor.sheets import check_archive, workbook_rows
+from cdtutor.sheets import check_archive, workbook_sheets
 
-_UNREADABLE = {
-    ".pdf",
-    ".doc",
-    ".xls",
-    ".odt",
-    ".ods",
-    ".rtf",
-    ".pages",
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".heic",
-    ".gif",
-    ".zip",
-    ".rar",
-    ".7z",
-}
+_UNREADABLE = ".pdf .doc .xls .odt .ods .rtf .pages .png .jpg .jpeg .heic .gif .zip .rar .7z".split()
 
 
 def text_of(data: bytes, name: str, encoding: str | None = None) -> str:
@@ -37,10 +21,18 @@ def text_of(data: bytes, name: str, encoding: str | None = None) -> str:
     if suffix in _UNREADABLE:
         raise InputError("file.kind", suffix=suffix)
     if suffix in (".xlsx", ".xlsm"):
-        return "\n".join("\t".join(row).rstrip("\t") for row in workbook_rows(data))
+        return _excel(data)
     if suffix == ".docx":
         return _word(data)
     return decode(data, encoding)
+
+
+def _excel(data: bytes) -> str:
+    """Of several sheets, each may answer the question that its title names."""
+    sheets, lines = workbook_sheets(data), []
+    for title, rows in sheets.items():
+        lines += [title] * (len(sheets) > 1) + ["\t".join(row).rstrip("\t") for row in rows]
+    return "\n".join(lines)
 
 
 def _word(data: bytes) -> str:

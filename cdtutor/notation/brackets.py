@@ -45,8 +45,6 @@ def decimal_commas(tokens: list[Token], *, vectors: bool) -> list[Token]:
         for i in level.tight
         if i - 2 not in level.tight and i + 2 not in level.tight
     }
-    if ",," in levels[0].others:  # commas with no space separate equations here, as in x=3,4y-6=0,y=1.5
-        decimal -= {i for i in levels[0].tight if _is_between_equations(tokens, i)}
     joined: list[Token] = []
     for i, token in enumerate(tokens):
         if i - 1 in decimal:
@@ -54,12 +52,6 @@ def decimal_commas(tokens: list[Token], *, vectors: bool) -> list[Token]:
         elif i not in decimal:
             joined.append(token)
     return joined
-
-
-def _is_between_equations(tokens: list[Token], i: int) -> bool:
-    before = next((t.type for t in reversed(tokens[:i]) if t.type in ("REL", "COMMA")), None)
-    after = next((t.type for t in tokens[i + 1 :] if t.type in ("REL", "COMMA")), None)
-    return before == after == "REL"
 
 
 def _is_tight(tokens: list[Token], i: int) -> bool:

@@ -264,7 +264,7 @@ def _order(value: Any, f: Objective) -> tuple[int, ...]:
 
 def _bounds(value: Any, f: Objective, start: Point) -> tuple[Interval, ...] | None:
     bounds = [UNBOUNDED] * len(start)
-    for written, ends in values.table(value).items():
+    for written, ends in values.ranges(value).items():
         if (name := read_name(written)) not in f.variables:
             raise InputError("value.not-a-variable", name=written, variables=", ".join(f.variables))
         index = f.variables.index(name)

@@ -1,11 +1,12 @@
 """A class list, and other small tables that teachers keep in CSV or Excel."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from cdtutor.errors import InputError
 from cdtutor.files import read_bytes
+from cdtutor.problems.labels import with_zeros
 from cdtutor.sheets import table_rows
 
 STUDENT = (
@@ -53,12 +54,13 @@ def records(
     raise InputError("table.no-header", columns=", ".join(required))
 
 
-def read_roster(path: Path, encoding: str | None = None) -> dict[str, str]:
-    """Each student's id, as written, and their name."""
+def read_roster(path: Path, encoding: str | None = None, students: Collection[str] = ()) -> dict[str, str]:
+    """Each student's id and name. An id is as written, or as the known `students` have it."""
     roster: dict[str, str] = {}
+    known = set(students)
     try:
         for number, row in records(path, encoding, {"student": STUDENT, **_NAMES}, ("student",)):
-            student = student_id(row["student"], number)
+            student = student_id(row["student"], number, known)
             if student in roster:
                 raise InputError("table.twice", row=number, student=student)
             roster[student] = row.get("name") or " ".join(filter(None, (row.get("first"), row.get("last"))))
@@ -69,10 +71,10 @@ def read_roster(path: Path, encoding: str | None = None) -> dict[str, str]:
     return roster
 
 
-def student_id(cell: str, row: int) -> str:
+def student_id(cell: str, row: int, students: Collection[str]) -> str:
     student = re.sub(r"""^'|^="(.*)"$""", r"\1", cell)  # the two ways to make Excel keep a number as text
     if not student:
         raise InputError("table.no-id", row=row)
     if re.fullmatch(r"[0-9][.,][0-9]+[eE]\+[0-9]+", student):
         raise InputError("table.rounded-id", row=row, student=student)
-    return student
+    return with_zeros(student, students)

@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -14,17 +15,18 @@ from cdtutor.errors import InputError
 from cdtutor.files import read_text
 from cdtutor.problems import values
 from cdtutor.problems.keys import HANDOUT, KEYS, LABELS, known
+from cdtutor.problems.labels import EVERYTHING, Selection, question_ids, read_label, some
 from cdtutor.problems.problem import Problem
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ProblemSet:
-    """`is_set` is false for a file whose one problem stands at the top."""
+    """`ids` has each problem's question. `is_set` is false for a file whose one problem stands at the top."""
 
     problems: tuple[Problem, ...]
+    ids: tuple[str, ...]
     title: str | None = None
     is_set: bool = True
-    numbering: tuple[str, ...] = ()  # the ids that a selection keeps from its set
 
     def __iter__(self) -> Iterator[Problem]:
         return iter(self.problems)
@@ -33,54 +35,44 @@ class ProblemSet:
         return len(self.problems)
 
     @staticmethod
-    def load(path: str | PathLike[str], *, encoding: str | None = None, **overrides: Any) -> "ProblemSet":
+    def load(
+        path: str | PathLike[str], *, encoding: str | None = None, only: Selection = EVERYTHING, **overrides: Any
+    ) -> "ProblemSet":
         try:
-            return ProblemSet.from_table(read_toml(read_text(Path(path), encoding)), overrides)
+            return ProblemSet.from_table(read_toml(read_text(Path(path), encoding)), overrides, only)
         except InputError as error:
             raise error.at(file=str(path)) from None
 
     @staticmethod
-    def from_table(table: Mapping[str, Any], overrides: Mapping[str, Any] = {}) -> "ProblemSet":
-        defaults = known(table, (*KEYS, *LABELS, *HANDOUT, "problem"))
-        defaults = {
-            key: value for key, value in defaults.items() if key not in HANDOUT
-        }  # one file serves every command
+    def from_table(
+        table: Mapping[str, Any], overrides: Mapping[str, Any] = {}, only: Selection = EVERYTHING
+    ) -> "ProblemSet":
+        """Only the selected problems are read, since the overrides need not suit the others."""
+        given = known(table, (*KEYS, *LABELS, *HANDOUT, "problem"))
+        defaults = {key: value for key, value in given.items() if key not in HANDOUT}  # one file serves every command
         overrides = known(overrides, (*KEYS, *LABELS))
         if "problem" not in defaults:
-            return ProblemSet((Problem.parse(**defaults | overrides),), is_set=False)
+            problem = Problem.parse(**defaults | overrides)
+            return ProblemSet((problem,), tuple(only.of([(problem.id, problem.student)]).values()), is_set=False)
         tables, title = defaults.pop("problem"), overrides.pop("title", defaults.pop("title", None))
-        problems = read_problems(tables, defaults, overrides)
-        return ProblemSet(problems, None if title is None else values.text(title))
+        problems, ids = read_problems(tables, defaults, overrides, only=only)
+        return ProblemSet(problems, ids, None if title is None else values.text(title))
+
+    @staticmethod
+    def of(problems: Iterable[Problem]) -> "ProblemSet":
+        problems = tuple(problems)
+        return ProblemSet(problems, tuple(question_ids([(problem.id, problem.student) for problem in problems])))
 
     def only(self) -> Problem:
+        if len(self.students) > 1:
+            raise InputError("set.several-students", students=some(self.students))
         if len(self) > 1:
-            raise InputError("set.several", count=len(self))
+            raise InputError("set.several-questions", questions=some(self.ids))
         return self.problems[0]
-
-    def select(self, id: str | None = None, student: str | None = None) -> "ProblemSet":
-        """One question, or one student's problems."""
-        pairs = self.questions(student).items() if student else zip(self.ids(), self, strict=True)
-        chosen = [(question, problem) for question, problem in pairs if id in (None, question)]
-        if not chosen or (student and any(p.student for p in self) and student not in self.students):
-            raise InputError("set.no-match")
-        ids, problems = zip(*chosen, strict=True)
-        return ProblemSet(problems, self.title, self.is_set, ids)
 
     @property
     def students(self) -> list[str]:
         return list(dict.fromkeys(problem.student for problem in self if problem.student))
-
-    def ids(self) -> list[str]:
-        """Each problem's question: its `id`, or else its number among that student's problems."""
-        if self.numbering:
-            return list(self.numbering)
-        counts: dict[str | None, int] = {}
-        shared = sum(problem.student is None for problem in self)
-        result = []
-        for problem in self:
-            counts[problem.student] = counts.get(problem.student, shared if problem.student else 0) + 1
-            result.append(problem.id or str(counts[problem.student]))
-        return result
 
     def questions(self, student: str | None) -> dict[str, Problem]:
         """What this student is asked. Their own variant replaces everyone's."""
@@ -91,28 +83,43 @@ class ProblemSet:
     def _by_student(self) -> dict[str | None, dict[str, Problem]]:
         """Under "" are all the ids, in the set's order."""
         groups: dict[str | None, dict[str, Problem]] = {"": {}}
-        for id, problem in zip(self.ids(), self, strict=True):
+        for id, problem in zip(self.ids, self, strict=True):
             groups.setdefault(problem.student or None, {})[id] = groups[""][id] = problem
         return groups
 
 
 def read_problems(
-    tables: Any, defaults: Mapping[str, Any], overrides: Mapping[str, Any] = {}, name: str = "problem"
-) -> tuple[Problem, ...]:
+    tables: Any,
+    defaults: Mapping[str, Any],
+    overrides: Mapping[str, Any] = {},
+    name: str = "problem",
+    only: Selection = EVERYTHING,
+) -> tuple[tuple[Problem, ...], tuple[str, ...]]:
+    """The problems, and their ids."""
     tables = [tables] if isinstance(tables, dict) else tables
     if not isinstance(tables, list) or not tables or not all(isinstance(table, dict) for table in tables):
         raise InputError("set.not-tables", name=name)
-    problems, seen = [], set()
-    for number, table in enumerate(tables, 1):
-        try:
-            problem = Problem.parse(**{**defaults, **known(table, (*KEYS, *LABELS)), **overrides})
-            if problem.id and (problem.id, problem.student) in seen:
-                raise InputError("set.same-id", id=problem.id)
-        except InputError as error:
-            raise error.at(problem=f"[[{name}]] {number}") from None
-        seen.add((problem.id, problem.student))
-        problems.append(problem)
-    return tuple(problems)
+    entries, labels, seen = [], [], set()
+    for index, table in enumerate(tables):
+        with _in_table(name, index):
+            entries.append(keys := {**defaults, **known(table, (*KEYS, *LABELS)), **overrides})
+            labels.append(label := read_label(keys))
+            if label[0] and label in seen:
+                raise InputError("set.same-id", id=label[0])
+            seen.add(label)
+    chosen, problems = only.of(labels), []
+    for index in chosen:
+        with _in_table(name, index):
+            problems.append(Problem.parse(**entries[index]))
+    return tuple(problems), tuple(chosen.values())
+
+
+@contextmanager
+def _in_table(name: str, index: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise error.at(problem=f"[[{name}]] {index + 1}") from None
 
 
 def read_toml(text: str) -> dict[str, Any]:

@@ -158,6 +158,25 @@ def table(value: Any) -> dict[str, Any]:
     return entries
 
 
+def ranges(value: Any) -> dict[str, Any]:
+    """A table of intervals, or inequalities such as `0 <= x <= 1, y >= 0`."""
+    texts = value if isinstance(value, list) and all(isinstance(item, str) for item in value) else [value]
+    if not all(isinstance(text, str) and len(text) < 5000 and re.search("[<>≤≥]", plain(text)) for text in texts):
+        return table(value)
+    result: dict[str, list[str]] = {}
+    for inequality in re.split(r";|,(?![0-9]+\s*(?:$|[,;]))", plain(";".join(texts))):
+        falls = re.search("[>≥]", inequality) is not None
+        sides = [side.strip() for side in re.split(">=|≥" if falls else "<=|≤", inequality)][:: -1 if falls else 1]
+        if len(sides) == 2:
+            sides = ["", *sides] if re.fullmatch(r"(?!pi$|e$)\\?[^\W\d][\w{}]*", sides[0]) else [*sides, ""]
+        if len(sides) != 3 or re.search("[<>≤≥]", "".join(sides)):
+            raise _wrong_type("bound", inequality.strip())
+        low, name, high = sides
+        before = result.get(name, ["-inf", "inf"])
+        result[name] = [low or before[0], high or before[1]]
+    return result
+
+
 def names(value: Any) -> tuple[str, ...]:
     written = (
         re.findall(r"[^\s,;\[\]()\"']+(?:\[[0-9]+\]|\([0-9]+\))?", plain(value))

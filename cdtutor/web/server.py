@@ -30,7 +30,7 @@ def serve(
 ) -> None:
     """Runs until it is interrupted."""
     listed = (
-        tuple(Listed(id, p.title, p.student, p.keys) for id, p in zip(problems.ids(), problems, strict=True))
+        tuple(Listed(id, p.title, p.student, p.keys) for id, p in zip(problems.ids, problems, strict=True))
         if problems
         else ()
     )

@@ -88,3 +88,31 @@ def test_generate_never_replaces_another_set(cli, tmp_path):
     cli("generate", "--seed", "2", "-o", str(target), status=2)
     cli("generate", "-o", str(tmp_path / "set.pdf"), status=2)
     assert target.read_bytes() == first and not (tmp_path / "set.pdf").exists()
+
+
+SIZES = """
+[[problem]]
+id = "a"
+objective = "x^2+y^2"
+start = [1, 1]
+[[problem]]
+id = "b"
+student = "007"
+objective = "x^2+y^2+z^2"
+start = [1, 1, 1]
+"""
+
+
+def test_a_flag_need_only_suit_the_chosen_problem(cli, write):
+    assert "[2, 3]" in cli("solve", write("s.toml", SIZES), "--id", "a", "--start", "2,3", "--format", "text").output
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--id", "c"], "no question c. Its questions are a, b"),
+        (["--student", "8"], "no student 8. Its students are 007"),
+    ],
+)
+def test_an_unknown_choice_lists_the_known_ones(cli, write, flags, words):
+    assert words in cli("solve", write("s.toml", SIZES), *flags, status=2).output

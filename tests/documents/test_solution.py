@@ -223,3 +223,9 @@ def test_every_error_in_the_code_has_its_sentence():
     for key in set(re.findall(r'InputError\(\s*"([^"]+)"', source)):
         topic, _, name = key.rpartition(":")
         assert name in catalogue("en", topic or "errors"), key
+
+
+def test_rounds_that_are_not_written_out_are_said_to_be_in_the_table():
+    solution = solve(Problem.parse("x^2+xy+y^2", start=[1, 1], rounds=4))
+    assert "The later rounds" in render(solution, detail=2)
+    assert "The later rounds" not in render(solution)

@@ -130,3 +130,46 @@ def test_nothing_is_written_outside_the_output_folder(cli, write, tmp_path):
         "_CON.html",
     }
     assert ("'@sum(1);'=2",) in gradebook("student")
+
+
+def variants(**problems):
+    return "".join(f'[[problem]]\nstudent = "{id[1:]}"\n{problem}' for id, problem in problems.items())
+
+
+def test_work_on_another_students_variant_asks_for_a_look(cli, write):
+    write("set.toml", variants(_01=PROBLEM, _02=PROBLEM.replace("4x1", "8x1"), _03=PROBLEM.replace("[1, 1]", "[2, 1]")))
+    for student, work in {"01": RIGHT, "02": RIGHT, "03": STALE}.items():
+        write(f"in/{student}.txt", work)
+    cli("grade", "set.toml", "in")
+    assert gradebook("status") == [("graded",), ("other-variant",), ("graded",)]
+    assert "variant of student 01" in gradebook("note")[1][0]
+
+
+def test_each_sheet_of_a_workbook_answers_the_question_in_its_title(cli, write, tmp_path):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in {"Q2": [(0, 2), (-1, 0.5)], "Q1": [(1, 1), (3, 1.5)]}.items():
+        sheet = book.create_sheet(title)
+        for row in [("x", "y") if title == "Q2" else ("x1", "x2"), *rows]:
+            sheet.append(row)
+    (tmp_path / "in").mkdir()
+    book.save("in/7.xlsx")
+    cli("grade", write("set.toml", TWO), "in")
+    assert gradebook("student", "score", "status") == [("7", "0.5", "graded")]
+
+
+def test_ids_whose_zeros_a_spreadsheet_dropped(cli, write):
+    write("in/0041.txt", STALE)
+    write("class.csv", "id,name\n41,张玥\n")
+    write("overrides.csv", "student,question,mark,reason\n41,1,0.9,\n")
+    write("set.toml", variants(_0041=PROBLEM))
+    cli("grade", "set.toml", "in", "--roster", "class.csv", "--overrides", "overrides.csv")
+    assert gradebook("student", "name", "score") == [("0041", "张玥", "0.9")]
+    assert "张玥" in cli("handout", "set.toml", "--roster", "class.csv").output
+    assert (
+        "none of these students" in cli("handout", "set.toml", "--roster", write("b.csv", "id\n5\n"), status=2).output
+    )
+    # With no set to go by, the number may be anything.
+    cli("grade", write("p.toml", PROBLEM), "in", "--roster", "class.csv")
+    assert gradebook("status") == [("missing",), ("unmatched",)]
+    assert "leading zeros" in gradebook("note")[1][0]

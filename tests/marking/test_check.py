@@ -76,12 +76,30 @@ def test_sample(case):
         ("x = 4e-12", {"objective": "(x-2e-12)^2+y^2"}, {1: "solving"}),
         ("14x1 - 5 = 0, x1 ≈ 0.36 / x2 ≈ 0.8036", SEVENTHS, {1: "derivative"}),  # the calculator kept 5/14
         ("x2 = 1½ / P = (3; 1,5) / stop when ||X_k - X_{k-1}|| <= eps / t = -g_i/Q_ii", {}, {}),
+        ("2x1-6=0,x1=3,4x2-6=0,x2=1.5", {}, {}),  # commas between equations
+        ("2x1-6=0，x1=3，4x2-6=0，x2=1.5", {}, {}),
+        ("g'(a)=2,5a-5=0 / a=2", {"objective": "1.25x^2-5x+y^2"}, {}),  # a decimal comma
+        ("f(x) = x1^2 + 2x2^2 - 4x1 - 2x1x2 / x1 = 3 / x2 = 1.5", {}, {}),
+        ("X = [1+a 1]T / g(a) = a^2 - 4a - 3 / a = 2 / X = [3 1]T", {}, {}),
+        ("x = /  /     3.0000 /     1.0000 /  / x = /  /     3.0000    1.4000", {}, {8: "point"}),  # MATLAB prints so
     ],
 )
 def test_each_mistake_is_named_once_on_its_own_line(text, keys, mistakes):
     report = checked(text, **keys)
     assert wrong(report) == mistakes
     assert not report.provisional and (report.score < 1 or not mistakes)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("X = (3, 1.5)", "some steps that earn marks are not shown"),
+        ("X2 = (3, 1.5) / ||X2 - X0|| = 4.25 > eps", "line 2, in the stopping test of round 1"),
+        ("f = x1^2 + 2x2^2 - 4x1 + 2x1x2", "The first mistake is on line 1:"),
+    ],
+)
+def test_feedback_opens_with_the_result_and_the_place(text, words):
+    assert words in " ".join(render(checked(text), "text").split())
 
 
 def test_what_cannot_be_read_is_not_called_wrong():

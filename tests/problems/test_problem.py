@@ -147,7 +147,7 @@ def test_a_set_has_defaults_and_variants(write, save):
         ('objective = "x^2"\nstart = 1\nrouns = 2', "Did you mean rounds?"),
         ('title = "坐标"'.encode("gbk"), "--encoding"),
         ('title = "x"'.encode("utf-16-le"), "--encoding"),
-        (SET, "set of 2 problems"),
+        (SET, "several questions here (1, b)"),
         (SET.replace("x^2+y^2", "x^2+"), "[[problem]] 1: objective:"),
     ],
 )
@@ -155,3 +155,17 @@ def test_a_bad_file_gets_its_cause(write, content, words):
     with pytest.raises(InputError) as caught:
         Problem.load(write("p.toml", content))
     assert words in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("typed", "table"),
+    [("x >= 0", "x=[0,inf]"), ("0 ≤ x ≤ 1, y <= 5/2", "x=[0,1], y=[-inf,2.5]"), ("x>=0, 2>=x", "x=[0,2]")],
+)
+def test_bounds_as_inequalities(typed, table):
+    one, other = (Problem.parse("x^2+y^2", start=[1, 1], bounds=bounds) for bounds in (typed, table))
+    assert one.bounds == other.bounds
+
+
+def test_a_strict_bound_is_refused():
+    with pytest.raises(InputError, match="strict"):
+        Problem.parse("x^2+y^2", start=[1, 1], bounds="x > 0")

@@ -1,0 +1,46 @@
+"""Noticing work on somebody else's variant, which would otherwise pass as one slip and what follows from it."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from cdtutor.descent.solve import solve
+from cdtutor.errors import InputError
+from cdtutor.marking.check import Report, check
+from cdtutor.notation.numbers import Point, is_symbolic
+from cdtutor.problems.problem import Problem
+from cdtutor.problems.sets import ProblemSet
+
+_MOST_TRIED = 5
+
+
+def variant_owner(problems: ProblemSet, id: str, report: Report) -> str | None:
+    """The student whose variant of this question the work fits better than the one that it was marked against."""
+    own, size = report.solution.problem, len(report.solution.problem.order)
+    if not own.student or not any((claim.search or 0) < size for claim in report.mistakes):
+        return None
+    ends = _round_ends(problems, id)
+    visited = [_roughly(point) for point in report.points]
+    rivals = dict.fromkeys(problem for point in visited for problem in ends.get(point, ()) if problem is not own)
+    for rival in list(rivals)[:_MOST_TRIED]:
+        other = check(rival, "\n".join(report.lines))
+        if len(other.mistakes) < len(report.mistakes) and other.score > report.score:
+            return rival.student
+    return None
+
+
+@lru_cache(maxsize=64)
+def _round_ends(problems: ProblemSet, id: str) -> dict[tuple[float, ...], list[Problem]]:
+    """The variants, by where their first rounds end. Checking against each would take a class's time squared."""
+    ends: dict[tuple[float, ...], list[Problem]] = {}
+    for problem in (problem for problem, its in zip(problems, problems.ids, strict=True) if its == id):
+        try:
+            rounds = solve(replace(problem, rounds=min(problem.rounds, 2))).rounds
+        except InputError:
+            continue
+        for round in rounds:
+            ends.setdefault(_roughly(round.point), []).append(problem)
+    return ends
+
+
+def _roughly(point: Point) -> tuple[float, ...]:
+    return tuple(0.0 if is_symbolic(x) or abs(x) > 1e300 else round(float(x), 1) for x in point)

@@ -1,0 +1,66 @@
+"""Which question a problem of a set is, and whose."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from cdtutor.errors import InputError
+from cdtutor.problems import values
+
+Label = tuple[str | None, str | None]  # its `id` and its `student`
+
+
+def read_label(keys: Mapping[str, Any]) -> Label:
+    def read(key: str) -> str | None:
+        try:
+            return values.text(keys[key]) or None if key in keys else None
+        except InputError as error:
+            raise error.at(key=key) from None
+
+    return read("id"), read("student")
+
+
+def question_ids(labels: Sequence[Label]) -> list[str]:
+    """Each problem's `id`, or else its number among that student's problems."""
+    shared, counts, ids = sum(not student for _, student in labels), Counter[str | None](), []
+    for id, student in labels:
+        counts[student] += 1
+        ids.append(id or str(counts[student] + (shared if student else 0)))
+    return ids
+
+
+def with_zeros(student: str, students: Collection[str]) -> str:
+    """A spreadsheet turns 0041 into 41. Unless that is somebody else's id, it is still the same student."""
+    if student in students or not student.isdigit():
+        return student
+    alike = [other for other in students if other.isdigit() and other.lstrip("0") == student.lstrip("0")]
+    return alike[0] if len(alike) == 1 else student
+
+
+def some(names: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    return ", ".join(distinct[:5]) + ", …" * (len(distinct) > 5)
+
+
+class Selection(NamedTuple):
+    """One question, or one student's problems."""
+
+    id: str | None = None
+    student: str | None = None
+
+    def of(self, labels: Sequence[Label]) -> dict[int, str]:
+        """The index of each problem that is kept, and its question."""
+        ids, owners = question_ids(labels), [student for _, student in labels]
+        kept: Iterable[int] = range(len(labels))
+        if self.student and (students := dict.fromkeys(filter(None, owners))):
+            if (student := with_zeros(self.student, students)) not in students:
+                raise InputError("set.no-student", student=student, students=some(students))
+            # Their own variant replaces everyone's.
+            theirs = {ids[i]: i for owner in (None, student) for i in kept if owners[i] == owner}
+            kept = [theirs[id] for id in dict.fromkeys(ids) if id in theirs]
+        if not (chosen := {i: ids[i] for i in kept if self.id in (None, "", ids[i])}):
+            raise InputError("set.no-question", id=self.id, questions=some(ids[i] for i in kept))
+        return chosen
+
+
+EVERYTHING = Selection()
