@@ -11,12 +11,13 @@ from typing import Any
 
 from cdtutor.documents.fonts import CHINESE, family_in
 from cdtutor.documents.options import Options
+from cdtutor.documents.templates import located
 from cdtutor.errors import InputError
 from cdtutor.pandoc import extra, pandoc
-from cdtutor.wording import TEMPLATES
 
 _READER = "markdown-smart-raw_html-raw_tex-citations-auto_identifiers-fancy_lists-example_lists-latex_macros"
-_LEAD_IN = re.compile(rb"(?m)^((?:#strong|[^\s#=$+<)\]-]).*)(?=\n\n\$ )")  # stays on the page of its display
+# A paragraph stays on the page of the display or table that it leads to.
+_LEAD_IN = re.compile(rb"(?m)^((?:#strong|[^\s#=$+<)\]-]).*)(?=\n\n(?:\$ |#figure\(\s*align))")
 
 
 def convert(markdown: str, figures: Mapping[str, bytes], options: Options) -> bytes:
@@ -26,27 +27,19 @@ def convert(markdown: str, figures: Mapping[str, bytes], options: Options) -> by
         for file, picture in figures.items():
             (folder / file).write_bytes(picture)
         # Without --fail-if-warnings, pandoc prints mathematics that it cannot read as it stands.
-        common = (f"--from={_READER}", "--fail-if-warnings", "--columns=100000", "--output=-")
+        common = (f"--from={_READER}", "--fail-if-warnings", "--output=-")
         try:
             if typst is None:
-                return pandoc(markdown.encode(), *common, "--to=docx", folder=folder)
+                return pandoc(markdown.encode(), *common, "--to=docx", "--columns=1", folder=folder)
             fonts, families = _fonts(options.font)
-            own = (
-                [
-                    place
-                    for place in (options.templates / "formats/page.typ", options.templates / "page.typ")
-                    if place.is_file()
-                ]
-                if options.templates
-                else []
-            )
-            page = (own or [TEMPLATES / "formats/page.typ"])[0].resolve()
+            page = located("formats/page.typ", options.templates).resolve()
             listed = ", ".join(json.dumps(family, ensure_ascii=False) for family in families)
             source = pandoc(
                 markdown.encode(),
                 *common,
                 "--to=typst",
                 "--wrap=none",
+                "--columns=100000",
                 f"--template={page}",
                 f"--variable=fonts:{listed}",
                 folder=folder,

@@ -47,7 +47,8 @@ def latex(text: str) -> str:
 
 ESCAPES: dict[str, Callable[[str], str]] = {
     "markdown": markdown,
-    "pandoc": markdown,
+    "pdf": markdown,
+    "docx": markdown,
     "latex": latex,
     "html": lambda text: html.escape(printable(text)),
     "text": printable,

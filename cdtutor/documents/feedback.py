@@ -86,9 +86,8 @@ class Feedback:
         if claim.expected is None or self.options.hint:
             return None
         node = substitute(claim.expected, {ALPHA: Name(claim.letter)}) if claim.letter else claim.expected
-        in_decimals = any(
-            isinstance(part, Num) and "." in part.text for _, side in claim.reading for part in walk(side)
-        )
+        sides = [side for other in self.report.claims if other.line == claim.line for _, side in other.reading]
+        in_decimals = any(isinstance(part, Num) and "." in part.text for side in sides for part in walk(side))
         places = max(self.options.digits, (self.report.solution.problem.places or 0) + 2)
         return self.m.alone(self.m.printer(Numerals(0 if in_decimals else 10**7, places, 4)).show(node))
 

@@ -8,15 +8,16 @@ from typing import Any
 from cdtutor.documents.escaping import ESCAPES
 from cdtutor.documents.lines import Math, breakable
 from cdtutor.documents.options import LINE
+from cdtutor.documents.respelling import for_typst, for_word, stretched
 from cdtutor.errors import columns, printable
 from cdtutor.notation.latex import width
 
+_BEFORE_PUNCTUATION = re.compile(r"<math>(?:[^<]++|<(?!/math>))*+</math>[.,:;)。，、：；）]+")
 
-def paired_bars(math: str) -> str:
-    """pandoc spaces a bar as a relation, unless it is told that the bar is one of a pair."""
-    return re.sub(
-        r"(?<!\\left)(?<!\\Bigl)\\lvert((?:(?!\\[lr]vert|\\\\).)*)\\rvert", r"\\left\\lvert\1\\right\\rvert", math
-    )
+
+def glued(html: str) -> str:
+    """A browser would begin a line with the full stop that follows a formula."""
+    return _BEFORE_PUNCTUATION.sub(r'<span class="glued">\g<0></span>', html)
 
 
 def latex_inline(math: str) -> str:
@@ -27,9 +28,7 @@ def latex_inline(math: str) -> str:
 
 def latex_columns(cells: Sequence[Sequence[object]], align: str) -> str:
     """Natural widths if they fit. Otherwise the widest columns share what is left, and wrap."""
-    widths = [
-        max(map(_width, sorted(column, key=lambda cell: len(str(cell)))[-3:])) for column in zip(*cells, strict=True)
-    ]
+    widths = column_widths(cells)
     room = cap = LINE + 8 - 2.5 * len(widths)
     while sum(min(w, cap) for w in widths) > room:
         cap -= 0.5
@@ -38,6 +37,12 @@ def latex_columns(cells: Sequence[Sequence[object]], align: str) -> str:
         side if w <= cap else rf">{{{ragged[side]}\arraybackslash}}p{{{cap / (LINE + 10):.3f}\linewidth}}"
         for side, w in zip(align, widths, strict=True)
     )
+
+
+def column_widths(cells: Sequence[Sequence[object]]) -> list[int]:
+    return [
+        max(map(_width, sorted(column, key=lambda cell: len(str(cell)))[-3:])) for column in zip(*cells, strict=True)
+    ]
 
 
 def _width(cell: object) -> int:
@@ -81,5 +86,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "escaped": lambda text, format: ESCAPES[format](text),
     "columns": columns,
     "has_cjk": lambda text: bool(re.search("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]", text)),
-    **{f.__name__: f for f in (paired_bars, latex_columns, text_table, code_span, mathml)},
+    **{
+        f.__name__: f
+        for f in (for_typst, for_word, stretched, glued, column_widths, latex_columns, text_table, code_span, mathml)
+    },
 }

@@ -14,6 +14,7 @@ from cdtutor.documents.writer import Writer
 from cdtutor.errors import InputError
 from cdtutor.notation.spelling import GREEK
 
+_STAR_BESIDE_PUNCTUATION = re.compile(r"(?<=[）》」】”’。，：；！？])(?=\*)|(?<=\*)(?=[（《「【“‘])")
 _PLAIN: dict[str, str] = {
     **{f"var{name}": GREEK[name] for name in ("phi", "epsilon")},
     **GREEK,
@@ -57,7 +58,11 @@ def formula(writer: Writer, latex: str) -> Math:
 
 def prose(writer: Writer, markdown: str, level: int) -> Safe:
     """Its headings go below `level`."""
-    return _Prose(writer, level).blocks(SyntaxTreeNode(_parser().parse(markdown)))
+    # CommonMark wants a space beside **（…）**, which Chinese never has, so an unseen one stands in while it reads.
+    blocks = _parser().parse(_STAR_BESIDE_PUNCTUATION.sub("\u200b", markdown))
+    for token in (token for block in blocks for token in (block, *(block.children or ()))):
+        token.content = token.content.replace("\u200b", "")
+    return _Prose(writer, level).blocks(SyntaxTreeNode(blocks))
 
 
 class _Prose:

@@ -13,9 +13,10 @@ from jinja2.ext import Extension
 from jinja2.runtime import Context
 
 from cdtutor.documents.escaping import ESCAPES
-from cdtutor.documents.filters import FILTERS, latex_inline, mathml, paired_bars
+from cdtutor.documents.filters import FILTERS, latex_inline, mathml
 from cdtutor.documents.forms import Form
 from cdtutor.documents.lines import Row
+from cdtutor.documents.respelling import for_typst, for_word
 from cdtutor.errors import InputError
 from cdtutor.files import read_text
 from cdtutor.notation.printer import ROUNDED
@@ -23,7 +24,7 @@ from cdtutor.wording import TEMPLATES, catalogue, sentences
 
 PAD = "\0"  # beside inline mathematics in Markdown: a space, unless something there already serves as one
 _HOLE = "\x04"
-_RESPELL: dict[str, Callable[[str], str]] = {"latex": latex_inline, "html": mathml, "pandoc": paired_bars}
+_RESPELL: dict[str, Callable[[str], str]] = {"latex": latex_inline, "html": mathml, "pdf": for_typst, "docx": for_word}
 
 
 class Safe(str):
@@ -42,7 +43,7 @@ class Library:
         self.delimiters: list[str] = macros.inline(_HOLE).strip(PAD * bool(self.wording["common:space"])).split(_HOLE)
         self.respell = _RESPELL.get(format)
         self.forms: dict[object, Form] = {}
-        self._converts = format in ("html", "pandoc")  # their macros convert the mathematics itself
+        self._converts = format in ("html", "pdf", "docx")  # their macros convert the mathematics itself
         self._displays: dict[object, str] = {}
 
     def template(self, name: str) -> jinja2.Template:
@@ -130,11 +131,15 @@ class _Context(Context):
         return word(*args, **kwargs)
 
 
+def located(name: str, folder: Path | None) -> Path:
+    """A teacher's own template, with or without its subfolder, or else ours."""
+    places = (folder / name, folder / Path(name).name) if folder else ()
+    return next((place for place in places if place.is_file()), TEMPLATES / name)
+
+
 def _environment(folder: Path | None) -> jinja2.Environment:
     def source(name: str) -> tuple[str, str, None]:
-        places = (folder / name, folder / Path(name).name) if folder else ()
-        file = next((place for place in places if place.is_file()), TEMPLATES / name)
-        if not file.is_file():
+        if not (file := located(name, folder)).is_file():
             raise jinja2.TemplateNotFound(name)
         return read_text(file), str(file), None
 

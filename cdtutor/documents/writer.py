@@ -14,7 +14,7 @@ from cdtutor.documents.escaping import ESCAPES
 from cdtutor.documents.forms import Blank, Fillable, Form
 from cdtutor.documents.inexact import golden, lipschitz
 from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.options import BINARY, Options
+from cdtutor.documents.options import Options
 from cdtutor.documents.templates import PAD, Safe, library
 from cdtutor.errors import InputError
 from cdtutor.notation.printer import ROUNDED
@@ -32,7 +32,7 @@ class Writer:
     def __init__(self, options: Options, name: str = "") -> None:
         self.options = options
         self.name = name  # what figure files are called after; with none, figures can only be embedded
-        self.format = "pandoc" if options.format in BINARY else options.format
+        self.format = options.format
         self.escape = ESCAPES[self.format]
         self.attachments: dict[str, bytes] = {}
         self.common: dict[str, str] = {}  # slots that every sentence may use
@@ -120,7 +120,8 @@ class Writer:
         return Safe(self.macros.paragraph(self.sentences(*parts)))
 
     def strong(self, part: object) -> Safe:
-        return Safe(self.macros.strong(self.text(part)).rstrip(PAD * bool(self._space)))
+        text = self.text(part)
+        return Safe(self.macros.strong(text).rstrip(PAD * text.isascii() * bool(self._space)))
 
     def code(self, text: str) -> Safe:
         """Somebody's own writing, exactly as it stands."""

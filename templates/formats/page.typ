@@ -1,13 +1,13 @@
 $-- The page of a PDF: a pandoc template for Typst.
 #set page(paper: "a4", margin: (x: 2.3cm, y: 2.2cm), numbering: "1")
 #set text(font: ($fonts$,), size: 11pt, lang: "$if(chinese)$zh$else$en$endif$")
-#set par(justify: true, leading: $if(chinese)$0.85em$else$0.7em$endif$, spacing: 1.05em)
+#set par(justify: true, leading: $if(chinese)$0.85em$else$0.7em$endif$, spacing: 1.2em)
 #set smartquote(enabled: $if(chinese)$false$else$true$endif$)
 #set document(date: datetime.today())
 #set figure(numbering: none, gap: 0.5em)
 #set list(indent: 1em)
 #set enum(indent: 1em)
-#set table(inset: (x: 8pt, y: 4.5pt), stroke: (_, y) => if y == 0 { (top: 0.8pt) })
+#set table(inset: (x: 8pt, top: 6pt, bottom: 4pt), stroke: (_, y) => if y == 0 { (top: 0.8pt) })
 #set table.hline(stroke: 0.5pt)
 #show table: it => block(stroke: (bottom: 0.8pt), it)
 #show table: set par(justify: false)
@@ -20,8 +20,12 @@ $-- The page of a PDF: a pandoc template for Typst.
 #show heading: set block(above: 1.5em, below: 0.9em)
 #show math.equation: set text(font: ("New Computer Modern Math", $fonts$,))
 #show math.equation.where(block: true): set block(breakable: true)
+#show math.equation.where(block: true): it => layout(size => block(breakable: measure(it).height > size.height / 6, width: 100%, it))
 #show math.equation.where(block: true): set par(leading: 0.75em)
 #show math.equation.where(block: false): set math.lr(size: 85%)
+// A deep formula parts the lines, and a table's rows.
+#show math.equation.where(block: false): set text(bottom-edge: "bounds")
+#set math.cases(gap: 0.5em)
 #show raw: set text(font: ("DejaVu Sans Mono", $fonts$, "New Computer Modern Math"))
 #let horizontalrule = line(length: 100%)
 

@@ -92,7 +92,8 @@ def test_from_a_roster_to_sheets_to_marks(cli, write):
     write("class.csv", "学号,姓名\n0012,张玥\n112,B\n")
     cli("generate", "--roster", "class.csv", "--questions", 2, "-o", "set.toml")
     sheets = cli("handout", "set.toml", "--roster", "class.csv").stdout.split("***")
-    assert len(sheets) == 2 and "张玥" in sheets[0] and "112" in sheets[1] and "Search 1" not in sheets[0]
+    assert len(sheets) == 4 and sheets[0].startswith("## ")  # a page for each question
+    assert "张玥" in sheets[0] and "112" in sheets[2] and "Search 1" not in sheets[0]
     problems = ProblemSet.load("set.toml")
     own = [solve(problem) for problem in problems.questions("0012").values()]
     write("in/0012.md", render(own))
@@ -101,3 +102,11 @@ def test_from_a_roster_to_sheets_to_marks(cli, write):
     with Path("marks/gradebook.csv").open(encoding="utf-8-sig") as file:
         scores = {row["student"]: float(row["score"]) for row in csv.DictReader(file)}
     assert scores["0012"] == 1 and scores["112"] < 1
+
+
+@pytest.mark.parametrize(
+    ("format", "expected"), [("html", "是<strong>（重点）</strong>的"), ("markdown", "是 **（重点）** 的")]
+)
+def test_chinese_emphasis_needs_no_spaces(cli, write, format, expected):
+    write("l.toml", 'sections = ["idea"]\n[[paragraph]]\ntext = "是**（重点）**的"')
+    assert expected in cli("handout", "l.toml", "--format", format).output

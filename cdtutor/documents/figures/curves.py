@@ -87,6 +87,9 @@ def error(runs: Mapping[str, Solution]) -> Drawing:
             ylabel=r"$\Vert X^{(k)} - X^{*} \Vert$" if has_optimum else r"$\Vert X^{(k)} - X^{(k-1)} \Vert$",
         )
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        low, high = numpy.log10(axes.get_ylim())
+        if high - low < 2:  # a scale needs two ticks
+            axes.set_ylim(10 ** numpy.floor(low), 10 ** numpy.ceil(high))
         axes.minorticks_off()
         axes.grid(color="0.88", linewidth=0.5)
         if any(runs):

@@ -1,0 +1,82 @@
+"""LaTeX mathematics, written again in the way that pandoc converts well."""
+
+import re
+from functools import partial
+from itertools import accumulate
+
+_UNSIZED = r"(?<!\\left)(?<!\\right)(?<![gG][lr])(?<![bB]ig)(?<!\\)"
+_BARS = [
+    (re.compile(rf"{_UNSIZED}(?:{opening})((?:(?!{opening}|{closing}|\\\\|&).)+){_UNSIZED}(?:{closing})"), bar)
+    for opening, closing, bar in [
+        (r"\\lvert", r"\\rvert", r"\vert"),
+        (r"\|\|", r"\|\|", r"\Vert"),
+        (r"\|", r"\|", r"\vert"),
+        (r"\\\|", r"\\\|", r"\Vert"),
+    ]
+]
+_TOKENS = re.compile(
+    r"(\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\s*\\?.|\\(?:sqrt|\\)\[[^\]]*\]|\\text[a-z]*\{[^}]*\}|\\.|[()\[\]{}&])"
+)
+_NO_LEFT_SIDE = re.compile(r"(^|&|\\\\\s*)(?=\s*(?:$|[=<>]|\\(?:approx|[lg][et]|implies)\b))")
+
+
+def for_typst(math: str) -> str:
+    """pandoc leaves no gap between the columns of cases, and drops the {} that makes a leading sign a binary one."""
+    math = re.sub(r"(?s)\\begin\{cases\}.*?\\end\{cases\}", lambda cases: cases[0].replace("&", r"&\quad "), math)
+    return re.sub(r"\\quad \{\}([-+])", r"\\quad \1\\:", _paired_bars(math))
+
+
+def for_word(math: str) -> str:
+    """LibreOffice opens these files too. It prints ¿ for a lone bracket, and for nothing where an operand is due."""
+    math = re.sub(r"([_^])(?:\{(\\ast|[*+])\}|([*+]))", _as_text, _paired_brackets(_paired_bars(math)))
+    return _NO_LEFT_SIDE.sub("\\1\\\\text{\u200b}", math).replace(r"\qquad", "\\text{\u2003\u2003}")
+
+
+def stretched(row: str) -> str:
+    """Undoes `breakable`, since a bracket of fixed size is only magnified and has its power at half height."""
+    depths = _depths(row, r"\\Bigl", r"\\Bigr")
+    before = -min(depths)
+    row = row.replace(r"\Bigl", r"\left").replace(r"\Bigr", r"\right")
+    return r"\left." * before + row + r"\right." * (depths[-1] + before)
+
+
+def _as_text(script: re.Match[str]) -> str:
+    return rf"{script[1]}{{\text{{{'+' if '+' in script[0] else '*'}}}}}"
+
+
+def _paired_bars(math: str) -> str:
+    """A bar is spaced as a relation, and not stretched, unless it is written in just this way."""
+
+    def paired(match: re.Match[str], bar: str) -> str:
+        depths = _depths(match[1], r"[{(]|\\left", r"[})]|\\right")
+        parts_columns = re.search(r"\{array\}\{[^}]*$", match.string[: match.start()])
+        is_pair = min(depths) == depths[-1] == 0 and not parts_columns
+        return rf"\left{bar} {match[1]}\right{bar} " if is_pair else match[0]
+
+    for pattern, bar in _BARS:
+        math = pattern.sub(partial(paired, bar=bar), math)
+    return re.sub(r"(\\left|\\right)\\(?:[lr]Vert|\|)", r"\1\\Vert ", math).strip()
+
+
+def _paired_brackets(math: str) -> str:
+    """Each bracket gets \\left or \\right if its partner is in the same group and cell. Otherwise it becomes text."""
+    tokens = _TOKENS.split(math)
+    result = [rf"\text{{{token}}}" if token in ("(", ")", "[", "]") else token for token in tokens]
+    groups: list[list[int]] = [[]]  # the brackets that are open in each
+    for i, token in enumerate(tokens):
+        if token == "{" or token.startswith(r"\left"):
+            groups.append([])
+        elif (token == "}" or token.startswith(r"\right")) and len(groups) > 1:
+            groups.pop()
+        elif token in ("&", "\\\\"):
+            groups[-1].clear()
+        elif token in ("(", "["):
+            groups[-1].append(i)
+        elif token in (")", "]") and groups[-1]:
+            opening = groups[-1].pop()
+            result[opening], result[i] = rf"\left{tokens[opening]}", rf"\right{token}"
+    return "".join(result)
+
+
+def _depths(math: str, opening: str, closing: str) -> list[int]:
+    return list(accumulate((1 if opens else -1 for opens in re.findall(f"({opening})|{closing}", math)), initial=0))
