@@ -65,6 +65,19 @@ class Claim:
         return (self.links or self.whole)[0].side.line if self.links or self.whole else self.statement.sides[0].line
 
     @property
+    def in_row(self) -> bool:
+        return self.statement.row
+
+    @property
+    def is_starred(self) -> bool:
+        return self.subject is not None and self.subject.label == "*"
+
+    @property
+    def argument(self) -> Node | None:
+        """The arguments as one node: a point, if there are several."""
+        return Brackets(self.arguments) if len(self.arguments) > 1 else next(iter(self.arguments), None)
+
+    @property
     def text(self) -> str:
         return "".join(side.relation + side.text for side in self.statement.sides).replace(" ", "")
 

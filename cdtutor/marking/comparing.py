@@ -58,6 +58,16 @@ class Comparer:
         )
         return self.to_places(chain, [(value,) for value in chain.carried[:-1]])
 
+    def vectors(self, links: Sequence[Link], own: Iterable[Values], state: State) -> Chain[Values]:
+        return judge_chain(
+            links,
+            [],
+            own,
+            lambda i, values: self.written(links[i]).matches(values),
+            lambda i: self.written(links[i]).values,
+            slipped=state.slipped,
+        )
+
     def to_places(self, chain: Chain[Number], values: Sequence[Values]) -> Chain[Number]:
         """Too few digits are a mistake only where the question demands more, and no side has them."""
         wanted = self.problem.places

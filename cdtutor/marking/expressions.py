@@ -82,6 +82,15 @@ def free_names(node: Node) -> Iterator[Name]:
         yield from free_names(child)
 
 
+def has_vector(node: Node) -> bool:
+    return any(isinstance(part, Brackets) and len(part.items) > 1 for part in walk(node))
+
+
+def has_call(node: Node) -> bool:
+    """Whether f, φ or another of the student's functions is applied somewhere in it."""
+    return any(map(applied, walk(node)))
+
+
 class Dialect:
     """One student's letters for one problem, and the rewriting of their trees into the problem's."""
 

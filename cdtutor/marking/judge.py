@@ -7,13 +7,25 @@ from cdtutor.errors import InputError
 from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Shapeless, stem
+from cdtutor.marking.facts import judge_fact
 from cdtutor.marking.path import State, spot
 from cdtutor.marking.points import judge_point
 from cdtutor.marking.results import judge_coordinate, judge_minimiser
 from cdtutor.marking.setting import judge_eps, judge_formula, judge_gradient, judge_objective
 from cdtutor.marking.stopping import judge_test
-from cdtutor.marking.values import judge_fact, judge_slope, judge_value
-from cdtutor.marking.verdicts import IDLE, RESTATED, SKIPPED, UNLIKELY, WRONG, Finding, Reading, accepted, unchecked
+from cdtutor.marking.values import judge_slope, judge_value
+from cdtutor.marking.verdicts import (
+    IDLE,
+    RESTATED,
+    SKIPPED,
+    UNLIKELY,
+    WRONG,
+    Finding,
+    Reading,
+    accepted,
+    unchecked,
+    unplaced,
+)
 from cdtutor.marking.working import judge_function
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import ZERO
@@ -124,7 +136,7 @@ def _readings(c: Comparer, state: State, claim: Claim) -> list[Reading]:
     if readings:
         return readings
     is_quoted = claim.kind in ("formula", "objective") or (by_points and claim.kind == "number")
-    return [Reading(state) if is_quoted else unchecked(state, claim, InputError("check.unplaced"))]
+    return [Reading(state) if is_quoted else unplaced(state, claim)]
 
 
 def _innocent(
@@ -150,7 +162,7 @@ def _number(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     letter = stem(claim.subject.name) if claim.subject else ""
     theirs = stem(state.search.letter) if state.search and state.search.letter not in c.problem.variables else ""
     is_alpha = bool(letter) and (
-        letter == theirs or letter in (_MINIMISER[:3] if theirs or (state.open and state.open.stage) else _MINIMISER)
+        letter == theirs or letter in (_MINIMISER[:3] if theirs or state.is_working else _MINIMISER)
     )
     if is_alpha and c.problem.line_search != "golden":
         yield from judge_minimiser(c, state, claim)
@@ -196,11 +208,7 @@ def _function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
         yield from _innocent([judge_objective], c, state, claim, SKIPPED)
     elif claim.kind == "curvature":
         yield from _innocent([judge_fact], c, state, claim) if not any(link.letters for link in claim.links) else ()
-    elif (
-        claim.kind == "equation"
-        and not (state.open and state.open.stage)
-        and (optimum := c.run.solution.analysis.optimum)
-    ):
+    elif claim.kind == "equation" and not state.is_working and (optimum := c.run.solution.analysis.optimum):
         residual = Sum((claim.links[0].node, Negative(claim.links[-1].node)))
         if c.dialect.value(residual, dict(zip(c.problem.variables, optimum.point, strict=True))) == ZERO:
             yield accepted(state, claim, UNLIKELY)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from cdtutor.marking.functions import Function
 from cdtutor.marking.path import Frame, Run, Search, State, first
-from cdtutor.notation.numbers import ONE, Number, Point
+from cdtutor.notation.numbers import Number, Point
 
 T = TypeVar("T")
 Suspects = Iterator[tuple[str, T]]
@@ -22,6 +22,10 @@ def earlier_values(state: State, coordinate: int, index: int) -> tuple[Number, .
         if state.trail[j][coordinate][0] != state.trail[index][coordinate][0]:
             return state.trail[j][coordinate]
     return ()
+
+
+def of_stale(state: State, coordinate: int, index: int) -> Suspects[Number]:
+    return (("stale-coordinate", x) for x in earlier_values(state, coordinate, index))
 
 
 def wrong_starts(state: State, search: Search) -> Suspects[Point]:
@@ -82,17 +86,12 @@ def of_coordinate(run: Run, state: State, search: Search, alphas: Iterable[Numbe
 
 def of_unworked(run: Run, state: State, expected: Number) -> Suspects[Number]:
     """The free coordinate of the new point, with no α written."""
-    direction = run.due(state)
     if state.problem.along_axes:
-        yield from of_minimiser(
-            run,
-            state,
-            replace(run.begin(state, Frame(direction)), stage=state.open.stage if state.open else 0),
-            expected,
-        )
-        yield from of_coordinate(run, state, run.begin(state, Frame(direction)), [expected])
+        search = run.begin(state, Frame(run.due(state)))
+        yield from of_minimiser(run, state, replace(search, stage=state.open.stage if state.open else 0), expected)
+        yield from of_coordinate(run, state, search, [expected])
 
 
 def of_value(expected: Number | None) -> Suspects[Number]:
     if expected:
-        yield "sign", -ONE * expected
+        yield "sign", -expected

@@ -115,6 +115,16 @@ class State:
         """The search that has just ended."""
         return self.search if self.search and self.search.index == self.done - 1 else None
 
+    @property
+    def is_working(self) -> bool:
+        """Whether φ or φ′ has been written for a search that has no result yet."""
+        return bool(self.open and self.open.stage)
+
+    @property
+    def awaits_point(self) -> bool:
+        """Whether α has just been given, and no point since."""
+        return self.last is not None and not self.said
+
     def advanced(self, place: Spot, direction: int) -> "State":
         trail = (*self.trail, place)
         return replace(

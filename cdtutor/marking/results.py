@@ -1,6 +1,7 @@
 """Judging a search's result: its α, or one coordinate of the point."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from cdtutor.marking import mistakes
@@ -8,8 +9,20 @@ from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import stem
 from cdtutor.marking.path import Frame, Search, State, distinct, first, with_coordinate
-from cdtutor.marking.verdicts import IDLE, RESTATED, SKIPPED, UNLIKELY, WRONG, Chain, Finding, Reading, accepted, after
-from cdtutor.marking.working import Placement, placements
+from cdtutor.marking.placing import Placement, placements
+from cdtutor.marking.verdicts import (
+    IDLE,
+    RESTATED,
+    SKIPPED,
+    UNLIKELY,
+    WRONG,
+    Chain,
+    Finding,
+    Reading,
+    accepted,
+    after,
+    wrong_turn,
+)
 from cdtutor.notation.numbers import Number
 from cdtutor.notation.tree import Num
 
@@ -62,82 +75,54 @@ def _minimiser(c: Comparer, place: Placement, claim: Claim, frame: Frame | None 
     frame = frame or search.frame
     start, direction = first(search.base), search.frame.direction
 
-    def converted(alpha: Number, to: Frame, of: Frame) -> Number:
+    def converted(alphas: Iterable[Number], of: Frame, to: Frame) -> list[Number]:
         if to == of:
-            return alpha
-        x = run.line(start, of).at(alpha)[direction]
-        return x if to.scale is None else (x - start[direction]) / to.scale
+            return list(alphas)
+        reached = (run.line(start, of).at(alpha)[direction] for alpha in alphas)
+        return [x if to.scale is None else (x - start[direction]) / to.scale for x in reached]
 
-    true = [
-        alpha for source in run.true_function(search.index, frame) for alpha in source.minimisers(c.problem, direction)
-    ]
-    settled = (
-        not run.is_quick
-        and not state.slipped
-        and all(any(c.is_number(link, alpha) for alpha in true) for link in claim.links)
-    )
-    own = (
-        true
-        if settled
-        else [converted(alpha, frame, search.frame) for alpha in (search.alphas or run.minimisers(state, search))]
-    )
+    true = [alpha for phi in run.true_function(search.index, frame) for alpha in phi.minimisers(c.problem, direction)]
+    # A slow search is not redone from the student's numbers where the right path explains them.
+    is_plain = not (run.is_quick or state.slipped) and all(any(c.is_number(k, x) for x in true) for k in claim.links)
+    own = true if is_plain else converted(search.alphas or run.minimisers(state, search), search.frame, frame)
     chain = c.numbers(claim.links, true, own, state)
-    credit = ("result", search.index)
-    if chain.fault is not None:
-        others = [
-            converted(x, frame, search.frame)
-            for source in search.sources[:3]
-            for x in source.candidates(state.problem, direction)
-        ]
-        if not place.out_of_turn and (passing := c.numbers(claim.links, [], others, state)).fault is None:
-            waiting = (
-                replace(state, search=replace(search, undecided=bool(own))) if search.index == state.done else state
-            )
+    if chain.fault is not None and not place.out_of_turn:
+        others = (x for source in search.sources[:3] for x in source.candidates(state.problem, direction))
+        if (passing := c.numbers(claim.links, [], converted(others, search.frame, frame), state)).fault is None:
+            is_open = search.index == state.done
+            waiting = replace(state, search=replace(search, undecided=bool(own))) if is_open else state
             yield Reading(waiting, passing.findings(claim), place.cost + RESTATED * 3)
-        if (place.doubtful or place.out_of_turn) and not chain.anchored:
-            return
-    suspects = (
-        mistakes.of_minimiser(run, state, search, chain.expected)
-        if frame == search.frame
-        else mistakes.of_value(chain.expected)
-    )
-    stage = "solving"
-    findings = number_findings(
-        c, claim, chain, credit, suspects, stage, start=first(state.trail[search.index]), direction=direction
-    )
-    cost = (
-        place.cost
-        + chain.cost
-        + (RESTATED if findings[-1].mistake == stage else 0)
-        + (RESTATED if frame != search.frame else 0)
-    )
-    if place.out_of_turn:
-        findings, cost = (
-            (
-                Finding(
-                    claim,
-                    claim.line,
-                    "wrong",
-                    (credit,),
-                    "wrong-coordinate",
-                    start=start,
-                    direction=run.direction(search.index),
-                ),
-            ),
-            cost + WRONG + RESTATED * 2,
-        )
+    if chain.fault is not None and not chain.anchored and (place.doubtful or place.out_of_turn):
+        return
+    findings, cost = _verdict(c, place, claim, chain, frame)
     if search.index < state.done:
-        if chain.fault is not None:
-            state = replace(state.rewound(search.index), slipped=True)
-        elif state.last and state.last.alphas and search.frame != state.last.frame:
-            yield Reading(state, findings, cost)
+        if chain.fault is None and state.last and state.last.alphas and search.frame != state.last.frame:
+            yield Reading(state, findings, cost)  # the same result, in another meaning of α
             return
-        else:
-            state = state.rewound(search.index)
+        state = state.rewound(search.index)
     elif not state.open and state.last and any(c.is_number(claim.links[-1], alpha) for alpha in state.last.alphas):
         cost += IDLE + SKIPPED * (claim.text in state.said)
-    alphas = distinct(*(converted(alpha, search.frame, frame) for alpha in chain.carried))
+    alphas = distinct(*converted(chain.carried, frame, search.frame))
     yield Reading(_ended(c, after(state, chain), search, alphas), findings, cost)
+
+
+def _verdict(
+    c: Comparer, place: Placement, claim: Claim, chain: Chain[Number], frame: Frame
+) -> tuple[tuple[Finding, ...], float]:
+    state, search, credit = place.state, place.search, ("result", place.search.index)
+    in_own_letter = frame != search.frame
+    suspects = (
+        mistakes.of_value(chain.expected)
+        if in_own_letter
+        else mistakes.of_minimiser(c.run, state, search, chain.expected)
+    )
+    start, direction = first(state.trail[search.index]), search.frame.direction
+    findings = number_findings(c, claim, chain, credit, suspects, "solving", start=start, direction=direction)
+    cost = place.cost + chain.cost + RESTATED * (findings[-1].mistake == "solving") + RESTATED * in_own_letter
+    if not place.out_of_turn:
+        return findings, cost
+    finding = wrong_turn(claim, claim.line, credit, first(search.base), c.run.direction(search.index))
+    return (finding,), cost + WRONG + RESTATED * 2
 
 
 def _ended(c: Comparer, state: State, search: Search, alphas: tuple[Number, ...]) -> State:
@@ -160,102 +145,78 @@ def judge_coordinate(c: Comparer, state: State, claim: Claim) -> Iterator[Readin
             if place.search.index >= state.done or (state.last and state.last.frame.scale is None):
                 idle = not state.open and bool(readings) and readings[0].is_clean
                 readings += (reading.dearer(IDLE * idle) for reading in _minimiser(c, place, claim))
-    if (
-        run.due(state) == i
-        and readings
-        and readings[0].is_clean
-        and not any(reading.is_clean for reading in readings[1:])
-    ):
+    if run.due(state) == i and [reading.is_clean for reading in readings].count(True) == 1 and readings[0].is_clean:
         readings[0] = readings[0].dearer(SKIPPED)  # it is this coordinate's turn to change
     yield from readings
     if any(reading.is_clean for reading in readings):
         return
-    previous = state
-    for count, later in enumerate(run.ahead(state, run.horizon(state)), 1):
-        true = run.point(later.done)
-        chain = c.numbers(claim.links, true[i : i + 1] if true else [], later.trail[-1][i], state)
-        moved = c.problem.directions[later.directions[-1]][i]
-        if moved and (chain.fault is None or count <= run.size):
-            ended = after(later, chain).amended(
-                later.done, with_coordinate(later.trail[-1], i, distinct(*chain.carried))
-            )
-            suspects = mistakes.of_unworked(run, previous, chain.expected) if chain.expected is not None else iter(())
-            findings = number_findings(
-                c,
-                claim,
-                chain,
-                ("result", later.done - 1),
-                suspects,
-                "solving",
-                start=first(previous.trail[-1]),
-                direction=later.directions[-1],
-            )
-            yield Reading(ended, findings, chain.cost + (SKIPPED if count <= run.size else UNLIKELY))
-            if chain.fault is None:
-                break
-        previous = later
+    yield from _later(c, state, claim, i)
     optimum = run.solution.analysis.optimum
     if optimum and c.numbers(claim.links, [optimum.point[i]], [], state).fault is None:
-        yield accepted(state, claim, SKIPPED if claim.subject and claim.subject.label == "*" else UNLIKELY)
+        yield accepted(state, claim, SKIPPED if claim.is_starred else UNLIKELY)
+
+
+def _chain(c: Comparer, state: State, claim: Claim, i: int, index: int, own: Iterable[Number]) -> Chain[Number]:
+    """As coordinate i after so many searches."""
+    return c.numbers(claim.links, (c.run.point(index) or ())[i : i + 1], own, state)
+
+
+def _taken_in(state: State, i: int, chain: Chain[Number]) -> State:
+    return after(state, chain).amended(state.done, with_coordinate(state.trail[-1], i, distinct(*chain.carried)))
+
+
+def _later(c: Comparer, state: State, claim: Claim, i: int) -> Iterator[Reading]:
+    """As the result of a search further on. Only within a round may it be a wrong one."""
+    run = c.run
+    for count, (before, later) in enumerate(
+        itertools.pairwise(itertools.chain([state], run.ahead(state, run.horizon(state)))), 1
+    ):
+        direction, chain = later.directions[-1], _chain(c, state, claim, i, later.done, later.trail[-1][i])
+        if c.problem.directions[direction][i] and (chain.fault is None or count <= run.size):
+            suspects = mistakes.of_unworked(run, before, chain.expected) if chain.expected is not None else iter(())
+            step = {"start": first(before.trail[-1]), "direction": direction}
+            findings = number_findings(c, claim, chain, ("result", before.done), suspects, "solving", **step)
+            yield Reading(
+                _taken_in(later, i, chain), findings, chain.cost + (SKIPPED if count <= run.size else UNLIKELY)
+            )
+            if chain.fault is None:
+                return
 
 
 def _restated(c: Comparer, state: State, claim: Claim, i: int) -> Iterator[Reading]:
-    run, last = c.run, state.last
-    true = run.point(state.done)
+    """As what the coordinate is now, or was earlier."""
     held = distinct(*(state.open.base[i] if state.open else ()), *state.trail[-1][i])
-    chain = c.numbers(claim.links, true[i : i + 1] if true else [], held, state)
-    is_result = last is not None and last.frame.direction == i
+    chain = _chain(c, state, claim, i, state.done, held)
     if chain.fault is None:
-        onwards = state.amended(state.done, with_coordinate(state.trail[-1], i, distinct(*chain.carried)))
+        onwards, is_result = _taken_in(state, i, chain), state.last is not None and state.last.frame.direction == i
         if state.open and not state.open.stage and state.open.base == state.trail[-1]:
-            onwards = replace(onwards, search=replace(run.begin(onwards, state.open.frame), letter=state.open.letter))
+            onwards = replace(onwards, search=replace(c.run.begin(onwards, state.open.frame), letter=state.open.letter))
         yield Reading(onwards, chain.findings(claim, *[("result", state.done - 1)] * is_result), RESTATED)
         return
-    old = mistakes.earlier_values(state, i, state.done)
-    suspects = iter(
-        [
-            *(("stale-coordinate", x) for x in old),
-            *(
-                mistakes.of_coordinate(run, state, last, last.alphas)
-                if last and is_result
-                else mistakes.of_value(chain.expected)
-            ),
-        ]
-    )
-    wrong = replace(state, slipped=True)
-    values = distinct(*chain.carried)
-    stale = any(c.is_number(claim.links[0], x) for x in old)
-    # Either the point itself is now wrong, or only what the next search holds fixed.
-    if not stale or not state.done:
-        credit = ("result", state.done - 1) if state.done else ("working", 0)
-        findings = number_findings(c, claim, chain, credit, suspects, "point" if state.done else "setting")
-        yield Reading(
-            wrong.amended(state.done, with_coordinate(state.trail[-1], i, values)),
-            findings,
-            WRONG + RESTATED * (2 - (findings[-1].mistake not in ("point", "setting"))),
-        )
-    elif run.due(state) != i:
-        search = run.begin(wrong, run.frames(run.due(state))[0], with_coordinate(state.trail[-1], i, values))
-        findings = number_findings(
-            c,
-            claim,
-            chain,
-            ("working", state.done),
-            suspects,
-            "substitution",
-            start=first(state.trail[-1]),
-            direction=run.due(state),
-        )
-        yield Reading(replace(wrong, search=search), findings, WRONG)
-    if (
-        (claim.subject and (claim.subject.label or claim.subject.name != claim.letter))
-        or state.done >= run.total
-        or claim.statement.row
-    ):
+    yield from _misstated(c, state, claim, i, chain)
+    is_numbered = claim.subject and (claim.subject.label or claim.subject.name != claim.letter)
+    if is_numbered or state.done >= c.run.total or claim.in_row:
         for index in range(state.done - 1, -1, -1)[:200]:
-            true = run.point(index)
-            if (
-                chain := c.numbers(claim.links, true[i : i + 1] if true else [], state.trail[index][i], state)
-            ).fault is None:
+            if (chain := _chain(c, state, claim, i, index, state.trail[index][i])).fault is None:
                 yield Reading(replace(state, focus=index), chain.findings(claim), RESTATED * 3)
                 return
+
+
+def _misstated(c: Comparer, state: State, claim: Claim, i: int, chain: Chain[Number]) -> Iterator[Reading]:
+    """Either the point itself is now wrong, or only what the next search holds fixed."""
+    run, last, wrong, due = c.run, state.last, _taken_in(state, i, chain), c.run.due(state)
+    stale = list(mistakes.of_stale(state, i, state.done))
+    if last and last.frame.direction == i:
+        suspects = itertools.chain(stale, mistakes.of_coordinate(run, state, last, last.alphas))
+    else:
+        suspects = itertools.chain(stale, mistakes.of_value(chain.expected))
+    if not any(c.is_number(claim.links[0], x) for _, x in stale):
+        credit, stage = (("result", state.done - 1), "point") if state.done else (("working", 0), "setting")
+        findings = number_findings(c, claim, chain, credit, suspects, stage)
+        yield Reading(wrong, findings, WRONG + RESTATED * (1 + (findings[-1].mistake == stage)))
+    elif due != i:
+        slipped = replace(state, slipped=True)
+        search = run.begin(slipped, run.frames(due)[0], wrong.trail[-1])
+        step = {"start": first(state.trail[-1]), "direction": due}
+        findings = number_findings(c, claim, chain, ("working", state.done), suspects, "substitution", **step)
+        yield Reading(replace(slipped, search=search), findings, WRONG)

@@ -11,7 +11,17 @@ from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Shapeless, free_names
 from cdtutor.marking.path import Frame, State, first, variants
 from cdtutor.marking.precision import Values, Written
-from cdtutor.marking.verdicts import RESTATED, SKIPPED, WRONG, Chain, Finding, Reading, accepted, judge_chain, unchecked
+from cdtutor.marking.verdicts import (
+    RESTATED,
+    SKIPPED,
+    WRONG,
+    Chain,
+    Finding,
+    Reading,
+    accepted,
+    judge_chain,
+    unplaced,
+)
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import ZERO, Point
 from cdtutor.notation.symbolic import derivative
@@ -82,7 +92,7 @@ def judge_objective(c: Comparer, state: State, claim: Claim) -> Iterator[Reading
             for reading in judge_formula(c, state, replace(claim, subject=Name("f", 1), letter=""))
             if reading.is_clean
         )
-        yield unchecked(state, claim, InputError("check.unplaced"))
+        yield unplaced(state, claim)
     else:
         findings = chain.findings(claim, ("working", state.done), mistake="setting", expected=c.problem.objective.typed)
         theirs = (
@@ -95,11 +105,7 @@ def judge_formula(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """∂f/∂x₁ = 2x₁ − 4 − 2x₂, or 2x₁ − 4 − 2x₂ = 0, or x₁ = x₂ + 2. Later searches may then just put numbers in."""
     variables = c.problem.variables
     if not c.problem.along_axes or has_kink(c.problem.objective.formula):
-        yield from (
-            []
-            if any(link.is_formula for link in claim.links)
-            else [unchecked(state, claim, InputError("check.unplaced"))]
-        )
+        yield from ([] if any(link.is_formula for link in claim.links) else [unplaced(state, claim)])
         return
     is_partial = claim.subject is not None and c.dialect.variable(claim.subject) is None
     directions = (
@@ -192,7 +198,7 @@ def judge_gradient(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]
     size, link = len(c.problem.variables), claim.links[0]
     parts = link.node.items if isinstance(link.node, Brackets) else ()
     if len(parts) != size or not c.problem.along_axes:
-        yield unchecked(state, claim, InputError("check.unplaced"))
+        yield unplaced(state, claim)
     elif link.letters:
         reading = Reading(state)
         for direction, part in enumerate(parts):
@@ -209,19 +215,8 @@ def judge_gradient(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]
         gradients = list(
             zip(*(c.run.slopes(state.problem, direction, points) for direction in range(size)), strict=True)
         )
-        chain = judge_chain(
-            claim.links,
-            [],
-            gradients,
-            lambda i, v: c.written(claim.links[i]).matches(v),
-            lambda i: tuple(c.written(claim.links[i]).values),
-            slipped=state.slipped,
-        )
-        yield (
-            Reading(state, chain.findings(claim), RESTATED)
-            if chain.fault is None
-            else unchecked(state, claim, InputError("check.unplaced"))
-        )
+        chain = c.vectors(claim.links, gradients, state)
+        yield (Reading(state, chain.findings(claim), RESTATED) if chain.fault is None else unplaced(state, claim))
 
 
 def judge_eps(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:

@@ -1,21 +1,24 @@
 """Judging a stopping test: the quantity, its size, and the comparison with ε."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from operator import ge, gt, le, lt
 
 from cdtutor.descent.stopping import Measure, measure
 from cdtutor.errors import InputError
+from cdtutor.marking import mistakes
 from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
-from cdtutor.marking.expressions import applied, free_names, is_function, stem
+from cdtutor.marking.expressions import free_names, has_vector, is_function, stem
+from cdtutor.marking.facts import judge_fact
 from cdtutor.marking.path import State, variants
-from cdtutor.marking.values import judge_fact
-from cdtutor.marking.verdicts import RESTATED, SKIPPED, UNLIKELY, WRONG, Finding, Reading
+from cdtutor.marking.results import number_findings
+from cdtutor.marking.verdicts import RESTATED, SKIPPED, UNLIKELY, WRONG, Chain, Finding, Reading
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import Number, Point, root
-from cdtutor.notation.tree import Call, Num, Power, Sum, ungrouped, walk
+from cdtutor.notation.tree import Call, Name, Power, Sum, ungrouped, walk
 
 _RELATIONS = {"<": lt, "≤": le, ">": gt, "≥": ge}
 _KINDS = ("displacement", "max-norm", "value", "gradient")
@@ -26,33 +29,29 @@ def judge_test(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     ends: dict[int, tuple[State, float]] = {}
     if state.focus and not state.focus % size:
         ends[state.focus] = state, 0
-    if state.done >= size and not claim.statement.row:
+    if state.done >= size and not claim.in_row:
         ends.setdefault(state.done - state.done % size, (state, RESTATED + SKIPPED * bool(state.done % size)))
     readings = [_at(c, here, claim, end, cost) for end, (here, cost) in ends.items()]
     tested = state.measured is not None and state.measured[0] == state.done
-    if not claim.statement.row and (state.done % size or tested or not state.done or state.open):
+    if not claim.in_row and (state.done % size or tested or not state.done or state.open):
         for later in list(c.run.ahead(state, size - state.done % size))[-1:]:
             if not later.done % size:
                 readings.append(_at(c, later, claim, later.done, SKIPPED / 2))
     yield from readings
     if any(reading.is_clean for reading in readings):
         return
-    for end in range(state.done - state.done % size, 0, -size)[: 0 if claim.statement.row else 50]:
+    for end in range(state.done - state.done % size, 0, -size)[: 0 if claim.in_row else 50]:
         if (reading := _at(c, state, claim, end, UNLIKELY)).is_clean and (state.done >= c.run.total and tested):
             yield reading
             break
     # Mid-round, or with no ε in sight, any true distance is a fair remark.
     is_component = _is_component(c, claim)
-    if state.focus % size or not readings or is_component or (claim.comparison is None and not _names_the_round(claim)):
+    is_remark = state.focus % size or not readings or (claim.comparison is None and not _names_the_round(claim))
+    if (is_component or is_remark) and _comparison_holds(state, claim, c.written(claim.links[-1]).values[:1]):
+        decides = is_component and claim.comparison is not None and state.focus and not state.focus % size
         for reading in judge_fact(c, state, claim):
-            holds = _comparison_holds(state, claim, [c.written(claim.links[-1]).values[0]])
-            decisive = is_component and claim.comparison is not None and state.focus and not state.focus % size
-            findings = (
-                tuple(replace(f, credits=(("test", state.focus - 1),)) for f in reading.findings)
-                if decisive
-                else reading.findings
-            )
-            yield from [replace(reading, findings=findings).dearer(SKIPPED)] if holds else []
+            findings = (replace(f, credits=(("test", state.focus - 1),)) if decides else f for f in reading.findings)
+            yield Reading(reading.state, tuple(findings), reading.cost + SKIPPED)
 
 
 def _names_the_round(claim: Claim) -> bool:
@@ -69,27 +68,22 @@ def _is_component(c: Comparer, claim: Claim) -> bool:
         return claim.subject.name.partition("_")[2] in c.problem.variables
     if not isinstance(head, Call) or head.function != "abs" or _kind(claim) == "value":
         return False
-    found = list(free_names(head))
-    return all(c.dialect.variable(name) is not None for name in found) and not any(
-        hasattr(n, "items") and len(n.items) > 1 for n in walk(head)
-    )
+    return all(c.dialect.variable(name) is not None for name in free_names(head)) and not has_vector(head)
 
 
 def _kind(claim: Claim) -> str | None:
     """The quantity that the notation names, if it does."""
     head = claim.whole[0].node
-    found = [
-        n.function if (n := applied(part)) else part for part in walk(head) if applied(part) or hasattr(part, "primes")
-    ]
-    if any(stem(name.name) == "nabla" for name in found):  # type: ignore[union-attr]
+    found = [part for part in walk(head) if isinstance(part, Name)]
+    if any(stem(name.name) == "nabla" for name in found):
         return "gradient"
-    if any(is_function(name) or name.name in ("Delta_f", "Delta_F") for name in found):  # type: ignore[union-attr,arg-type]
+    if any(is_function(name) or name.name in ("Delta_f", "Delta_F") for name in found):
         return "value"
     inner = head.base if isinstance(head, Power) else head
     return {"norm": "displacement", "maxnorm": "max-norm", "max": "max-norm"}.get(getattr(inner, "function", ""))
 
 
-def _measures(state: State, pairs: list[tuple[Point | None, Point | None]], kind: str) -> list[Measure]:
+def _measures(state: State, pairs: Iterable[tuple[Point | None, Point | None]], kind: str) -> list[Measure]:
     found = []
     for before, after in pairs:
         try:
@@ -102,12 +96,9 @@ def _measures(state: State, pairs: list[tuple[Point | None, Point | None]], kind
 def _sizes(c: Comparer, state: State, start: int, end: int, kind: str) -> list[Number]:
     """From the student's own points, and from the values of f that they wrote."""
     before, after = variants(state.trail[start]), variants(state.trail[end])
-    pairs = (
-        list(product(before, after))
-        if len(before) * len(after) <= 36
-        else [(before[0], after[0]), (before[-1], after[-1]), (before[-1], after[0]), (before[0], after[-1])]
-    )
-    sizes = [found.size for found in _measures(state, pairs, kind)]  # type: ignore[arg-type]
+    if len(before) * len(after) > 36:
+        before, after = [before[0], before[-1]], [after[0], after[-1]]
+    sizes = [found.size for found in _measures(state, product(before, after), kind)]
     if kind == "value":
         old, new = (
             state.values.get(j, ((), False))[0] or (state.problem.objective(points[0]),)
@@ -117,60 +108,56 @@ def _sizes(c: Comparer, state: State, start: int, end: int, kind: str) -> list[N
     return sizes
 
 
-def _at(c: Comparer, state: State, claim: Claim, end: int, cost: float) -> Reading:
-    run, problem, start = c.run, c.problem, end - c.run.size
-    head, links = ungrouped(claim.whole[0].node), claim.links
-    power = 2 if isinstance(head, Power) and isinstance(head.base, Call) and head.base.function == "norm" else 1
-    is_test = problem.eps is not None and (claim.comparison is not None or not claim.statement.row)
-    named = _kind(claim)
-    kinds = (
-        [problem.stop]
-        if is_test and (claim.comparison or named in (None, problem.stop))
-        else list(dict.fromkeys((named or problem.stop, *(() if named == "value" or named == "gradient" else _KINDS))))
-    )
-    true = [
-        m.size**power
-        for kind in kinds
-        for m in _measures(replace(state, problem=problem), [(run.point(start), run.point(end))], kind)
-    ]
-    own = [value**power for kind in kinds for value in _sizes(c, state, start, end, kind)]
-    if isinstance(head, Sum):  # a change in f, with its sign
+def _quantities(c: Comparer, claim: Claim) -> list[str]:
+    """A test must measure what the problem asks for. A mere remark may measure what its notation says."""
+    stop, named = c.problem.stop, _kind(claim)
+    is_test = c.problem.eps is not None and (claim.comparison is not None or not claim.in_row)
+    if is_test and (claim.comparison or named in (None, stop)):
+        return [stop]
+    return [named] if named in ("value", "gradient") else list(dict.fromkeys((named or stop, *_KINDS)))
+
+
+def _power(claim: Claim) -> int:
+    head = ungrouped(claim.whole[0].node)
+    return 2 if isinstance(head, Power) and isinstance(head.base, Call) and head.base.function == "norm" else 1
+
+
+def _chain(c: Comparer, state: State, claim: Claim, start: int, end: int) -> Chain[Number]:
+    kinds, power, on_path = _quantities(c, claim), _power(claim), replace(state, problem=c.problem)
+    ends = [(c.run.point(start), c.run.point(end))]
+    true = [found.size**power for kind in kinds for found in _measures(on_path, ends, kind)]
+    own = [size**power for kind in kinds for size in _sizes(c, state, start, end, kind)]
+    if isinstance(ungrouped(claim.whole[0].node), Sum):  # a change in f, with its sign
         true, own = true + [-x for x in true], own + [-x for x in own]
+    tainted = state.slipped or any(state.values.get(j, ((), False))[1] for j in (start, end))
+    chain = c.numbers(claim.links, true, own, replace(state, slipped=tainted))
+    if chain.fault is None:
+        return chain
+    # A wrong measure that has been marked once may be kept to.
     carried = [value for habit, value in _slips(c, state, start, end) if habit == state.habit] if state.habit else []
     carried += state.measured[1] if state.measured and state.measured[0] == end else ()
-    tainted = state.slipped or any(state.values.get(j, ((), False))[1] for j in (start, end))
-    chain = c.numbers(links, true, own, replace(state, slipped=tainted))
-    if chain.fault is not None and carried:
-        chain = min(
-            chain, c.numbers(links, true, own + carried, replace(state, slipped=True)), key=lambda option: option.cost
-        )
-    credit, about, habit = ("test", end - 1), {}, state.habit
+    kept_to = c.numbers(claim.links, true, own + carried, replace(state, slipped=True)) if carried else chain
+    return kept_to if kept_to.cost < chain.cost else chain
+
+
+def _at(c: Comparer, state: State, claim: Claim, end: int, cost: float) -> Reading:
+    """As the test of the round that ends after so many searches."""
+    start, credit, habit = end - c.run.size, ("test", end - 1), ""
+    chain = _chain(c, state, claim, start, end)
+    findings = chain.findings(claim, credit)
     if chain.fault is not None:
-        link = links[chain.fault]
-        habit = next((name for name, value in _slips(c, state, start, end) if c.is_number(link, value)), "")
-        if chain.fault and chain.expected is not None and c.is_number(link, chain.expected**2):
+        link, expected = claim.links[chain.fault], chain.expected
+        habit = mistakes.name(_slips(c, state, start, end), partial(c.is_number, link), "")
+        if chain.fault and expected is not None and c.is_number(link, expected**2):
             habit = "no-root"
-        mistake = "rounding" if c.is_number(link, chain.expected) else "norm"
-        about = {
-            "mistake": mistake,
-            "detail": habit.partition(":")[0] or None,
-            "expected": None if chain.expected is None else Num(chain.expected),
-        }
+        findings = number_findings(c, claim, chain, credit, iter(()), "norm", detail=habit.partition(":")[0] or None)
         cost += RESTATED * (not habit)
-    findings = chain.findings(claim, credit, **about)
-    values = [root(abs(x)) if power == 2 else abs(x) for x in chain.carried]
+    values = tuple(root(abs(x)) if _power(claim) == 2 else abs(x) for x in chain.carried)
     if not _comparison_holds(state, claim, values):
         findings, cost = (*findings, _wrong_decision(claim, credit)), cost + WRONG
-    stopped = (
-        claim.comparison is not None and claim.comparison[0] in "<≤" and all(f.verdict != "wrong" for f in findings)
-    )
-    return Reading(
-        replace(
-            state, measured=(end, tuple(values)), habit=habit or state.habit, stopped=end if stopped else state.stopped
-        ),
-        findings,
-        cost + chain.cost,
-    )
+    reading = Reading(replace(state, measured=(end, values), habit=habit or state.habit), findings, cost + chain.cost)
+    stops = claim.comparison is not None and claim.comparison[0] in "<≤" and reading.is_clean
+    return replace(reading, state=replace(reading.state, stopped=end)) if stops else reading
 
 
 def _slips(c: Comparer, state: State, start: int, end: int) -> Iterator[tuple[str, Number]]:
@@ -189,7 +176,7 @@ def _slips(c: Comparer, state: State, start: int, end: int) -> Iterator[tuple[st
             yield from ((f"wrong-quantity:{kind}", size) for size in _sizes(c, state, start, end, kind)[:6])
 
 
-def _comparison_holds(state: State, claim: Claim, values: list[Number]) -> bool:
+def _comparison_holds(state: State, claim: Claim, values: Sequence[Number]) -> bool:
     if claim.comparison is None:
         return True
     relation, bound, _ = claim.comparison

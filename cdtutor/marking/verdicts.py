@@ -106,6 +106,15 @@ def judge_chain(
     return Chain(links, verdicts, own, fault, expected, anchored)
 
 
+def wrong_turn(claim: Claim, line: int, credit: Credit, start: Point, due: int) -> Finding:
+    """A search along another direction than the one that was due."""
+    return Finding(claim, line, "wrong", (credit,), "wrong-coordinate", start=start, direction=due)
+
+
+def unplaced(state: State, claim: Claim) -> Reading:
+    return unchecked(state, claim, InputError("check.unplaced"))
+
+
 def unchecked(state: State, claim: Claim, error: InputError) -> Reading:
     return Reading(state, (Finding(claim, claim.line, "unchecked", error=error),), UNLIKELY * 2)
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from gmpy2 import mpq
 
+from cdtutor.descent.line import Line
 from cdtutor.errors import InputError
 from cdtutor.marking import mistakes
 from cdtutor.marking.claims import Claim, Link
@@ -12,22 +14,23 @@ from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Shapeless, Vector, applied, free_names
 from cdtutor.marking.functions import Function
 from cdtutor.marking.path import Frame, Search, Spot, State, distinct, first
+from cdtutor.marking.placing import Placement, placements
 from cdtutor.marking.precision import is_decimal
-from cdtutor.marking.verdicts import RESTATED, SKIPPED, WRONG, Chain, Finding, Reading, after, judge_chain, unchecked
+from cdtutor.marking.verdicts import (
+    RESTATED,
+    SKIPPED,
+    WRONG,
+    Chain,
+    Finding,
+    Reading,
+    after,
+    judge_chain,
+    unchecked,
+    wrong_turn,
+)
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import ZERO
 from cdtutor.notation.tree import ALPHA, Brackets, Name, Negative, Node, Num, Product, Sum, has_kink, substitute, walk
-
-
-@dataclass(frozen=True)
-class Placement:
-    """A search that a claim may belong to. It is `doubtful` if the claim must be true of it to be believed."""
-
-    state: State
-    search: Search
-    cost: float
-    doubtful: bool = False
-    out_of_turn: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,61 +39,6 @@ class _Arguments:
 
     frames: list[Frame]
     origin: Link
-
-
-def placements(c: Comparer, state: State, stage: int, frames: list[Frame] | None, *, far: bool) -> Iterator[Placement]:
-    """The open search and the next one; or, if `far`, those further ahead and those already done."""
-    run = c.run
-
-    def fresh(state: State, cost: float, doubtful: bool) -> Iterator[Placement]:
-        due = run.due(state)
-        own = [frame for frame in frames if frame.direction == due] if frames else run.frames(due)
-        habit = state.search.frame.scale if state.search else own[0].scale if own else None
-        for frame in own:
-            yield Placement(state, run.begin(state, frame), cost + RESTATED / 2 * (frame.scale != habit), doubtful)
-
-    def continued(search: Search, cost: float, doubtful: bool) -> Iterator[Placement]:
-        direction = search.frame.direction
-        for frame in frames or ([search.frame] if search.stage or search.letter else run.frames(direction)):
-            if frame == search.frame:
-                yield Placement(state, search, cost, doubtful)
-            elif frame.direction == direction:
-                again = run.begin(state.rewound(search.index), frame, search.base)
-                yield Placement(state, again, cost + RESTATED, doubtful or search.stage > 0)
-
-    if far:
-        for count, further in enumerate(run.ahead(state, run.horizon(state)), 1):
-            yield from fresh(further, SKIPPED + count / 100, count >= run.size or not frames)
-        # Going back over a run that is finished is natural. Before that, an old φ is more likely a stale one.
-        for index in range(state.done - 1, -1, -1)[:40]:
-            yield from fresh(state.rewound(index), SKIPPED if state.done >= run.total else WRONG + RESTATED * 3, True)
-        return
-    if state.open:
-        yield from continued(state.open, 0 if stage >= state.open.stage else RESTATED * 3, False)
-        if stage <= state.open.stage and state.open.stage and (later := run.step(state)):
-            yield from fresh(later, SKIPPED / 2 + WRONG / 2 * state.open.undecided, False)
-    else:
-        yield from fresh(state, 0, False)
-        if state.done and (last := state.last or _unwritten(c, state)):
-            yield from continued(last, RESTATED * (1 if stage == 3 else 3), True)
-    if c.problem.rule != "random" and not (state.open and state.open.stage):
-        others = [frame for d in c.problem.order[:8] for frame in run.frames(d)] if frames is None else frames
-        for frame in others:
-            if frame.direction != run.due(replace(state, search=None)):
-                yield Placement(reordered(c, state, frame.direction), run.begin(state, frame), 0, frames is None, True)
-
-
-def _unwritten(c: Comparer, state: State) -> Search:
-    """The last search, of which only the result was given."""
-    return c.run.begin(state.rewound(state.done - 1), c.run.frames(state.directions[-1])[0])
-
-
-def reordered(c: Comparer, state: State, direction: int) -> State:
-    """One wrong choice of coordinate, kept to in later rounds, is one mistake."""
-    order, turn = list(state.problem.order), state.done % c.run.size
-    other = order.index(direction)
-    order[turn], order[other] = order[other], order[turn]
-    return replace(state, problem=replace(state.problem, order=tuple(order)), slipped=True)
 
 
 def judge_function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
@@ -121,9 +69,8 @@ def judge_function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]
 
 def _arguments(c: Comparer, state: State, claim: Claim) -> _Arguments | None:
     """The line in f(α, 1), f(1 + α, 1) or f((1, 1) + α(1, 0)), if it is spelt out."""
-    if not claim.arguments or not claim.letter or claim.kind == "curvature":
+    if (node := claim.argument) is None or not claim.letter or claim.kind == "curvature":
         return None
-    node = Brackets(claim.arguments) if len(claim.arguments) > 1 else claim.arguments[0]
     if {name.name for name in free_names(node)} != {claim.letter} or any(name.label for name in free_names(node)):
         return None
     try:
@@ -148,93 +95,73 @@ def _arguments(c: Comparer, state: State, claim: Claim) -> _Arguments | None:
 
 
 def _at(c: Comparer, place: Placement, claim: Claim, arguments: _Arguments | None) -> Iterator[Reading]:
+    """The claim as a line of this search: first what was put into f, and then what came out."""
     state, search, cost = place.state, place.search, place.cost
     findings: list[Finding] = []
-    start = first(state.trail[search.index])
-    credit = ("working", search.index)
+    start, credit = first(state.trail[search.index]), ("working", search.index)
     if arguments:
-        base, verdict, mistake, expected = _base(c, state, search, arguments.origin)
-        if verdict == "wrong":
+        base, verdict, mistake = _base(c, state, search, arguments.origin)
+        finding = Finding(claim, arguments.origin.side.line, verdict, start=start, direction=search.frame.direction)
+        if mistake:
             if place.doubtful or place.out_of_turn:
                 return
             state, cost = replace(state, slipped=True), cost + WRONG + (mistake == "substitution") * RESTATED
+            expected = Product((Name("f"), _as_node(c.run.line(start, search.frame))))
+            findings.append(replace(finding, credits=(credit,), mistake=mistake, expected=expected))
+        elif not claim.links:
+            findings.append(finding)
         if base != search.base:
-            again = c.run.begin(state.rewound(search.index), search.frame, base)
+            sources = c.run.begin(state.rewound(search.index), search.frame, base).sources
             search = replace(
-                search,
-                base=base,
-                sources=again.sources + (search.sources if verdict != "wrong" and search.stage else ()),
-            )
-        if verdict == "wrong" or not claim.links:
-            findings.append(
-                Finding(
-                    claim,
-                    arguments.origin.side.line,
-                    verdict,
-                    (credit,) * (verdict == "wrong"),
-                    mistake,
-                    None,
-                    expected,
-                    start,
-                    search.frame.direction,
-                )
+                search, base=base, sources=sources + (search.sources if search.stage and not mistake else ())
             )
     if place.out_of_turn:
         due = c.run.due(replace(place.state, problem=c.problem, search=None, slipped=False))
-        findings.append(
-            Finding(claim, claim.whole[0].side.line, "wrong", (credit,), "wrong-coordinate", start=start, direction=due)
-        )
+        findings.append(wrong_turn(claim, claim.whole[0].side.line, credit, start, due))
         cost += WRONG - RESTATED
     if not claim.links:
         yield Reading(_with(state, replace(search, letter=claim.letter)), tuple(findings), cost)
         return
-    orders = {
-        "restriction": (0,) if claim.subject and "_" not in claim.subject.name else (0, 1),
-        "derivative": (1,),
-        "curvature": (2,),
-        "equation": (1, 0),
-    }[claim.kind]
-    for order in orders:
+    names_its_axis = arguments is not None or claim.letter in c.problem.variables
+    doubtful = place.doubtful or (place.out_of_turn and not names_its_axis)
+    for reading in _links(c, Placement(state, search, cost, doubtful), claim):
+        yield replace(reading, findings=(*findings, *reading.findings))
+
+
+def _orders(claim: Claim) -> tuple[int, ...]:
+    """Which derivatives of φ it may be, likeliest first."""
+    if claim.kind == "restriction":
+        return (0,) if claim.subject and "_" not in claim.subject.name else (0, 1)
+    return {"derivative": (1,), "curvature": (2,), "equation": (1, 0)}[claim.kind]
+
+
+def _links(c: Comparer, place: Placement, claim: Claim) -> Iterator[Reading]:
+    state, search, credit = place.state, place.search, ("working", place.search.index)
+    for guessed, order in enumerate(_orders(claim)):
         is_equation = claim.kind == "equation" and order == 1
         chain = _equation(c, state, search, claim) if is_equation else _chain(c, state, search, claim, order)
-        guessed = order != orders[0]
-        if chain.fault is not None and (
-            guessed
-            or (
-                (place.doubtful or (place.out_of_turn and not arguments and claim.letter not in c.problem.variables))
-                and not chain.anchored
-            )
-        ):
+        if chain.fault is not None and (guessed or (place.doubtful and not chain.anchored)):
             continue
-        about: dict[str, object] = {}
-        if chain.fault is not None:
-            expected_function = (
-                chain.expected.derived(1)[0]
-                if is_equation and chain.expected and chain.expected.derived(1)
-                else chain.expected
-            )
-            mistake = _name(c, state, search, claim, chain, order, expected_function)
-            cost_of_guess = (
-                RESTATED
-                * _unlikeness(chain, expected_function)
-                * (mistake in ("substitution", "derivative", "solving"))
-            )
-            about = {
-                "mistake": mistake,
-                "expected": expected_function and expected_function.node,
-                "start": start,
-                "direction": search.frame.direction,
-            }
-        credits = (credit,) if order < 2 or chain.fault is not None else ()
         onwards = state if order == 2 else _with(after(state, chain), _onwards(search, chain, order, claim.letter))
-        reading = Reading(
-            onwards,
-            (*findings, *chain.findings(claim, *credits, **about)),
-            cost + chain.cost + (cost_of_guess if about else 0),
-        )
-        yield reading
         if chain.fault is None:
+            yield Reading(onwards, chain.findings(claim, *[credit] * (order < 2)), place.cost)
             return
+        expected = chain.expected
+        if is_equation and expected:
+            expected = next(iter(expected.derived(1)), expected)
+        mistake = _name(c, state, search, claim, chain, order, expected)
+        findings = chain.findings(
+            claim,
+            credit,
+            mistake=mistake,
+            expected=expected and expected.node,
+            start=first(state.trail[search.index]),
+            direction=search.frame.direction,
+        )
+        is_unexplained = mistake in ("substitution", "derivative", "solving")
+        yield Reading(
+            onwards, findings, place.cost + chain.cost + RESTATED * _unlikeness(chain, expected) * is_unexplained
+        )
 
 
 def _with(state: State, search: Search) -> State:
@@ -244,8 +171,8 @@ def _with(state: State, search: Search) -> State:
     return replace(state, search=search if search.index == state.done else replace(search, stage=3))
 
 
-def _base(c: Comparer, state: State, search: Search, origin: Link) -> tuple[Spot, str, str | None, Node | None]:
-    """The point that the student put into f, and the verdict on it."""
+def _base(c: Comparer, state: State, search: Search, origin: Link) -> tuple[Spot, str, str | None]:
+    """The point that the student put into f, the verdict on it, and any mistake."""
     written, frame = c.written(origin), search.frame
     true = c.run.point(search.index) if c.run.direction(search.index) == frame.direction else None
     base, verdict, mistake = list(search.base), "right", None
@@ -258,20 +185,19 @@ def _base(c: Comparer, state: State, search: Search, origin: Link) -> tuple[Spot
         elif mine and state.slipped and verdict == "right":
             verdict = "follows"
         elif not mine:
-            stale = any(written.agrees(i, old) for old in mistakes.earlier_values(state, i, search.index))
-            verdict, mistake = (
-                "wrong",
-                "stale-coordinate" if stale else "sign" if written.agrees(i, -base[i][0]) else "substitution",
-            )
+            suspects = (*mistakes.of_stale(state, i, search.index), ("sign", -base[i][0]))
+            verdict, mistake = "wrong", mistakes.name(suspects, partial(written.agrees, i), "substitution")
         base[i] = distinct(*mine, x)
-    line = c.run.line(first(state.trail[search.index]), frame)
-    expected = Brackets(
+    return tuple(base), verdict, mistake
+
+
+def _as_node(line: Line) -> Node:
+    return Brackets(
         tuple(
             Num(x) if not d else Name(ALPHA) if not x and d == 1 else Sum((Num(x), Product((Num(d), Name(ALPHA)))))
             for x, d in zip(line.origin, line.direction, strict=True)
         )
     )
-    return tuple(base), verdict, mistake, Product((Name("f"), expected)) if mistake else None
 
 
 def _chain(c: Comparer, state: State, search: Search, claim: Claim, order: int) -> Chain[Function]:
@@ -291,7 +217,7 @@ def _equation(c: Comparer, state: State, search: Search, claim: Claim) -> Chain[
     def satisfied(i: int, source: Function) -> bool:
         if source.order == 1 and source.scaled and source.node == nodes[i]:
             return True
-        if any(c.is_function(replace(links[i]), nodes[i], slope, search.base) for slope in source.derived(1)):
+        if any(c.is_function(links[i], nodes[i], slope, search.base) for slope in source.derived(1)):
             return True
         # An identity holds at the root too, and so says nothing of it.
         is_identity = c.vanishes(nodes[i], links[i], line.here + mpq(1000, 7))
@@ -342,7 +268,7 @@ def _name(
     link = chain.links[chain.fault]
     node = c.in_alpha(link, claim.letter, search.base)
     if claim.kind == "equation":
-        link, node = replace(link), Sum((node, Negative(c.in_alpha(claim.links[-1], claim.letter, search.base))))
+        node = Sum((node, Negative(c.in_alpha(claim.links[-1], claim.letter, search.base))))
     if order == 0 and expected and c.is_function(link, node, expected, search.base, any_constant=True):
         return "constant-term"
     stage = (

@@ -1,0 +1,71 @@
+"""True numbers that earn no mark and that no letter is reserved for: slopes, curvatures, steps, rates."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+from operator import mul
+
+from cdtutor.descent.matrices import diagonalise
+from cdtutor.descent.polynomial import Polynomial
+from cdtutor.descent.quadratic import hessian_and_linear
+from cdtutor.descent.search import curvature, steepness
+from cdtutor.errors import InputError
+from cdtutor.marking.claims import Claim
+from cdtutor.marking.comparing import Comparer
+from cdtutor.marking.path import State, first, last, variants
+from cdtutor.marking.values import defined
+from cdtutor.marking.verdicts import SKIPPED, Reading
+from cdtutor.notation.arithmetic import Undefined
+from cdtutor.notation.numbers import Number, distance, minus
+
+
+def judge_fact(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
+    try:
+        facts = (*_of_searches(c, state), *_of_problem(c, state), *_of_moves(c, state), *_of_analysis(c, state))
+        known = [value for value in facts if c.is_number(claim.links[0], value)]
+    except (Undefined, InputError):
+        return
+    if known and (chain := c.numbers(claim.links, [], known, state)).fault is None:
+        yield Reading(state, chain.findings(claim), SKIPPED / 2)
+
+
+def _of_searches(c: Comparer, state: State) -> Iterator[Number]:
+    searches = [state.search] if state.search else []
+    searches += [c.run.begin(state, frame) for frame in c.run.frames(c.run.due(state))]
+    for source in (source for search in searches for source in search.sources[:4]):
+        yield from source.coefficients or ()
+        if source.phi is not None:
+            yield (slope := source.phi.slope(source.line.here))
+            if isinstance(source.phi, Polynomial) and (bend := curvature(source.phi)):
+                yield from (bend, slope**2 / (2 * bend))
+
+
+def _of_problem(c: Comparer, state: State) -> Iterator[Number]:
+    problem = state.problem
+    if problem.objective.is_quadratic:  # the leading minors of the Hessian
+        q, _ = hessian_and_linear(problem.objective.monomials or (), len(problem.variables))
+        yield from accumulate((pivot for _, pivot in diagonalise(q).curved), mul)
+    yield from problem.lipschitz or ()
+    yield from c.run.constants.values()
+
+
+def _of_moves(c: Comparer, state: State) -> Iterator[Number]:
+    """Over the last search and the last round, and the slopes where they end."""
+    problem = state.problem
+    for pick in (first, last):
+        here, *earlier = (pick(state.trail[max(state.focus - back, 0)]) for back in (0, 1, c.run.size))
+        for other in earlier:
+            yield distance(here, other)
+            values = defined(problem.objective, [here, other])
+            for change in (*map(minus, here, other), *map(minus, values, values[1:])):
+                yield from (change, -change)
+        for direction in problem.order[:8]:
+            yield from (slope := steepness(problem, here, direction), -slope)
+
+
+def _of_analysis(c: Comparer, state: State) -> Iterator[Number]:
+    analysis = c.run.solution.analysis
+    if analysis.rate is not None:
+        yield from (analysis.rate, analysis.rate**2)
+    if analysis.optimum:
+        yield analysis.optimum.value
+        yield from (distance(point, analysis.optimum.point) for point in variants(state.trail[state.focus]))
