@@ -9,7 +9,8 @@ from cdtutor.descent.search import Search, search
 from cdtutor.descent.solve import Solution, solve
 from cdtutor.errors import InputError
 from cdtutor.marking import tables
-from cdtutor.marking.claims import Claim, Classifier
+from cdtutor.marking.claims import Claim
+from cdtutor.marking.classifying import Classifier
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Dialect
 from cdtutor.marking.judge import judge

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from cdtutor.descent.line import Line
-from cdtutor.marking.claims import Claim, Link
+from cdtutor.marking.claims import Claim
 from cdtutor.marking.expressions import CONSTANT, Dialect, Shapeless, Vector
 from cdtutor.marking.functions import Function, coefficients_of, value_at
+from cdtutor.marking.links import Link
 from cdtutor.marking.path import Run, Spot, State, first
 from cdtutor.marking.precision import Values, Written
 from cdtutor.marking.verdicts import Chain, judge_chain

@@ -112,17 +112,12 @@ class Dialect:
         """Raises `Shapeless` for a reading that cannot be meant, and `InputError` past a limit."""
         node = self._rewrite(self._label(node) if subject else node)
         self._check(node)
-        if any(isinstance(part, Power) and not _is_small_power(part) for part in walk(node)):
-            for part in walk(node):
-                if isinstance(part, Power) and not any(
-                    (isinstance(p, Brackets) and len(p.items) > 1)
-                    or (isinstance(p, Call) and p.function in (APPLIED, "norm", "maxnorm"))
-                    for p in walk(part)
-                ):
-                    try:
-                        expand(part, sorted(names(part)) or ["x"])
-                    except Undefined:
-                        raise InputError("formula.undefined") from None
+        powers = [part for part in walk(node) if isinstance(part, Power)]
+        for power in () if all(map(_is_small_power, powers)) else filter(_is_scalar_formula, powers):
+            try:
+                expand(power, sorted(names(power)) or ["x"])  # which refuses a huge one before working it out
+            except Undefined:
+                raise InputError("formula.undefined") from None
         return node
 
     def _label(self, node: Node) -> Node:
@@ -158,12 +153,8 @@ class Dialect:
         if isinstance(node, Power) and isinstance(node.base, Name) and node.base.name[0] == "X":
             return self._label(node)
         node = rebuild(node, self._rewrite)
-        if (
-            isinstance(node, Sum)
-            and _CONSTANT.fullmatch(getattr(last := node.terms[-1], "name", ""))
-            and isinstance(last, Name)
-            and last.name not in self.variables
-        ):
+        last = getattr(node.terms[-1], "name", "") if isinstance(node, Sum) else ""
+        if isinstance(node, Sum) and _CONSTANT.fullmatch(last) and last not in self.variables:
             return Sum((*node.terms[:-1], Name(CONSTANT)))
         return self._factors(node.factors) if isinstance(node, Product) else node
 
@@ -190,25 +181,23 @@ class Dialect:
     def _check(self, node: Node) -> None:
         size = len(self.variables)
         for part in walk(node):
-            if (call := applied(part)) and len(call.arguments) not in (
-                1,
-                1 if stem(call.function.name) == "phi" and not names(part) - {call.function.name} else size,
-            ):
+            if call := applied(part):
+                is_phi_of_numbers = stem(call.function.name) == "phi" and names(part) <= {call.function.name}
+                if len(call.arguments) not in (1, 1 if is_phi_of_numbers else size):
+                    raise Shapeless
+            elif isinstance(part, Brackets) and len(part.items) not in (1, size, size * size):
                 raise Shapeless
-            if isinstance(part, Brackets) and len(part.items) not in (1, size, size * size):
-                raise Shapeless
-        if any(isinstance(part, Brackets) and len(part.items) > 1 for part in walk(node)):
+        if has_vector(node):
             try:
                 self.value(node, _Anything())
             except (Undefined, InputError):
                 return
             except Shapeless:
-                if not any(
-                    name.name[0].isupper() or stem(name.name) in "xesdp"
-                    for name in free_names(node)
-                    if self.variable(name) is None
-                ):
+                if not any(map(self._may_be_vector, free_names(node))):
                     raise
+
+    def _may_be_vector(self, name: Name) -> bool:
+        return self.variable(name) is None and (name.name[0].isupper() or stem(name.name) in "xesdp")
 
     def value(self, node: Node, values: Mapping[str, Any] = {}) -> Any:
         """A number or a `Vector`. Raises `Undefined`, `Shapeless`, or `KeyError` for a name that has no value."""
@@ -244,11 +233,7 @@ class _Working(Reals):
     def add(self, terms: Sequence[Any]) -> Any:
         if not any(isinstance(term, Vector) for term in terms):
             return total(terms)
-        if not all(
-            isinstance(term, Vector) and len(term) == len(terms[0])
-            for term in terms[::-1]
-            if isinstance(terms[0], Vector)
-        ) or not isinstance(terms[0], Vector):
+        if not all(isinstance(term, Vector) for term in terms) or len(set(map(len, terms))) > 1:
             raise Shapeless
         return Vector(map(total, zip(*terms, strict=True)))
 
@@ -280,6 +265,11 @@ def _scalar(value: Any) -> Number:
     if isinstance(value, Vector):
         raise Shapeless
     return value
+
+
+def _is_scalar_formula(node: Node) -> bool:
+    functions = {part.function for part in walk(node) if isinstance(part, Call)}
+    return not has_vector(node) and not functions & {APPLIED, "norm", "maxnorm"}
 
 
 def _is_small_power(node: Power) -> bool:

@@ -6,8 +6,9 @@ from functools import partial
 from itertools import chain, islice
 
 from cdtutor.marking import mistakes
-from cdtutor.marking.claims import Claim, Link
+from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
+from cdtutor.marking.links import Link
 from cdtutor.marking.path import Search, Spot, State, distinct, first, spot, with_coordinate
 from cdtutor.marking.placing import reordered
 from cdtutor.marking.precision import Written
@@ -157,7 +158,7 @@ def _restated(c: Comparer, state: State, claim: Claim, link: Link, index: int) -
     search = state.last if is_latest else None
     credit = ("result", index - 1) if index else ("working", 0)
     mistake = _name(c, state, search, written, index, held, wrong)
-    finding = Finding(claim, link.side.line, "wrong", (credit,), mistake, expected=as_node(first(held)))
+    finding = Finding(claim, link.side.line_of(wrong[0]), "wrong", (credit,), mistake, expected=as_node(first(held)))
     if search:
         finding = replace(finding, start=first(state.trail[index - 1]), direction=search.frame.direction)
     onwards = replace(onwards, slipped=True, search=None if state.open and is_latest else state.search)
@@ -204,7 +205,9 @@ def _after(c: Comparer, state: State, claim: Claim, link: Link, count: int) -> R
             mistake = mistakes.name(suspects, partial(written.agrees, i), "point")
             ending = first([later, *run.ahead(later, target - later.done)][-1].trail[-1])
             expected = as_node(tuple(x if last_moved.get(j, 0) <= k else ending[j] for j, x in enumerate(reached)))
-            finding = Finding(claim, link.side.line, "wrong", (("result", state.done),), mistake, expected=expected)
+            finding = Finding(
+                claim, link.side.line_of(i), "wrong", (("result", state.done),), mistake, expected=expected
+            )
             cost += (UNLIKELY if faults else WRONG) + SKIPPED * (len(wrong) - 1 + (i not in last_moved))
             cost += RESTATED * (mistake == "point")
             faults.append(replace(finding, start=first(state.trail[-1]), direction=later.directions[-1]))

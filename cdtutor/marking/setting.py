@@ -6,9 +6,10 @@ from dataclasses import replace
 from gmpy2 import mpq
 
 from cdtutor.errors import InputError
-from cdtutor.marking.claims import Claim, Link
+from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Shapeless, free_names
+from cdtutor.marking.links import Link
 from cdtutor.marking.path import Frame, State, first, variants
 from cdtutor.marking.precision import Values, Written
 from cdtutor.marking.verdicts import (

@@ -6,10 +6,11 @@ from itertools import islice
 
 from cdtutor.errors import InputError
 from cdtutor.marking import mistakes
-from cdtutor.marking.claims import Claim, Link
+from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Shapeless, Vector, applied, free_names, stem
 from cdtutor.marking.functions import Function
+from cdtutor.marking.links import Link
 from cdtutor.marking.locating import locate
 from cdtutor.marking.path import Search, State, first, variants
 from cdtutor.marking.precision import Written

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from cdtutor.errors import InputError
-from cdtutor.marking.claims import Claim, Link
+from cdtutor.marking.claims import Claim
+from cdtutor.marking.links import Link
 from cdtutor.marking.path import State
 from cdtutor.notation.numbers import Point
 from cdtutor.notation.tree import Node

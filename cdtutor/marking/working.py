@@ -9,10 +9,11 @@ from gmpy2 import mpq
 from cdtutor.descent.line import Line
 from cdtutor.errors import InputError
 from cdtutor.marking import mistakes
-from cdtutor.marking.claims import Claim, Link
+from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Shapeless, Vector, applied, free_names
 from cdtutor.marking.functions import Function
+from cdtutor.marking.links import Link
 from cdtutor.marking.path import Frame, Search, Spot, State, distinct, first
 from cdtutor.marking.placing import Placement, placements
 from cdtutor.marking.precision import is_decimal
