@@ -27,6 +27,7 @@ from cdtutor.notation.tree import (
     Power,
     Sum,
     ungrouped,
+    walk,
 )
 
 _COUNTERS = {"k", "i", "j", "n", "m", "N", "K"}
@@ -133,6 +134,7 @@ class Classifier:
         numbers = _numbers(links)
         blank = replace(blank, subject=subject)
         if subject and (stem(subject.name) == "nabla" or (subject.primes and is_function(replace(subject, primes=0)))):
+            blank = replace(blank, arguments=call.arguments if (call := applied(links[0].node)) else ())
             yield from _claims(blank, "gradient", [link for link in vectors if link.letters <= self.variables])
         elif numbers and points and links[0] is points[0] and isinstance(ungrouped(points[0].node), Brackets):
             yield replace(blank, kind="value", links=numbers, arguments=(points[0].node,))  # f at (3, 1) = −7
@@ -151,6 +153,7 @@ class Classifier:
         own = {name.name for argument in call.arguments for name in free_names(argument)}  # the letters on the left
         if function.label and function.primes:
             own = {function.label}
+        yield from self._differentiated(blank)
         links = [link for link in links if not has_call(link.node) and not link.is_formula]
         letter = self._unknown(links, own)
         links = [link for link in links if link.letters <= self.variables | {letter}]
@@ -177,6 +180,15 @@ class Classifier:
             yield replace(blank, kind="value" if is_value else "number", letter=by or min(own, default=""))
         elif (arguments and not own) or not all(map(_is_zero, links)):  # φ′(α) = 0 only says what is to be solved
             yield replace(blank, kind="slope", letter=by or min(own, default=""))
+
+    def _differentiated(self, blank: Claim) -> Iterator[Claim]:
+        """In (α² − 6α + 2)′, the expression in the bracket is φ."""
+        for link in blank.whole if not blank.links else ():
+            call = applied(link.node)
+            if call and call.function.primes == 1 and len(link.letters) == len(call.arguments) == 1:
+                inner = replace(link, node=call.arguments[0])
+                if _is_sum_in_one_letter(inner) and any(isinstance(part, Power) for part in walk(inner.node)):
+                    yield replace(blank, kind="remark", links=(inner,), letter=min(link.letters))
 
     def _names_the_point(self, own: set[str], arguments: tuple[Node, ...], links: list[Link]) -> bool:
         """In f(X) or f(x) = x₁² + x₂², the letter is no unknown of a search."""
@@ -213,6 +225,8 @@ class Classifier:
         elif numbers:
             yield replace(blank, kind="number", links=numbers)
         elif others and not isinstance(others[-1].node, Name) and all(map(self._is_in_our_letters, others)):
+            if subject.name.startswith("Delta"):  # the change in f is φ less its constant
+                others = [replace(link, has_constant=True) for link in others]
             yield from self._unnamed(others, (), False, replace(blank, subject=None))
 
     def _is_in_our_letters(self, link: Link) -> bool:
@@ -255,6 +269,9 @@ class Classifier:
                 yield replace(blank, kind="objective", links=tuple(lettered))
         elif numbers and not _is_zero(numbers[-1]):
             yield replace(blank, kind="number", links=numbers)
+        elif named and not links[0].letters <= self.variables:  # a name that was read as several, such as f′x
+            for link in filter(_is_sum_in_one_letter, links[1:]):
+                yield replace(blank, kind="remark", links=(link,), letter=min(link.letters))
 
 
 def _claims(blank: Claim, kind: str, links: Sequence[Link]) -> list[Claim]:
@@ -266,8 +283,9 @@ def _in_one_letter(links: list[Link], is_derivative: bool, blank: Claim) -> Iter
     """φ or φ′, and any value that the chain goes on to."""
     lettered = [link for link in links if link.letters]
     yield from _claims(blank, "derivative" if is_derivative else "restriction", lettered)
-    if not is_derivative and not _is_zero(links[-1]):
-        yield from _claims(replace(blank, arguments=()), "value", links[links.index(lettered[-1]) + 1 :])
+    if not _is_zero(links[-1]):
+        numbers = links[links.index(lettered[-1]) + 1 :]
+        yield from _claims(replace(blank, arguments=()), "slope" if is_derivative else "value", numbers)
 
 
 def _numbers(links: Sequence[Link]) -> tuple[Link, ...]:
@@ -275,7 +293,7 @@ def _numbers(links: Sequence[Link]) -> tuple[Link, ...]:
 
 
 def _is_zero(link: Link) -> bool:
-    return link.node == Num(0, "0")
+    return isinstance(link.node, Num) and not link.node.value
 
 
 def _is_sum_in_one_letter(link: Link) -> bool:

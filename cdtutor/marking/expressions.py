@@ -37,7 +37,7 @@ CONSTANT = "C"
 _FUNCTION = re.compile(r"(?:f|F|phi|Phi|psi|g|G|h|J|nabla)(?:[0-9]*|_.*)")
 _CONSTANT = re.compile(r"[CcK][0-9]*")
 _NAME = re.compile(r"(?<![A-Za-z\\])([a-z])(?:_?\{?([0-9₀-₉]+)\}?)?(?![A-Za-z])(?=[ ]*[=≈^²,;)*+/|&\t-])")
-_HEADER = re.compile(r"[fF]\s*\(\s*([a-z](?:\s*[,;]\s*[a-z])+)\s*\)\s*=")
+_HEADER = re.compile(r"(?<![A-Za-z])[fA-Z]\s*\(\s*([a-z](?:\s*[,;]\s*[a-z])+)\s*\)\s*=")
 _DECIMAL_COMMA = re.compile(r"[=≈;]\s*-?[0-9]+,[0-9]")
 _INDEX = re.compile(r"[0-9]+$|_.*")
 

@@ -12,8 +12,9 @@ from cdtutor.marking.path import State, spot
 from cdtutor.marking.points import judge_point
 from cdtutor.marking.results import judge_coordinate, judge_minimiser
 from cdtutor.marking.setting import judge_eps, judge_formula, judge_gradient, judge_objective
+from cdtutor.marking.slopes import judge_slope
 from cdtutor.marking.stopping import judge_test
-from cdtutor.marking.values import judge_slope, judge_value
+from cdtutor.marking.values import judge_value
 from cdtutor.marking.verdicts import (
     IDLE,
     RESTATED,
@@ -175,6 +176,11 @@ def _number(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
             yield from _innocent([judge_coordinate], c, state, replace(claim, letter=name))
     elif letter in ("g", "Q", "L"):
         judges = [judge_fact, *judges[:3]]
+        due = c.run.due(state)
+        if claim.subject and claim.subject.name == f"g{due + 1}" and c.problem.along_axes and not state.is_working:
+            yield from judge_slope(c, state, replace(claim, letter=c.problem.variables[due]))
+            yield from _innocent(judges, c, state, claim, SKIPPED)
+            return
     yield from _innocent(judges, c, state, claim)
 
 

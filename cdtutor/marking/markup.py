@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from itertools import pairwise
 from typing import Any
 
@@ -25,6 +26,7 @@ _MATLAB_VECTOR = re.compile(
     rf"(?m)^(?P<head>\w{{1,20}} =[ \t]*\n{{1,2}})(?:(?P<factor> +1\.0e[-+][0-9]+ \*)\n{{1,2}})?"
     rf"(?P<numbers>(?: +{_PRINTED}){{2,50}}|(?: +{_PRINTED}\n){{1,49}} +{_PRINTED})[ \t]*$"
 )
+_LETTER = r"(?:\\[A-Za-z]+|alpha|[^\W\d_])(?:_?[0-9]|_\{[0-9]\}|[₁-₉])?"
 _GAP = r" *(?:(?:\\q?quad|\\[ ;]|~) *|\| *)+"  # between coordinates: [5\quad 4.5], or (1 | 2) as in German schools
 _REWRITES: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(pattern, re.MULTILINE), replacement)
@@ -49,7 +51,10 @@ _REWRITES: list[tuple[re.Pattern[str], Any]] = [
         (r"^[ \t]*&?[ \t]*\\q?quad[ \t]*(?:\{\})?(?=[ \t]*\S)(?![ \t]*$)", _JOIN),
         (r"^[ \t]*&[ \t&]*(?:\{\}[ \t]*(?=[-+])|(?=\+|- ))|^[ \t]{6,}(?=[−+] )", _JOIN),
         (r"^[ \t]*(?:(?:[>#]+|[-*+•◦▪●·–])[ \t]+)+", ""),
-        (r"^[ \t]*(?:\(?(?:[0-9]{1,2}|[a-h])\)|[0-9]{1,2}(?:\.[0-9]{1,2})?\.)[ \t]+(?![-+*/=≈])", ""),
+        (
+            r"^[ \t]*(?:\(?(?:[0-9]{1,2}|[a-h]|[iv]{1,4})\)|[0-9]{1,2}(?:\.[0-9]{1,2})?\.)[ \t]+(?![-+*/=≈])",
+            "",
+        ),
         (r"(?:[ \t]{2,}|\\q?quad[ \t]*)\([0-9]{1,2}\)[ \t]*$", ""),
         (r"(?:\\(?:right|[bB]igg?))?\|_\{[^\n]{0,40}?=[^{}\n]{1,40}\}", " "),
         (r"(?:\\(?:operatorname\*?|mathop|underset\{[^{}\n]{0,20}\})\{)?\\?arg[ \\,]*min[^=≈\n;$]{0,80}", " … "),
@@ -65,6 +70,16 @@ _REWRITES: list[tuple[re.Pattern[str], Any]] = [
             lambda match: re.sub(rf"(?<=[0-9}}]){_GAP}(?=[-−0-9\\])", "; ", match[0]),
         ),
         (r"\{\}", ""),
+        # Derivatives and assignment
+        (
+            rf"(?:\\partial|∂|\\nabla|∇|\bD)\s*_\s*(?:\{{\s*({_LETTER})\s*\}}|({_LETTER}))\s*(?:[fF]|φ|\\(?:var)?phi)\b",
+            lambda match: rf" \frac{{df}}{{d{match[1] or match[2]}}}",
+        ),
+        (r"(?:\\partial|∂)\s*(?:_\{?([1-9])\}?|([₁-₉]))\s*[fF]\b", r" ∂f/∂x\1\2"),
+        (r"∂ₓ\s*[fF]\b", " ∂f/∂x"),
+        (r"\\dot\s*(?:\{(\\?[A-Za-z]+)\}|(\\[A-Za-z]+|[a-z]\b))", r" \1\2'"),
+        (r"(?<=[fFghφ])(?<![A-Za-z`].)`(?=\()", "'"),
+        (r"(?:←|\\leftarrow|\\gets)(?=\s*(?:\\left)?[(\[]?\s*[-−]?(?:[0-9]|\\[dt]?frac))", "="),
         # Typst, AsciiMath and Python
         (r"(?<=[\w)] )(?:dot|times|xx)(?= [-0-9(]| [a-z]\b| alpha| [a-z][0-9_])", "*"),
         (r"(?<=[\w)] )approx(?= [-0-9(])|~~(?= ?[-0-9(])", "≈"),
@@ -80,7 +95,8 @@ _REWRITES: list[tuple[re.Pattern[str], Any]] = [
 
 def bare_lines(text: str) -> list[str]:
     """Markdown's and LaTeX's structure removed, and each symbol in its one spelling."""
-    text = text.replace(_JOIN, " ").replace("，", ", ")  # that comma has its space built in, and is never a decimal one
+    text = unicodedata.normalize("NFC", text).replace(_JOIN, " ")
+    text = text.replace("，", ", ")  # that comma has its space built in, and is never a decimal one
     if "\\begin{document}" in text or "\\documentclass" in text:
         text = _body(re.sub(r"(?<!\\)%.*", "", text))
     text = re.sub(r"(?m)^[ \t]*%.*", "", text)

@@ -242,10 +242,10 @@ class Run:
         fixed = base if frame.scale is not None else with_coordinate(base, frame.direction, base[frame.direction][:1])
         sources = [self.function(state.problem, point, frame) for point in self._starts(fixed)]
         if partial := state.partials.get(frame.direction):
-            sources += [self._from_partial(partial, point, frame) for point in variants(base)]
+            sources += [self.from_partial(partial, point, frame) for point in variants(base)]
         return Search(state.done, frame, base, tuple(source for source in sources if source), letter)
 
-    def _from_partial(self, partial: tuple[Node, bool], point: Point, frame: Frame) -> Function | None:
+    def from_partial(self, partial: tuple[Node, bool], point: Point, frame: Frame) -> Function | None:
         line = self.line(point, frame)
         along = {
             name: Sum((Num(x), Product((Num(d), Name(ALPHA)))))

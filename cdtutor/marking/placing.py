@@ -40,10 +40,12 @@ def placements(c: Comparer, state: State, stage: int, frames: list[Frame] | None
                 yield Placement(state, again, cost + RESTATED, doubtful or search.stage > 0)
 
     if far:
-        for count, further in enumerate(run.ahead(state, run.horizon(state)), 1):
+        # φ′ straight after φ is not saved by being right for another round.
+        continues = state.open is not None and 0 < state.open.stage < stage
+        for count, further in enumerate(run.ahead(state, run.size - 1 if continues else run.horizon(state)), 1):
             yield from fresh(further, SKIPPED + count / 100, count >= run.size or not frames)
         # Going back over a run that is finished is natural. Before that, an old φ is more likely a stale one.
-        for index in range(state.done - 1, -1, -1)[:40]:
+        for index in range(state.done - 1, -1, -1)[: 0 if continues else 40]:
             yield from fresh(state.rewound(index), SKIPPED if state.done >= run.total else WRONG + RESTATED * 3, True)
         return
     if state.open:

@@ -60,7 +60,7 @@ def judge_minimiser(c: Comparer, state: State, claim: Claim) -> Iterator[Reading
         return
     clean = False
     for place in placements(c, state, 3, None, far=False):
-        if not clean or place.search.index < state.done:
+        if not clean or place.search.index < state.done or (state.slipped and not place.out_of_turn):
             for reading in _minimiser(c, place, claim):
                 clean = clean or reading.is_clean
                 yield reading

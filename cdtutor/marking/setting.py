@@ -10,8 +10,9 @@ from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Shapeless, free_names
 from cdtutor.marking.links import Link
-from cdtutor.marking.path import Frame, State, first, variants
+from cdtutor.marking.path import Frame, State, first
 from cdtutor.marking.precision import Values, Written
+from cdtutor.marking.slopes import judge_slopes
 from cdtutor.marking.verdicts import (
     RESTATED,
     SKIPPED,
@@ -207,17 +208,7 @@ def judge_gradient(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]
             reading = Reading(one.state, reading.findings + one.findings, reading.cost + one.cost)
         yield reading
     else:
-        optimum = c.run.solution.analysis.optimum
-        points = [
-            *variants(state.trail[state.focus]),
-            *variants(state.trail[-1]),
-            *([optimum.point] if optimum else []),
-        ]
-        gradients = list(
-            zip(*(c.run.slopes(state.problem, direction, points) for direction in range(size)), strict=True)
-        )
-        chain = c.vectors(claim.links, gradients, state)
-        yield (Reading(state, chain.findings(claim), RESTATED) if chain.fault is None else unplaced(state, claim))
+        yield from judge_slopes(c, state, claim)
 
 
 def judge_eps(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:

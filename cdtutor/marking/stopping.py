@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from operator import ge, gt, le, lt
 
 from cdtutor.descent.stopping import Measure, measure
@@ -18,7 +18,7 @@ from cdtutor.marking.results import number_findings
 from cdtutor.marking.verdicts import RESTATED, SKIPPED, UNLIKELY, WRONG, Chain, Finding, Reading
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import Number, Point, root
-from cdtutor.notation.tree import Call, Name, Power, Sum, ungrouped, walk
+from cdtutor.notation.tree import Call, Name, Node, Num, Power, Sum, ungrouped, walk
 
 _RELATIONS = {"<": lt, "≤": le, ">": gt, "≥": ge}
 _KINDS = ("displacement", "max-norm", "value", "gradient")
@@ -44,6 +44,7 @@ def judge_test(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
         if (reading := _at(c, state, claim, end, UNLIKELY)).is_clean and (state.done >= c.run.total and tested):
             yield reading
             break
+    yield from () if claim.in_row else _further(c, state, claim)
     # Mid-round, or with no ε in sight, any true distance is a fair remark.
     is_component = _is_component(c, claim)
     is_remark = state.focus % size or not readings or (claim.comparison is None and not _names_the_round(claim))
@@ -52,6 +53,20 @@ def judge_test(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
         for reading in judge_fact(c, state, claim):
             findings = (replace(f, credits=(("test", state.focus - 1),)) if decides else f for f in reading.findings)
             yield Reading(reading.state, tuple(findings), reading.cost + SKIPPED)
+
+
+def _further(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
+    """Rounds were left out before it. One digit would fit one of them by chance too often."""
+    if claim.comparison is None or not any(_is_telling(link.node) for link in claim.links):
+        return
+    ends = (later for later in c.run.ahead(state, c.run.horizon(state)) if not later.done % c.run.size)
+    readings = (_at(c, later, claim, later.done, UNLIKELY) for later in ends if later.done <= c.run.total)
+    yield from islice((reading for reading in readings if reading.is_clean), 1)
+
+
+def _is_telling(node: Node) -> bool:
+    digits = "".join(part.text for part in walk(node) if isinstance(part, Num))
+    return len(digits.replace(".", "").replace(",", "").lstrip("0")) > 1
 
 
 def _names_the_round(claim: Claim) -> bool:

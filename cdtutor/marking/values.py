@@ -1,4 +1,4 @@
-"""Judging a value of f or φ, or of a derivative."""
+"""Judging a value of f or φ."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from cdtutor.errors import InputError
 from cdtutor.marking import mistakes
 from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
-from cdtutor.marking.expressions import Shapeless, Vector, applied, free_names, stem
+from cdtutor.marking.expressions import Shapeless, Vector, free_names, stem
 from cdtutor.marking.functions import Function
 from cdtutor.marking.links import Link
 from cdtutor.marking.locating import locate
@@ -24,7 +24,6 @@ from cdtutor.marking.verdicts import (
     Finding,
     Reading,
     accepted,
-    after,
     unchecked,
     unplaced,
 )
@@ -98,8 +97,10 @@ def judge_value(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     if known is None and (is_numbered or not is_owed):
         earlier = (_reading(c, state, claim, index, SKIPPED) for index in range(state.done, -1, -1)[:100])
         yield from islice((reading for reading in earlier if reading.is_clean), 1)
-    if known is None and (is_starred or state.open or not is_owed):
-        for count, later in enumerate(run.ahead(state, run.horizon(state) if is_starred else run.size), 1):
+    if known is None:
+        is_expected = is_starred or state.open or not is_owed
+        reach = run.horizon(state) if is_starred else run.size if is_expected else -state.done % run.size
+        for count, later in enumerate(run.ahead(state, reach), 1):
             if (chain := _at(c, later, claim, later.done)).fault is None:
                 yield _noted(
                     c, later if count <= run.size else state, claim, chain, later.done, SKIPPED + RESTATED * count
@@ -109,7 +110,7 @@ def judge_value(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     optimum = run.solution.analysis.optimum if may_be_least else None
     if optimum and c.numbers(claim.links, [optimum.value], [], state).fault is None:
         yield accepted(state, claim, SKIPPED / 2)
-    if state.open and c.numbers(claim.links, [], _constants(state.open.sources), state).fault is None:
+    if state.open and c.numbers(claim.links, [], constants(state.open.sources), state).fault is None:
         yield accepted(state, claim)
 
 
@@ -123,7 +124,7 @@ def _naming(c: Comparer, claim: Claim) -> tuple[bool, bool]:
     return False, isinstance(node, Power) or any(name.label or name.name[-1].isdigit() for name in others)
 
 
-def _constants(functions: Iterable[Function]) -> list[Number]:
+def constants(functions: Iterable[Function]) -> list[Number]:
     return [f.coefficients[0] for f in functions if f.coefficients and len(f.coefficients) == 1]
 
 
@@ -136,7 +137,7 @@ def _spelt_out(c: Comparer, state: State, claim: Claim, node: Node) -> Iterator[
     link = c.part(node, claim.whole[0])
     if not isinstance(where, Vector):
         if len(c.problem.variables) > 1 or stem(claim.subject.name if claim.subject else "") != "f":
-            yield from _on_the_line(c, state, claim, link, 0)
+            yield from on_the_line(c, state, claim, link, 0)
             return
         where = Vector((where,))
     exact = defined(state.problem.objective, [tuple(where)])
@@ -162,7 +163,7 @@ def _nearby(c: Comparer, link: Link, state: State) -> list[Number]:
     return defined(state.problem.objective, [point for point in points if c.written(link).matches(point)])
 
 
-def _on_the_line(c: Comparer, state: State, claim: Claim, link: Link, order: int) -> Iterator[Reading]:
+def on_the_line(c: Comparer, state: State, claim: Claim, link: Link, order: int) -> Iterator[Reading]:
     """φ(3), or φ′(0)."""
     searches = [state.search] if state.search else []
     if not state.open:
@@ -193,29 +194,3 @@ def _values_along(c: Comparer, state: State, search: Search, alpha: Written, ord
     alphas = [alpha.values[0], *(x for x in known if alpha.agrees(0, x))]
     forms = (form for source in sources for form in source.derived(order)[: None if order else 1])
     return [value for form in forms for x in alphas if (value := form.at(x)) is not None]
-
-
-def judge_slope(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
-    """A derivative that is a number: at a point, or of a φ that is a straight line."""
-    node, recent = claim.argument, {state.focus, state.done, max(state.done - 1, 0)}
-    points = [point for index in recent for point in variants(state.trail[index])]
-    if node is not None and not any(free_names(node)) and not applied(node):
-        where = c.dialect.value(node)
-        if not isinstance(where, Vector):
-            yield from _on_the_line(c, state, claim, c.part(node, claim.whole[0]), 1)
-            return
-        points.insert(0, tuple(where))
-    variables = c.problem.variables
-    directions = (
-        [variables.index(claim.letter)]
-        if claim.letter in variables and c.problem.along_axes
-        else [c.run.due(state), *c.problem.order[:8]]
-    )
-    own = [x for d in directions for x in c.run.slopes(state.problem, d, points) if x is not None]
-    own += _constants(form for source in (state.search.sources if state.search else ()) for form in source.derived(1))
-    chain = c.numbers(claim.links, [], own, state)
-    if chain.fault is not None and (claim.letter not in variables or not own):
-        yield unplaced(state, claim)
-        return
-    findings = _findings(c, claim, chain, ("working", state.done), "derivative")
-    yield Reading(after(state, chain), findings, chain.cost + RESTATED)

@@ -28,8 +28,10 @@ def decimal_commas(tokens: list[Token], *, vectors: bool) -> list[Token]:
     for i, token in enumerate(tokens):
         if token.type in OPENERS:
             before = tokens[i - 1] if i else token
-            several = before.type in ("CALL", "FUNC") and before.value in ("max", "min", "pow", "log")
-            levels.append(_Level(several or (vectors and token.type == "OPEN")))
+            function = before.value if before.type in ("CALL", "FUNC") else ""
+            # By hand, log(2,5) has a decimal comma. In a typed formula it may be Python's, with a base.
+            is_list = token.type == "OPEN" and function not in ("ln", "log") if vectors else function == "log"
+            levels.append(_Level(is_list or function in ("max", "min", "pow")))
         elif token.type in CLOSERS and len(levels) > 1:
             done.append(levels.pop())
         elif token.type == "COMMA" and _is_tight(tokens, i):

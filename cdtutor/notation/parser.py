@@ -113,6 +113,8 @@ def _apply(name: str, argument: Node, column: int) -> Node:
         return Ratio(Call("log", arguments[:1]), Call("log", arguments[1:]))
     if (name in ("max", "min", "pow")) != (len(arguments) > 1):
         raise InputError("formula.arguments", function=name).at(column=column)
+    if name == "ln":
+        return Call("log", arguments)
     if name.startswith("log") and name != "log":
         return Ratio(Call("log", arguments), Call("log", (_integer(int(name[3:][:MAX_DIGITS])),)))
     return Call(name, arguments)

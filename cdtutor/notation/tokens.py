@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 from gmpy2 import mpq
@@ -24,8 +25,8 @@ class Token:
 
 
 FUNCTIONS = {
-    **{name: name for name in "exp log sqrt cbrt abs max min sin cos tan sinh cosh tanh atan pow".split()},
-    **{"ln": "log", "lg": "log10", "arctan": "atan", "fabs": "abs", "relu": "plus", "power": "pow"},
+    **{name: name for name in "exp ln log sqrt cbrt abs max min sin cos tan sinh cosh tanh atan pow".split()},
+    **{"lg": "log10", "arctan": "atan", "fabs": "abs", "relu": "plus", "power": "pow"},
     **{"maximum": "max", "minimum": "min", "norm": "norm"},
 }
 _ONLY_CALLED = {"maximum", "minimum", "power", "norm", "pow"}  # otherwise these are English words
@@ -94,7 +95,7 @@ _TOKEN = re.compile(
     r"|(?P<matrix>\\(?:begin|end)\{(?:[pbB]?(?:small)?matrix|array)\}(?:\{[lcr]+\})?)"
     r"|(?P<arrow>\\xrightarrow\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\})"
     r"|(?P<command>\\[A-Za-z]+)"
-    r"|(?P<letters>[A-Za-zÀ-ÖØ-öø-ɏ]+|[Ά-ώ]{3,}|[α-ωΑ-Ω∇])"
+    r"|(?P<letters>[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]+|[Ά-ώ]{3,}|[α-ωΑ-Ω∇])"
     rf"|(?P<superscript>[{_SUP}]+)"
     rf"|(?P<fraction>[{FRACTIONS}])"
     r"|(?P<row>\\\\(?:\[[^\]]{1,8}\])?|&)"
@@ -119,6 +120,8 @@ _WHICH_NORM = re.compile(r"(₂|_2|_\{\s*2\s*\})|_?∞|_\\infty|_inf|_\{\s*(?:\\
 _D = r"(?:\\partial|∂|d)\s*"
 _OF = r"(\\[A-Za-z]+|phi|[^\W\d_])?\s*(?:_\{?\w+\}?|[0-9₀-₉])?\s*(?:(?:\\left)?\([^()]*\))?\s*"
 _BY = r"((?:\\[A-Za-z]+|alpha|lambda|[^\W\d_])(?:\s*_\{?\w+\}?|[0-9₀-₉]*))\s*"
+_PRIMED = re.compile(rf"('{{1,2}})(?:_\{{?{_BY}\}}?)?")
+_LONGEST_PRIMED = 500
 _TWICE = r"(\^\{?2\}?|²|2)?\s*"
 _DERIVATIVE = re.compile(
     rf"\\[dt]?frac\s*\{{\s*{_D}{_TWICE}{_OF}\}}\s*\{{\s*{_D}{_BY}{_TWICE}\}}|{_D}{_TWICE}{_OF}/\s*{_D}{_BY}{_TWICE}"
@@ -203,10 +206,34 @@ class _Scanner:
         if kind == "GAP" and not self.working:
             return
         self._emit(kind, value)
+        if kind == "CLOSE" and self.working and self._differentiated():
+            return
         if kind == "CLOSE" and not self._take(_TRANSPOSE) and self._take(_POSITIVE_PART):
             self._emit("POSITIVE")
         elif kind in ("BAR", "RBAR") and (which := self._take(_WHICH_NORM)) and not which[1]:
             self._emit("INFINITE")
+
+    def _differentiated(self) -> bool:
+        """(α² − 6α)′ becomes f′(α² − 6α), and f(x, 1)′ becomes f′(x, 1). But (α, 1)′ is a column."""
+        if not (primes := _PRIMED.match(self.text, self.end)):
+            return False
+        recent = self.found[:-_LONGEST_PRIMED:-1]
+        depths = list(accumulate((token.type == "CLOSE") - (token.type == "OPEN") for token in recent))
+        if 0 not in depths:
+            return False
+        start = len(self.found) - 1 - depths.index(0)
+        opening, kinds = self.found[start], {token.type for token in self.found[start:]}
+        head = self.found[start - 1] if start and self.found[start - 1].end == opening.start else None
+        by = _variable(primes[2], self.names) if primes[2] else ""
+        if head and isinstance(head.value, Name) and head.value.name in ("f", "F", "g", "h", "phi"):
+            head.value = replace(head.value, primes=len(primes[1]), label=by)
+        elif "ATOM" in kinds and ("POW" in kinds or (opening.value == "(" and "COMMA" not in kinds)):
+            function = Name("f", len(primes[1]), by, opening.start)
+            self.found.insert(start, Token("ATOM", function, opening.start, opening.start))
+        else:
+            return False
+        self.end = self.found[-1].end = primes.end()
+        return True
 
     def _other(self, text: str) -> None:
         if self.found and text in ("..", "...", "…") and self.found[-1].type == "NUM" and self._touches():
@@ -340,10 +367,13 @@ class _Scanner:
         if match is None:
             return False
         twice, _, by, _ = match.groups()[:4] if match[3] else match.groups()[4:]
-        variable = _Scanner(by, Vocabulary(self.names)).scan()[0].value
         self.end = match.end()
-        self._emit("ATOM", Name("f", 2 if twice else 1, getattr(variable, "name", ""), self.start))
+        self._emit("ATOM", Name("f", 2 if twice else 1, _variable(by, self.names), self.start))
         return True
+
+
+def _variable(text: str, names: frozenset[str]) -> str:
+    return getattr(_Scanner(text, Vocabulary(names)).scan()[0].value, "name", "")
 
 
 _PARTS = re.compile(

@@ -67,6 +67,20 @@ def test_sample(case):
         ("X2 = (3, 1.5) / d = 2.06 < eps", {}, {2: "stop-decision"}),
         ("X2 = (3, 1.5) / f(X2) = -7.4", {}, {2: "value"}),
         ("f = x1^2 + 2x2^2 - 4x1 + 2x1x2 / x1 = 1 / x2 = -0.5", {}, {1: "setting"}),
+        ("g(s) = s^2 - 6s + 2 / g'(s) = 2s - 7 / s = 3.5", {"rounds": 2}, {2: "derivative"}),  # right for round 2
+        ("g(t) = t^2 - 6t + 2, tại t = 1", {}, {1: "solving"}),
+        ("g(t) = t^2 - 6t + 2, ta\u0323i t = 1", {}, {1: "solving"}),
+        ("df/dx1 = 2x1 - 6 = 4 / x1 = 3", {}, {1: "derivative"}),
+        ("df/dx1 = 2x1 - 6 = -4 / x1 = 1 + 4/2", {}, {}),
+        ("g1 = -4, t = 2 / g2 = 4 - 2 = 2 / t = -2/4 / P = (3, 0.5)", {}, {2: "stale-coordinate"}),
+        ("∇f(1, 1) = (-6, 2) / t = 6/2 = 3 / P = (4, 1)", {}, {1: "derivative"}),
+        ("df/dx1 = 2x1 - 4 + 2x2 / ∇f(1, 1) = (0, 2)", {}, {1: "derivative"}),
+        ("Δf = a^2 - 4a / a = 2", {}, {}),
+        ("(i) x2 = 1 / (ii) x1 ← 3", {}, {}),
+        ("x = ln(2,5) = 0,9163", {"objective": "exp(x)-2.5x+y^2"}, {}),
+        ("P = (3, 1.5) / In round 8, ||X2 - X0|| = 0.0087 < eps", {"rounds": 9}, {}),
+        ("x1 = 3 / f(X2) = -7.5", {}, {}),
+        ("k|0|1|2 / x1|1|3|3.4 / x2|1|1.5|1.7", {"rounds": 2}, {2: "point"}),
         ("x1 = 0.29 / x2 = 0.809", SEVENTHS, {}),
         ("x1 = 0.28 / x2 = 0.81", SEVENTHS, {}),  # cut off
         ("x1 = 0.3", SEVENTHS | {"start": [2, -5]}, {1: "solving"}),  # cut off at one digit
@@ -100,6 +114,20 @@ def test_each_mistake_is_named_once_on_its_own_line(text, keys, mistakes):
 )
 def test_feedback_opens_with_the_result_and_the_place(text, words):
     assert words in " ".join(render(checked(text), "text").split())
+
+
+@pytest.mark.parametrize(
+    "derivative",
+    [
+        *("(x^2 - 6x + 2)'", "g'(x) = [x^2 - 6x + 2]'", "d/dx (x^2 - 6x + 2)", "f(x, 1)'", "f`(x)", "f'x"),
+        *(r"\partial_x f", "∂ₓf", "D_x f(x, 1)", r"\nabla_{x} f", r"\dot\varphi"),
+    ],
+)
+def test_ways_to_write_a_derivative(derivative):
+    keys = {"objective": "x^2+2y^2-4x-2xy", "eps": None}
+    right, slip = (checked(f"{derivative} = 2x - {n} / x = {n}/2", **keys) for n in (6, 5))
+    assert (wrong(right), right.provisional, right.score) == ({}, False, 0.5)
+    assert wrong(slip) == {1: "derivative"}
 
 
 def test_what_cannot_be_read_is_not_called_wrong():

@@ -1,7 +1,7 @@
 import pytest
 import sympy
 
-from cdtutor import InputError
+from cdtutor import InputError, Problem
 from cdtutor.notation.latex import LatexPrinter
 from cdtutor.notation.plain import PlainPrinter
 from cdtutor.notation.printer import Printer
@@ -119,3 +119,12 @@ def test_a_refusal_shows_both_readings_and_the_place():
         read_function({"objective": "x/2y"})
     assert "x/(2y) or (x/2)y" in str(caught.value)
     assert str(caught.value).endswith("\n    x/2y\n     ^")
+
+
+def test_ln_has_no_base():
+    assert (
+        Problem.parse("ln(x+1,5)", start=[1]).objective.formula
+        == Problem.parse("ln(x+1.5)", start=[1]).objective.formula
+    )
+    with pytest.raises(InputError):
+        Problem.parse("ln(x, 2)", start=[1])
