@@ -15,6 +15,7 @@ _EDGE = Token("EDGE", "", 10**9, -1)  # stands before a line's first token and a
 _NUMBERED = re.compile(
     r"(?i)step|round|iter\w*|cycle|search|stage|pass|sweep|schritt|runde|шаг|итерация|étape|paso|passo|第|.*[轮步]"
 )
+_RESULT = re.compile("(REL (MINUS )?NUM( OVER NUM)?|COMMA (MINUS )?NUM( OVER NUM)? CLOSE)$")
 _FUNCTION = re.compile("f|F|phi|g")
 
 
@@ -66,16 +67,16 @@ def _is_word(found: list[Token], i: int, vocabulary: Vocabulary) -> bool:
         return any(other.type in ("WORD", "GAP") and other.value != "…" for other in (before, after))
     name = _name(token)
     # "a", "I", Spanish "y" or Italian "e": before a formula, or between a result and what follows it
-    if name in ("a", "I", "y", "e", "i") and after.type in ("WORD", "ATOM") and _ends_a_result(found, i):
+    if name in ("a", "I", "y", "e", "i") and after.type in ("WORD", "ATOM", "BAR", "LBAR") and _ends_a_result(found, i):
         return True
     is_article = name in ("a", "A", "I", "y", "e", "i", "o") and name not in vocabulary.names
     return is_article and after.type in ("ATOM", "NUM", "OPEN", "BAR") and before.type not in _UNFINISHED
 
 
 def _ends_a_result(found: list[Token], i: int) -> bool:
-    """Whether what stands before token i is a relation and one number."""
-    kinds = [token.type for token in found[max(i - 5, 0) : i]]
-    return re.search(r"REL (MINUS )?NUM( OVER NUM)?$", " ".join(kinds)) is not None
+    """Whether what stands before token i is a relation and one number, or the end of a point."""
+    kinds = [token.type for token in found[max(i - 6, 0) : i]]
+    return _RESULT.search(" ".join(kinds)) is not None
 
 
 def prose_brackets(found: list[Token]) -> set[int]:

@@ -75,6 +75,8 @@ def test_sample(case):
         ("g1 = -4, t = 2 / g2 = 4 - 2 = 2 / t = -2/4 / P = (3, 0.5)", {}, {2: "stale-coordinate"}),
         ("∇f(1, 1) = (-6, 2) / t = 6/2 = 3 / P = (4, 1)", {}, {1: "derivative"}),
         ("df/dx1 = 2x1 - 4 + 2x2 / ∇f(1, 1) = (0, 2)", {}, {1: "derivative"}),
+        ("P = (3, 1.5) y f(P) = -7.4", {"objective": "x^2+2y^2-4x-2xy"}, {1: "value"}),  # Spanish "and"
+        ("P = (3; 1,5) y f = -7,5 y ||P1 - P0|| = 2,06", {"objective": "x^2+2y^2-4x-2xy"}, {}),
         ("Δf = a^2 - 4a / a = 2", {}, {}),
         ("(i) x2 = 1 / (ii) x1 ← 3", {}, {}),
         ("x = ln(2,5) = 0,9163", {"objective": "exp(x)-2.5x+y^2"}, {}),
