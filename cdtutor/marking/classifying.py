@@ -142,8 +142,10 @@ class Classifier:
             subtracts = isinstance(head := links[0].node, Sum) and isinstance(head.terms[-1], Negative)
             difference = subtracts and not subject and (bool(links[0].letters) or len(points) > 1)
             yield replace(blank, kind="point", links=points, subject=Name("Delta") if difference else subject)
-        elif lines := [link for link in vectors if len(link.letters) == 1 and not link.letters & self.variables]:
-            yield replace(blank, kind="line", arguments=(lines[-1].node,), letter=min(lines[-1].letters))
+        else:
+            for link in vectors:
+                if len(link.letters) == 1 and not link.letters & self.variables:
+                    yield replace(blank, kind="line", arguments=(link.node,), letter=min(link.letters))
 
     def _function(self, links: list[Link], call: Applied, blank: Claim) -> Iterator[Claim]:
         """f, φ or a derivative stands on the left."""

@@ -88,11 +88,12 @@ def _arguments(c: Comparer, state: State, claim: Claim) -> _Arguments | None:
             if scale and vector == tuple(scale * d for d in direction):
                 is_coordinate = c.problem.along_axes and scale == 1 and not at[0][index]
                 frames.append(Frame(index, None if is_coordinate else scale))
-    like = next(
-        (link for link in claim.whole if (call := applied(link.node)) and call.arguments == claim.arguments),
-        claim.whole[-1 if claim.kind == "line" else 0],
-    )
+    like = next((link for link in claim.whole if _arguments_of(link.node) == claim.arguments), claim.whole[0])
     return _Arguments(frames, c.part(substitute(node, {claim.letter: Num(ZERO)}), like))
+
+
+def _arguments_of(node: Node) -> tuple[Node, ...]:
+    return call.arguments if (call := applied(node)) else (node,)
 
 
 def _at(c: Comparer, place: Placement, claim: Claim, arguments: _Arguments | None) -> Iterator[Reading]:

@@ -77,6 +77,9 @@ def test_sample(case):
         ("df/dx1 = 2x1 - 4 + 2x2 / ∇f(1, 1) = (0, 2)", {}, {1: "derivative"}),
         ("P = (3, 1.5) y f(P) = -7.4", {"objective": "x^2+2y^2-4x-2xy"}, {1: "value"}),  # Spanish "and"
         ("P = (3; 1,5) y f = -7,5 y ||P1 - P0|| = 2,06", {"objective": "x^2+2y^2-4x-2xy"}, {}),
+        ("X = (1, 2) + a(1, 0) / = (1 + a, 2) / g(a) = a^2 - 6a + 1 / a = 3", {}, {1: "substitution"}),
+        ("X = (1, 1) + a(1, 0) / = (1 + a, 2) / g(a) = a^2 - 6a + 1 / a = 3", {}, {2: "substitution"}),
+        ("X = (1, 2) + a(1, 0) = (1 + a, 1) / g(a) = a^2 - 4a - 3 / a = 2", {}, {1: "substitution"}),
         ("Δf = a^2 - 4a / a = 2", {}, {}),
         ("(i) x2 = 1 / (ii) x1 ← 3", {}, {}),
         ("x = ln(2,5) = 0,9163", {"objective": "exp(x)-2.5x+y^2"}, {}),
