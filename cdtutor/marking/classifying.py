@@ -102,7 +102,7 @@ class Classifier:
     def _equality(self, links: list[Link], named: bool, blank: Claim) -> Iterator[Claim]:
         head, role = links[0], blank.statement.role
         subject = head.node if named and isinstance(head.node, Name) else None
-        call = applied(head.node) if named else None
+        call = applied(head.node) if named or (len(links) > 1 and not role) else None
         numbers = _numbers(links[1:] if call else links)
         if named and _is_measure(head.node):
             yield from _claims(blank, "test", numbers if len(links) > 1 else ())

@@ -28,9 +28,21 @@ _MATLAB_VECTOR = re.compile(
 )
 _LETTER = r"(?:\\[A-Za-z]+|alpha|[^\W\d_])(?:_?[0-9]|_\{[0-9]\}|[₁-₉])?"
 _GAP = r" *(?:(?:\\q?quad|\\[ ;]|~) *|\| *)+"  # between coordinates: [5\quad 4.5], or (1 | 2) as in German schools
+_ROOT = (
+    "(?i:(?:square )?root|sqr|ra[ií]z(?: [cq]uadrada)?|racine(?: carrée)?|radice|wurzel|wortel|căn(?: bậc hai)?|akar"
+    "|karekök|kök|gyök|pierwiastek|odmocnina|корень|корінь|根[号號]下?|ルート|루트)"
+    "(?: (?:of|de|di|aus|uit|van|из|z|з))?"
+)
+_OWN_NAME = re.compile(  # RSS(a, b) = (a + b − 3)² + …
+    r"\b((?![DFG])[A-Z]{2,4}|[Cc]ost|[Ll]oss|[Oo]bj[a-z]*|func?)"
+    r"\}?\((?:[a-z]\w?, ?)+[a-z]\w?\) ?=[^=\n]{0,80}(?:[²^]|\*\*)"
+)
 _REWRITES: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in [
+        # What the writer has struck out
+        (r"(?<![\w)])~~[^\s~][^~\n]{0,300}(?<=\S)~~(?![0-9])|<(s|del|strike)>[^<\n]{0,300}</\1>|.\u0336", " "),
+        (r"\\(?:sout|st)\{(?:[^{}\n]|\{[^{}\n]{0,80}\}){0,300}\}", " "),
         (r"<sub>([^<\n]{1,20})</sub>", r"_{\1}"),
         (r"<sup>([^<\n]{1,20})</sup>", r"^{\1}"),
         (r"</?(?:br|b|i|p|u|em|strong|span|div|center)\b[^<>\n]{0,80}>", " "),
@@ -70,6 +82,8 @@ _REWRITES: list[tuple[re.Pattern[str], Any]] = [
             lambda match: re.sub(rf"(?<=[0-9}}]){_GAP}(?=[-−0-9\\])", "; ", match[0]),
         ),
         (r"\{\}", ""),
+        (r"(?:[∈∉]|\\(?:not)?in\b)\s*(?:\\left)?[(\[\]][^()\[\]\n]{1,60}[)\[\]]", " : "),  # an interval is no point
+        (rf"(?<=[=≈]) ?{_ROOT} ?(?=[(0-9])", " √"),
         # Derivatives and assignment
         (
             rf"(?:\\partial|∂|\\nabla|∇|\bD)\s*_\s*(?:\{{\s*({_LETTER})\s*\}}|({_LETTER}))\s*(?:[fF]|φ|\\(?:var)?phi)\b",
@@ -79,7 +93,7 @@ _REWRITES: list[tuple[re.Pattern[str], Any]] = [
         (r"∂ₓ\s*[fF]\b", " ∂f/∂x"),
         (r"\\dot\s*(?:\{(\\?[A-Za-z]+)\}|(\\[A-Za-z]+|[a-z]\b))", r" \1\2'"),
         (r"(?<=[fFghφ])(?<![A-Za-z`].)`(?=\()", "'"),
-        (r"(?:←|\\leftarrow|\\gets)(?=\s*(?:\\left)?[(\[]?\s*[-−]?(?:[0-9]|\\[dt]?frac))", "="),
+        (r"(?:←|\\leftarrow|\\gets|<-(?= ))(?=\s*(?:\\left)?[(\[]?\s*[-−]?(?:[0-9]|\\[dt]?frac))", "="),
         # Typst, AsciiMath and Python
         (r"(?<=[\w)] )(?:dot|times|xx)(?= [-0-9(]| [a-z]\b| alpha| [a-z][0-9_])", "*"),
         (r"(?<=[\w)] )approx(?= [-0-9(])|~~(?= ?[-0-9(])", "≈"),
@@ -109,6 +123,8 @@ def bare_lines(text: str) -> list[str]:
     if len(labels) > 1 and all(b == (a[0], a[1] + 1) or (b[0] > a[0] and b[1] < 2) for a, b in pairwise(labels)):
         text = _LABEL.sub("", text)  # 3.1, 3.2, … count the steps
     text = _MATLAB_VECTOR.sub(_matlab_vector, text)
+    if name := _OWN_NAME.search(text):
+        text = re.sub(rf"\b(d?){name[1]}\b", r"\1f", text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return [spaced_vectors(plain(line)) for line in _rejoined(text.replace("│", "\t").split("\n"))]

@@ -2,6 +2,7 @@
 
 import re
 
+from cdtutor.errors import columns
 from cdtutor.notation.brackets import CLOSERS, OPENERS, decimal_commas
 from cdtutor.notation.spelling import FILLER
 from cdtutor.notation.tokens import Token, Vocabulary, tokens
@@ -65,6 +66,8 @@ def _is_word(found: list[Token], i: int, vocabulary: Vocabulary) -> bool:
         return after.type in BREAKS | {"REL", "EDGE"}
     if token.type == "MINUS":  # a dash between clauses
         return any(other.type in ("WORD", "GAP") and other.value != "…" for other in (before, after))
+    if token.type == "BAR":  # x = 1.5 | y = 0.9
+        return token.value == "abs" and after.type == "ATOM" and _leads_to_a_relation(found[i + 2 : i + 40])
     name = _name(token)
     # "a", "I", Spanish "y" or Italian "e": before a formula, or between a result and what follows it
     if name in ("a", "I", "y", "e", "i") and after.type in ("WORD", "ATOM", "BAR", "LBAR") and _ends_a_result(found, i):
@@ -107,6 +110,8 @@ def _closes_an_aside(found: list[Token], i: int) -> bool:
 def is_inside(found: list[Token], i: int) -> bool:
     """Whether an unknown word is part of a formula, so that what stands beside it is no whole expression."""
     word, (before, after) = found[i], _neighbours(found, i)
+    if before.type == "REL" and word.value.isalpha() and after.type == "OPEN" and after.start == word.end:
+        return columns(word.value) == len(word.value)  # Chinese has no space before a remark in brackets
     if not word.value.isascii() or not (word.value[-1].isalnum() or word.value in ("%", "_")):
         return False
     is_command = word.value[0] == "\\"

@@ -137,7 +137,7 @@ def _read(span: _Span, text_of: Callable[[int], str]) -> Iterator[Statement]:
         if span.cut_by == _TOO_LONG:
             sides = _unread(sides, InputError("limit.characters", limit=MAX_CHARACTERS))
         elif span.cut_by:
-            sides = _unread(sides, InputError("formula.unknown-word", text=span.cut_by))
+            sides = _unread(sides, InputError("check.unknown-word", text=span.cut_by))
         if sides:
             yield Statement(tuple(sides), span.in_prose)
 

@@ -91,7 +91,7 @@ _TOKEN = re.compile(
     r"(?P<skip>\s+|\\[,;:! ]|\\(?:left|right|[bB]igg?[lrm]?)(?![a-zA-Z])\.?"
     r"|\\(?:(?:display|text|script)style|limits|nonumber|notag|allowbreak|rm|bf)(?![a-zA-Z])"
     r"|(?:np|numpy|math|sympy|sp|torch)\.(?=[A-Za-z]))"
-    r"|(?P<number>(?:[0-9]+(?:(?:\.|\{,\})[0-9]+|\.(?=[-+*/^,)\]]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    r"|(?P<number>(?:[0-9]+(?:(?:\.|\{,\})[0-9]+|\.(?=[-+*/^,;)]| *\]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<matrix>\\(?:begin|end)\{(?:[pbB]?(?:small)?matrix|array)\}(?:\{[lcr]+\})?)"
     r"|(?P<arrow>\\xrightarrow\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\})"
     r"|(?P<command>\\[A-Za-z]+)"
@@ -298,6 +298,8 @@ class _Scanner:
         letters = [word for word in words if len(word) == 1]
         known = {name[0] for name in self.names}
         if self.working:
+            if run == "Ans" and _OPERAND.search(self.text, max(self.start - 2, 0), self.end + 2):  # a calculator's
+                return [run]
             if re.fullmatch(r"[fFxXyz](?:min|opt|new|old)|[xXf]k|d[xXfF]", run):
                 return [f"{run[0]}_{run[1:]}" if run[0] != "d" else f"Delta_{run[1]}"]
             is_formula = len(words) == len(letters) or (letters and len(words) == 2 and len(words[-1]) == 1)
@@ -380,6 +382,7 @@ _PARTS = re.compile(
     "|".join(sorted({*FUNCTIONS, *GREEK} - _ONLY_CALLED - {"mu", "nu", "xi"}, key=lambda w: -len(w))) + "|."
 )
 _LOG_BASE = re.compile(r"(10|2)(?=\()|_([0-9]+)|_\{([0-9]+)\}|([₀-₉]+)")
+_OPERAND = re.compile(r"[-+*/] ?Ans|Ans ?[+*/^²]")
 _LOST_POWER = re.compile(r"[0-9]+[A-Za-z(]")  # sin2x may be sin²x
 _OPENS = re.compile(r"\s*(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[]|\\\{|\\lbrace)")
 _MATLAB_INDEX = re.compile(r"\(([0-9]+)\)")

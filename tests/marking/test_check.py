@@ -80,6 +80,18 @@ def test_sample(case):
         ("X = (1, 2) + a(1, 0) / = (1 + a, 2) / g(a) = a^2 - 6a + 1 / a = 3", {}, {1: "substitution"}),
         ("X = (1, 1) + a(1, 0) / = (1 + a, 2) / g(a) = a^2 - 6a + 1 / a = 3", {}, {2: "substitution"}),
         ("X = (1, 2) + a(1, 0) = (1 + a, 1) / g(a) = a^2 - 4a - 3 / a = 2", {}, {1: "substitution"}),
+        ("x1 = ~~4~~ 3 / <del>x2 = 2</del> \\sout{x2 = 2} x2 = 1̶.̶7̶ 1.5", {}, {}),
+        ("x1~~3.0, x2~~1.4", {}, {1: "solving"}),  # AsciiMath's ≈
+        ("0 ∈ [-1, 3] / x1 = 2 \\in (0, 5)", {}, {2: "solving"}),
+        ("x = [1. 1.] / x = [3.  1. ] / [3.  2. ]", {}, {3: "point"}),  # NumPy prints so
+        ("f+ = f(1.01, 1) = -3.0399 < f1 / value = f(3, 1) = -8", {}, {2: "value"}),
+        ("P = (3, 1.5) / ||P1 - P0|| = căn(17/4) ≈ 2.06 > eps", {}, {}),
+        ("P = (3, 1.5) / ||P1 - P0|| = racine carrée de 4,25 > eps", {}, {}),
+        ("P = (3, 1.5) / ||P1 - P0|| = 根号5.25 > eps", {}, {2: "norm"}),
+        ("x1 = 3 / x2 = (Ans + 0)/2 = 1.4", {}, {2: "solving"}),
+        ("x1 <- (4 + 2*1)/2 = 4", {}, {1: "solving"}),
+        ("TC(x1, x2) = x1^2 + 2x2^2 - 4x1 - 2x1x2 / dTC/dx1 = 2x1 - 5", {}, {2: "derivative"}),
+        ("x1 = 3 | x2 = 1.4", {}, {1: "solving"}),
         ("Δf = a^2 - 4a / a = 2", {}, {}),
         ("(i) x2 = 1 / (ii) x1 ← 3", {}, {}),
         ("x = ln(2,5) = 0,9163", {"objective": "exp(x)-2.5x+y^2"}, {}),
@@ -133,6 +145,11 @@ def test_ways_to_write_a_derivative(derivative):
     right, slip = (checked(f"{derivative} = 2x - {n} / x = {n}/2", **keys) for n in (6, 5))
     assert (wrong(right), right.provisional, right.score) == ({}, False, 0.5)
     assert wrong(slip) == {1: "derivative"}
+
+
+def test_an_unknown_function_is_not_left_out():
+    report = checked("P = (3, 1.5) / ||P1 - P0|| = juurí(17/4) ≈ 2.06 > eps")
+    assert (report.mistakes, report.provisional) == ([], True)
 
 
 def test_what_cannot_be_read_is_not_called_wrong():
