@@ -1,6 +1,6 @@
 """Symbols, numbers and chains of relations, for one problem in one format."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import itemgetter
 
 from gmpy2 import mpq
@@ -44,9 +44,10 @@ class Maths:
         self.names = [self.decimals.name(name) for name in problem.variables]
         self.alpha, self.phi, self.eps = self.decimals.alpha, self.decimals.name("phi"), self.decimals.name("epsilon")
         self.phis = [Math(f"{self.phi}{self.decimals.primes(order)}({self.alpha})") for order in range(3)]
-        typed = problem.objective.typed
-        self._terms = [
-            (term, itemgetter(*names(term) & set(problem.variables) or problem.variables), dict[object, str]())
+        self.curvatures: dict[tuple[Printer, int], Math] = {}
+        typed, put_in = problem.objective.typed, {*problem.variables, *problem.objective.values}
+        self._terms: list[tuple[Node, Callable[[dict[str, Text]], object], dict[object, str]]] = [
+            (term, itemgetter(*used) if (used := names(term) & put_in) else len, {})  # a constant has one key
             for term in (typed.terms if isinstance(typed, Sum) else (typed,))
         ]
 

@@ -94,7 +94,12 @@ class Step:
         return self.m.equation(self.alpha, *self.m.with_closed_form(self.choice.alpha, closed, self.printer))
 
     def curvature(self) -> Math:
-        return Math(f"{self.m.equation(self.symbol(2), self.value(curvature(self.phi)))} {self.m.sign('>')} 0")
+        """A quadratic's is the same in every round."""
+        known, key = self.m.curvatures, (self.printer, self.search.direction)
+        if key not in known or not self.m.problem.objective.is_quadratic:
+            equation = self.m.equation(self.symbol(2), self.value(curvature(self.phi)))
+            known[key] = Math(f"{equation} {self.m.sign('>')} 0")
+        return known[key]
 
     def feasible(self) -> Math | None:
         low, high = self.line.low, self.line.high

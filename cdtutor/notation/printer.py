@@ -7,7 +7,7 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from cdtutor.notation.numbers import Number, is_finite, is_symbolic
+from cdtutor.notation.numbers import ZERO, Number, is_finite, is_symbolic
 from cdtutor.notation.numerals import Numerals
 from cdtutor.notation.symbolic import from_sympy
 from cdtutor.notation.tree import (
@@ -76,7 +76,7 @@ class Printer:
                 return self.text(from_sympy(value.as_expr()))
             if not is_finite(value):
                 return ("+" if value > 0 else self.minus) + self.infinity, SIGNED
-        negative = value < 0
+        negative = value < ZERO
         digits, exact, denominator, exponent = self._write(-value if negative else value)
         if not exact:
             digits += self.mark
@@ -175,7 +175,7 @@ class Printer:
         exponent = self._exponent(node.exponent)
         if type(node.base) is Constant and node.base == _E:
             return self.exponential(exponent)
-        text, binding = self._following(node.base) if follows else self.text(node.base)
+        text, binding = self._following(node.base) if follows else _RULES[type(node.base)](self, node.base)
         return self.raised(text if binding == ATOM else self.brackets(text), exponent), POWER
 
     def _exponent(self, node: Node) -> Text:
