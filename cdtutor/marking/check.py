@@ -13,8 +13,9 @@ from cdtutor.marking.claims import Claim
 from cdtutor.marking.classifying import Classifier
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Dialect
+from cdtutor.marking.idioms import DOUBTFUL
 from cdtutor.marking.judge import judge
-from cdtutor.marking.markup import PICTURE, bare_lines, equations_apart
+from cdtutor.marking.markup import PICTURE, bare_lines
 from cdtutor.marking.path import Run, State, last
 from cdtutor.marking.score import Evidence, Mark
 from cdtutor.marking.statements import Reader
@@ -115,10 +116,12 @@ def restates(problem: Problem, line: str) -> bool:
 
 
 def _likeliest(run: Run, lines: list[str]) -> tuple[list[Finding], State]:
-    """In x=3,4y−6=0 the comma may be a decimal one or not, and only what makes sense of the work can tell."""
+    """With each doubtful mark read in the way that gives the cheaper account."""
     findings, state, cost = judge(*_read(run, lines))
-    if (apart := equations_apart(lines)) != lines:
-        findings, state, cost = min((findings, state, cost), judge(*_read(run, apart)), key=lambda result: result[2])
+    for pattern, replacement in DOUBTFUL:
+        changed = [pattern.sub(replacement, line) for line in lines]
+        if changed != lines and (other := judge(*_read(run, changed)))[2] < cost:
+            lines, (findings, state, cost) = changed, other
     return findings, state
 
 

@@ -178,7 +178,7 @@ class Classifier:
         elif any(link.letters for link in links):
             yield from _in_one_letter(links, bool(function.primes), blank)
         elif not function.primes:
-            is_value = arguments or stem(function.name) in ("f", "F", "phi", "Phi")
+            is_value = arguments or stem(function.name) in ("f", "F", "J", "phi", "Phi")
             yield replace(blank, kind="value" if is_value else "number", letter=by or min(own, default=""))
         elif (arguments and not own) or not all(map(_is_zero, links)):  # φ′(α) = 0 only says what is to be solved
             yield replace(blank, kind="slope", letter=by or min(own, default=""))
@@ -226,6 +226,8 @@ class Classifier:
             yield from self._coordinate(links[0], others, numbers, self.dialect.variables[index], blank)
         elif numbers:
             yield replace(blank, kind="number", links=numbers)
+        elif stem(subject.name) in map(stem, self.variables):
+            return  # x[0] = … in a program is no φ
         elif others and not isinstance(others[-1].node, Name) and all(map(self._is_in_our_letters, others)):
             if subject.name.startswith("Delta"):  # the change in f is φ less its constant
                 others = [replace(link, has_constant=True) for link in others]

@@ -39,6 +39,7 @@ _CONSTANT = re.compile(r"[CcK][0-9]*")
 _NAME = re.compile(r"(?<![A-Za-z\\])([a-z])(?:_?\{?([0-9₀-₉]+)\}?)?(?![A-Za-z])(?=[ ]*[=≈^²,;)*+/|&\t-])")
 _HEADER = re.compile(r"(?<![A-Za-z])[fA-Z]\s*\(\s*([a-z](?:\s*[,;]\s*[a-z])+)\s*\)\s*=")
 _DECIMAL_COMMA = re.compile(r"[=≈;]\s*-?[0-9]+,[0-9]")
+_FIRST_POWER = re.compile(r"(?<![A-Za-z])[^\W\d_](?:_?\{?[0-9₀-₉]\}?)?(?:\^1|\^\{1\}|¹)[\s&]*(?:[=≈]|\\approx)")  # x¹ =
 _INDEX = re.compile(r"[0-9]+$|_.*")
 
 
@@ -99,6 +100,7 @@ class Dialect:
         self.variables = problem.variables
         self.constants = constants
         self.aliases = _aliases(problem.variables, text)
+        self.counts_in_powers = _FIRST_POWER.search(text) is not None
         self.decimal_commas = _DECIMAL_COMMA.search(text) is not None
 
     def variable(self, name: Name) -> int | None:
@@ -127,7 +129,9 @@ class Dialect:
                 index, Ratio
             ):
                 return replace(name, label=getattr(index, "text", "k"))
-            case Power(Name() as name, Num(_, text)) if name.name[0].isupper() or is_function(name):
+            case Power(Name() as name, Num(_, text)) if (
+                name.name[0].isupper() or is_function(name) or self.counts_in_powers
+            ):
                 return replace(name, label=text)
             case Product((Name("Delta" | "delta" as delta), Name() | Power() | Call() as name, *_)):
                 return Name(f"{delta}_{getattr(name, 'name', 'x')}")

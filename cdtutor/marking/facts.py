@@ -32,7 +32,9 @@ def _of_searches(c: Comparer, state: State) -> Iterator[Number]:
     searches = [state.search] if state.search else []
     searches += [c.run.begin(state, frame) for frame in c.run.frames(c.run.due(state))]
     for source in (source for search in searches for source in search.sources[:4]):
-        yield from source.coefficients or ()
+        yield from (coefficients := source.coefficients or [])
+        if len(coefficients) == 3:  # the discriminant
+            yield coefficients[1] ** 2 - 4 * coefficients[0] * coefficients[2]
         if source.phi is not None:
             yield (slope := source.phi.slope(source.line.here))
             if isinstance(source.phi, Polynomial) and (bend := curvature(source.phi)):

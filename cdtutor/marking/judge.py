@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from cdtutor.errors import InputError
 from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
-from cdtutor.marking.expressions import Shapeless, stem
+from cdtutor.marking.expressions import Shapeless, free_names, has_vector, stem
 from cdtutor.marking.facts import judge_fact
 from cdtutor.marking.path import State, spot
 from cdtutor.marking.points import judge_point
@@ -14,7 +14,7 @@ from cdtutor.marking.results import judge_coordinate, judge_minimiser
 from cdtutor.marking.setting import judge_eps, judge_formula, judge_gradient, judge_objective
 from cdtutor.marking.slopes import judge_slope
 from cdtutor.marking.stopping import judge_test
-from cdtutor.marking.values import judge_value
+from cdtutor.marking.values import judge_value, on_the_line
 from cdtutor.marking.verdicts import (
     IDLE,
     RESTATED,
@@ -201,6 +201,9 @@ def _arithmetic(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
 
 def _function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """In one of f's variables, it may also be true at every point, or at the optimum."""
+    if claim.kind == "curvature" and _is_at_a_number(c, claim):
+        yield from on_the_line(c, state, claim, c.part(claim.arguments[0], claim.whole[0]), 2)
+        return
     readings = list(judge_function(c, state, claim))
     yield from readings
     if (
@@ -218,6 +221,13 @@ def _function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
         residual = Sum((claim.links[0].node, Negative(claim.links[-1].node)))
         if c.dialect.value(residual, dict(zip(c.problem.variables, optimum.point, strict=True))) == ZERO:
             yield accepted(state, claim, UNLIKELY)
+
+
+def _is_at_a_number(c: Comparer, claim: Claim) -> bool:
+    """φ″(2) = 48."""
+    if len(claim.arguments) != 1 or any(link.letters for link in claim.links):
+        return False
+    return not has_vector(claim.arguments[0]) and not any(free_names(claim.arguments[0]))
 
 
 def _remark(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:

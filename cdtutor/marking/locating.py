@@ -84,7 +84,8 @@ def _next(c: Comparer, state: State, claim: Claim, link: Link, *, stays: bool) -
         cost += SKIPPED if is_start else 0 if claim.in_row else IDLE
     gives_only_rounds = not state.search and state.done > 0 and to_end == size
     for count in dict.fromkeys((1, to_end, size)):
-        if count > 1 and is_explained and not c.run.is_quick and not claim.in_row:
+        is_idle = c.run.points[state.done + count :][:1] == c.run.points[state.done :][:1]
+        if count > 1 and is_explained and not (c.run.is_quick or claim.in_row or is_idle):
             break
         if reading := _after(c, state, claim, link, count):
             is_explained = is_explained or reading.is_clean

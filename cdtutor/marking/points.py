@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cdtutor.descent.matrices import times
+from cdtutor.descent.matrices import diagonalise, times
 from cdtutor.descent.quadratic import hessian_and_linear
 from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import stem
 from cdtutor.marking.locating import against, as_node, is_settled, locate
 from cdtutor.marking.path import Frame, State, first, last
+from cdtutor.marking.precision import Written
 from cdtutor.marking.verdicts import RESTATED, SKIPPED, UNLIKELY, WRONG, Finding, Reading, accepted, unplaced
 from cdtutor.notation.numbers import ONE, Point, minus
+from cdtutor.notation.tree import has_kink
 
 _DIRECTION = ("S", "s", "e", "d", "p", "u", "v", "D", "E")
 _COEFFICIENTS = ("b", "c", "g", "q")
@@ -65,12 +67,24 @@ def _asides(c: Comparer, state: State, claim: Claim, is_direction: bool) -> Iter
     known = (analysis.escape, analysis.better_point, *(c.problem.bounds or ()))
     if is_direction or any(vector and head.matches(vector) for vector in known):
         yield accepted(state, claim, SKIPPED)
+    if in_prose and not 0 < state.done < c.run.total and _is_stationary(c, head):
+        yield accepted(state, claim, UNLIKELY)
     if in_prose and (difference := _difference(c, state, claim)):
         yield difference.dearer(UNLIKELY)
     text, is_golden = claim.links[0].side.text.rstrip(), c.problem.line_search == "golden"
     is_interval_or_set = len(claim.links) == 1 and text[0] in "[{\\" and text[-1] in "]}" and "matrix" not in text
     if is_interval_or_set and (in_prose or is_golden):
-        yield Reading(state, (), UNLIKELY) if is_golden or text[0] != "[" else unplaced(state, claim)
+        may_be_interval = has_kink(c.problem.objective.formula) and len(head.values) == 2
+        yield Reading(state, (), UNLIKELY) if is_golden or may_be_interval or text[0] != "[" else unplaced(state, claim)
+
+
+def _is_stationary(c: Comparer, point: Written) -> bool:
+    """The optimum that there would be without the bounds, or another minimum."""
+    f, size = c.problem.objective, len(point.values)
+    if f.is_quadratic:
+        q, b = hessian_and_linear(f.monomials or (), size)
+        return (shape := diagonalise(q)).is_definite and point.matches(shape.solve(b))
+    return all(c.run.slopes(c.problem, i, [tuple(point.values)]) == [0] for i in range(len(c.problem.directions)))
 
 
 def _coefficients(c: Comparer, state: State) -> Iterator[Point]:

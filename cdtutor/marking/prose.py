@@ -16,6 +16,7 @@ _EDGE = Token("EDGE", "", 10**9, -1)  # stands before a line's first token and a
 _NUMBERED = re.compile(
     r"(?i)step|round|iter\w*|cycle|search|stage|pass|sweep|schritt|runde|шаг|итерация|étape|paso|passo|第|.*[轮步]"
 )
+_PUNCTUATION = '"“”„«»「」『』《》'
 _RESULT = re.compile("(REL (MINUS )?NUM( OVER NUM)?|COMMA (MINUS )?NUM( OVER NUM)? CLOSE)$")
 _FUNCTION = re.compile("f|F|phi|g")
 
@@ -112,6 +113,10 @@ def is_inside(found: list[Token], i: int) -> bool:
     word, (before, after) = found[i], _neighbours(found, i)
     if before.type == "REL" and word.value.isalpha() and after.type == "OPEN" and after.start == word.end:
         return columns(word.value) == len(word.value)  # Chinese has no space before a remark in brackets
+    if before.end == word.start and word.end == after.start and not word.value[-1].isalnum():  # an unknown operator
+        is_between = before.type in VALUES and after.type in ("NUM", "ATOM", "OPEN")
+        if is_between and word.value not in _PUNCTUATION and not _leads_to_a_relation(found[i + 2 : i + 40]):
+            return True
     if not word.value.isascii() or not (word.value[-1].isalnum() or word.value in ("%", "_")):
         return False
     is_command = word.value[0] == "\\"

@@ -196,7 +196,7 @@ def _restated(c: Comparer, state: State, claim: Claim, i: int) -> Iterator[Readi
     yield from _misstated(c, state, claim, i, chain)
     is_numbered = claim.subject and (claim.subject.label or claim.subject.name != claim.letter)
     if is_numbered or state.done >= c.run.total or claim.in_row:
-        for index in range(state.done - 1, -1, -1)[:200]:
+        for index in (*[state.focus] * (state.focus < state.done), *range(state.done - 1, -1, -1)[:200]):
             if (chain := _chain(c, state, claim, i, index, state.trail[index][i])).fault is None:
                 yield Reading(replace(state, focus=index), chain.findings(claim), RESTATED * 3)
                 return

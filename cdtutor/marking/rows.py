@@ -70,8 +70,9 @@ def _separator(line: str) -> str:
 
 
 def _belongs(line: str, separator: str, rows: list[Row]) -> bool:
-    if separator in "\t&" and separator in line.strip() and len(_cells(line, separator)) == len(rows[0][1]):
-        return True
+    # A row with an equation in a cell may have as many commas as the table by chance, but hardly as many of these.
+    if separator in "\t&;" and separator in line.strip() and len(_cells(line, separator)) == len(rows[0][1]):
+        return separator != ";" or len(rows[0][1]) > 3 or _separator(line) == separator
     return _separator(line) == separator
 
 

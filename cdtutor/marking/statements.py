@@ -2,10 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from cdtutor.errors import InputError
 from cdtutor.marking.alternatives import alternatives
-from cdtutor.marking.prose import BREAKS, OPERATORS, begins_another, deeper, is_inside, line_tokens, prose_brackets
+from cdtutor.marking.prose import (
+    BREAKS,
+    OPERATORS,
+    VALUES,
+    begins_another,
+    deeper,
+    is_inside,
+    line_tokens,
+    prose_brackets,
+)
 from cdtutor.notation.parser import parse_tokens
 from cdtutor.notation.reading import MAX_CHARACTERS
 from cdtutor.notation.tokens import Token, Vocabulary
@@ -150,6 +160,8 @@ def _side(relation: str, line: int, whole: str, found: list[Token]) -> Side:
     text = whole[found[0].start : max(token.end for token in found)]
     if found[-1].type == "WORD" and len(found) > 2 and found[-2].type == "PLUS":
         found = [*found[:-1], Token("ATOM", Name("C"), found[-1].start, found[-1].end)]  # α² − 6α + …
+    if (before := list(takewhile(lambda token: token.type != "WORD", found))) and before[-1].type in VALUES:
+        found = before if all(token.type == "WORD" for token in found[len(before) :]) else found  # y = 2 …… ②
     if any(token.type == "WORD" for token in found):
         return Side(relation, line, text)
     readings, errors = [], []

@@ -92,6 +92,19 @@ def test_sample(case):
         ("x1 <- (4 + 2*1)/2 = 4", {}, {1: "solving"}),
         ("TC(x1, x2) = x1^2 + 2x2^2 - 4x1 - 2x1x2 / dTC/dx1 = 2x1 - 5", {}, {2: "derivative"}),
         ("x1 = 3 | x2 = 1.4", {}, {1: "solving"}),
+        ("g(a) = a^2 - 6a + 2 a = 3 / g(a) = 2a^2 - 6a - 3 a = 1.4", {}, {2: "solving"}),  # only a space between
+        ("g'(a) = 2 a - 6 = 0 / a = 3 / g'(a) = - 6 + 4 a = 0 / a = 1.5", {}, {}),
+        ("x1=3 x2=1.5 f=-7.5 |df|=4.5", {"stop": "value"}, {}),
+        ("f = x1^2 + 2.x2^2 - 4.x1 - 2.x1.x2 / 2.x1 - 6 = 0 / x1=3.x2=1.4", {}, {3: "solving"}),
+        ("f(α,1)=〖(α-3)〗^2-7 / df/(dα )=2α-6=0 / X^((1))=[■(3@7/5)]", {}, {3: "point"}),  # Word's linear format
+        ("【1】x1=3 / (2)x2=1.4", {}, {2: "solving"}),
+        ("x_1^1 = 3, x_2^1 = 1.5 / x_1^2 = 3.4", {"rounds": 2}, {2: "solving"}),
+        ("g(t) = t^4 - 32t, t = 2 / g''(2) = 48 / g''(2) = 24", {"objective": "x^4-32x+(y-1)^2"}, {3: "derivative"}),
+        ("PE = x1^2 + 2x2^2 - 4x1 - 2x1x2 / x1 = 3 m / PE = -8 N-mm", {}, {3: "value"}),
+        ("P = (2, 1) / with no bounds it would be (4, 2)", {"bounds": "x1=[0,2]"}, {}),
+        ("x[0] = x[1] + 2;", {}, {}),
+        ("x1 = 3 …① / x2 = 1.4 ...... Ans.", {}, {2: "solving"}),
+        ("1.x1 = 3 / 2.x2 = 1.5", {}, {}),
         ("Δf = a^2 - 4a / a = 2", {}, {}),
         ("(i) x2 = 1 / (ii) x1 ← 3", {}, {}),
         ("x = ln(2,5) = 0,9163", {"objective": "exp(x)-2.5x+y^2"}, {}),
@@ -147,8 +160,9 @@ def test_ways_to_write_a_derivative(derivative):
     assert wrong(slip) == {1: "derivative"}
 
 
-def test_an_unknown_function_is_not_left_out():
-    report = checked("P = (3, 1.5) / ||P1 - P0|| = juurí(17/4) ≈ 2.06 > eps")
+@pytest.mark.parametrize("text", ["P = (3, 1.5) / ||P1 - P0|| = juurí(17/4) ≈ 2.06 > eps", "g(a) = a^2 - 6⊗a + 2"])
+def test_an_unknown_word_or_symbol_is_not_left_out(text):
+    report = checked(text)
     assert (report.mistakes, report.provisional) == ([], True)
 
 

@@ -1,0 +1,111 @@
+"""The ways that people and programs type mathematics, rewritten in the spelling that the scanner knows."""
+
+import re
+from typing import Any
+
+Rewrites = list[tuple[re.Pattern[str], Any]]
+
+_NUMBER = r"[-−]?(?:[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:/[0-9]+)?|\\[dt]?frac\{[0-9]+\}\{[0-9]+\})"
+_LETTER = r"(?:\\[A-Za-z]+|alpha|[^\W\d_])(?:_?[0-9]|_\{[0-9]\}|[₁-₉])?"
+_GAP = r" *(?:(?:\\q?quad|\\[ ;]|~) *|\| *)+"  # between coordinates: [5\quad 4.5], or (1 | 2) as in German schools
+_PRINTED = r"-?[0-9]+(?:\.[0-9]+|/[0-9]+)?"
+_MATLAB_VECTOR = (
+    rf"^(?P<head>\w{{1,20}} =[ \t]*\n{{1,2}})(?:(?P<factor> +1\.0e[-+][0-9]+ \*)\n{{1,2}})?"
+    rf"(?P<numbers>(?: +{_PRINTED}){{2,50}}|(?: +{_PRINTED}\n){{1,49}} +{_PRINTED})[ \t]*$"
+)
+_ROOT = (
+    "(?i:(?:square )?root|sqr|ra[ií]z(?: [cq]uadrada)?|racine(?: carrée)?|radice|wurzel|wortel|căn(?: bậc hai)?|akar"
+    "|karekök|kök|gyök|pierwiastek|odmocnina|корень|корінь|根[号號]下?|ルート|루트)"
+    "(?: (?:of|de|di|aus|uit|van|из|z|з))?"
+)
+_UNIT = r"(?:k?[NJW]|[mck]?m|kg|lbf?|ft|in|[kM]?Pa|rad)"
+_OWN_NAME = re.compile(  # RSS(a, b) = (a + b − 3)² + …
+    r"\b((?![DFG])[A-Z]{2,4}|[Cc]ost|[Ll]oss|[Oo]bj[a-z]*|func?)"
+    r"\}?(?:\((?:[a-z]\w?, ?)*[a-z]\w?\))? ?=[^=\n]{0,80}[a-z)][0-9]?(?:[²^]|\*\*)"
+)
+
+
+def rewrites(*rules: tuple[str, Any]) -> Rewrites:
+    return [(re.compile(pattern, re.MULTILINE), replacement) for pattern, replacement in rules]
+
+
+def rewritten(text: str, rules: Rewrites) -> str:
+    for pattern, replacement in rules:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def _matlab_vector(match: re.Match[str]) -> str:
+    """MATLAB prints a name, and below it a row or a column of numbers, perhaps under a common factor."""
+    head, numbers = match["head"], match["numbers"].split()
+    if len(numbers) < 2:
+        return match[0]
+    return f"{head}{match['factor'] or ''}({'; '.join(numbers)})" + "\n" * match[0][len(head) :].count("\n")
+
+
+_IDIOMS = rewrites(
+    # Word's linear format
+    (r"[〖〗]", lambda match: "{" if match[0] == "〖" else "}"),
+    (r"■\(((?:[^()\n]|\([^()\n]{0,80}\)){1,300})\)", lambda match: re.sub("[@&]", "; ", match[1])),
+    (r"\^\(\(([^()\n]{1,8})\) ?\)", r"^{(\1)}"),
+    (r"(?<=\w) (?=\))", ""),
+    # Points and intervals
+    (_MATLAB_VECTOR, _matlab_vector),
+    (
+        rf"(?<=[(\[])\s*{_NUMBER}(?:{_GAP}{_NUMBER})+\s*(?=(?:\\right)?[)\]])",
+        lambda match: re.sub(rf"(?<=[0-9}}]){_GAP}(?=[-−0-9\\])", "; ", match[0]),
+    ),
+    (r"(?:[∈∉]|\\(?:not)?in\b)\s*(?:\\left)?[(\[\]][^()\[\]\n]{1,60}[)\[\]]", " : "),
+    # What stands beside an expression
+    (r"(?:\\(?:right|[bB]igg?))?\|_\{[^\n]{0,40}?=[^{}\n]{1,40}\}", " "),
+    (r"(?:\\(?:operatorname\*?|mathop|underset\{[^{}\n]{0,20}\})\{)?\\?arg[ \\,]*min[^=≈\n;$]{0,80}", " … "),
+    (
+        r"\\?\bmin(?:\\limits)?(?:_\{[^{}\n]{0,40}\}|_\\?\w{1,8})?(?=(?:[ \t]|\\[,; ])*(?:[fFφϕ]|\\?(?:var)?phi)\b)",
+        " ",
+    ),
+    (r"\\(?:overset|stackrel|underset)\{[^{}\n]{0,20}(?:\{[^{}\n]{0,20}\})?\}\{(=|\\[A-Za-z]+)\}", r" \1 "),
+    (rf"([=≈] ?{_NUMBER}) {_UNIT}(?:[-·*/]{_UNIT})*\b(?! ?[-+*/^=²(])", r"\1 :"),
+    (r"\{\}", ""),
+    # Words and dots inside one
+    (r"(?<=\+)\s*(?:\\text\{\s*)?\b(?:[CcKk]onst[a-z]*|[Cc]s?te?|конст\w*|常数项?|定数)\b\.?(?:\s*\})?", " C"),
+    (rf"(?<=[=≈]) ?{_ROOT} ?(?=[(0-9])", " √"),
+    (
+        r"([=≈] ?-?[0-9]+\.(?=\w{1,2} ?=)|^[ \t]*[0-9]+\.)"  # these end a sentence or a label
+        r"|(?:(?<=[0-9)])|(?<=\b[s-z]))\.(?=(?:[a-zα-ω][0-9]?)+(?<![a-z]{3})\b(?!\.[ \n])|\()",
+        lambda match: match[1] or "*",
+    ),
+    # Derivatives and assignment
+    (
+        rf"(?:\\partial|∂|\\nabla|∇|\bD)\s*_\s*(?:\{{\s*({_LETTER})\s*\}}|({_LETTER}))\s*(?:[fF]|φ|\\(?:var)?phi)\b",
+        lambda match: rf" \frac{{df}}{{d{match[1] or match[2]}}}",
+    ),
+    (r"(?:\\partial|∂)\s*(?:_\{?([1-9])\}?|([₁-₉]))\s*[fF]\b", r" ∂f/∂x\1\2"),
+    (r"∂ₓ\s*[fF]\b", " ∂f/∂x"),
+    (rf"(?:\(([∂d][^\W\d_])\)|([∂d][^\W\d_]))/\(([∂d]{_LETTER})\)", r"\1\2/\3"),
+    (r"\\dot\s*(?:\{(\\?[A-Za-z]+)\}|(\\[A-Za-z]+|[a-z]\b))", r" \1\2'"),
+    (r"(?<=[fFghφ])(?<![A-Za-z`].)`(?=\()", "'"),
+    (r"(?:←|\\leftarrow|\\gets|<-(?= ))(?=\s*(?:\\left)?[(\[]?\s*[-−]?(?:[0-9]|\\[dt]?frac))", "="),
+    # Typst, AsciiMath and Python
+    (r"(?<=[\w)] )(?:dot|times|xx)(?= [-0-9(]| [a-z]\b| alpha| [a-z][0-9_])", "*"),
+    (r"(?<=[\w)] )approx(?= [-0-9(])|~~(?= ?[-0-9(])", "≈"),
+    (r"(?<!\\)\bq?quad\b(?!\w)", r"\\quad"),
+    (r"\((?:del|diff|partial|∂|d) ?(\w+)\) ?/ ?\((?:del|diff|partial|∂|d) ?(\w+)\)", r"∂\1/∂\2"),
+    (r"(?<![\\\w])(?:frac|Rational|Fraction)\(([^(),\n]{1,40}),([^(),\n]{1,40})\)", r"((\1)/(\2))"),
+    (r"(?<![\\\w.])(?:vec|(?:np\.)?array|Matrix|[Pp]oint|pt)(?=\()", " "),
+    (r"(?<![\w,(] )(?<![\w,(])([a-z]\w?(?:, ?[a-z]\w?)+) ?= ?(-?[0-9./]+(?:, ?-?[0-9./]*[0-9])+)", r"(\1) = (\2)"),
+    (r"(?<= )\\$", ""),
+)
+
+# Only what makes sense of the work can tell whether each of these is meant.
+DOUBTFUL = rewrites(
+    (r"(?<=[=≈])([^=≈,;]{0,80}[0-9]),(?=[0-9][^=≈,;]{0,200}[=≈])", r"\1, "),  # x=3,4y−6=0 has no decimal comma
+    # φ = α² − 4α + 3 α = 2 is two equations
+    (rf"(?<=[=≈])([^=≈,;]{{0,200}}[\w²³)]) (?=(?:{_LETTER}\*?|\|[^|=]{{1,30}}\|) ?[=≈])", r"\1, "),
+    (r"^(\s*[0-9]+)\.(?=[a-zα-ω(])", r"\1*"),  # 2.x − 6 = 0 has no label
+)
+
+
+def respelt(text: str) -> str:
+    if name := _OWN_NAME.search(text):
+        text = re.sub(rf"\b(d?){name[1]}\b", r"\1f", text)
+    return rewritten(text, _IDIOMS)
