@@ -13,7 +13,7 @@ from cdtutor.marking.claims import Claim
 from cdtutor.marking.classifying import Classifier
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Dialect
-from cdtutor.marking.idioms import DOUBTFUL
+from cdtutor.marking.idioms import doubts
 from cdtutor.marking.judge import judge
 from cdtutor.marking.markup import PICTURE, bare_lines
 from cdtutor.marking.path import Run, State, last
@@ -92,7 +92,7 @@ def check(problem: Problem, text: str) -> Report:
     solution = _solved(problem)
     with precision(problem.digits):
         run = Run(solution)
-        findings, state = _likeliest(run, bare_lines(text))
+        findings, state = _likeliest(run, text)
         evidence, points = Evidence(run, findings, state), tuple(map(last, state.trail))
         written = tuple(text.split("\n"))
         pictures = [
@@ -115,13 +115,17 @@ def restates(problem: Problem, line: str) -> bool:
         return any(finding.verdict == "right" for finding in findings)
 
 
-def _likeliest(run: Run, lines: list[str]) -> tuple[list[Finding], State]:
+def _likeliest(run: Run, text: str) -> tuple[list[Finding], State]:
     """With each doubtful mark read in the way that gives the cheaper account."""
+    lines = bare_lines(text)
     findings, state, cost = judge(*_read(run, lines))
-    for pattern, replacement in DOUBTFUL:
+    for pattern, replacement in doubts(text, run.problem.variables):
         changed = [pattern.sub(replacement, line) for line in lines]
-        if changed != lines and (other := judge(*_read(run, changed)))[2] < cost:
-            lines, (findings, state, cost) = changed, other
+        if changed != lines:
+            others, end, price = judge(*_read(run, changed))
+            # A reading must not come cheap by finding less to judge.
+            if price < cost and {f.line for f in others} >= {f.line for f in findings}:
+                lines, findings, state, cost = changed, others, end, price
     return findings, state
 
 

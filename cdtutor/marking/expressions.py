@@ -39,7 +39,7 @@ _CONSTANT = re.compile(r"[CcK][0-9]*")
 _NAME = re.compile(r"(?<![A-Za-z\\])([a-z])(?:_?\{?([0-9₀-₉]+)\}?)?(?![A-Za-z])(?=[ ]*[=≈^²,;)*+/|&\t-])")
 _HEADER = re.compile(r"(?<![A-Za-z])[fA-Z]\s*\(\s*([a-z](?:\s*[,;]\s*[a-z])+)\s*\)\s*=")
 _DECIMAL_COMMA = re.compile(r"[=≈;]\s*-?[0-9]+,[0-9]")
-_FIRST_POWER = re.compile(r"(?<![A-Za-z])[^\W\d_](?:_?\{?[0-9₀-₉]\}?)?(?:\^1|\^\{1\}|¹)[\s&]*(?:[=≈]|\\approx)")  # x¹ =
+_FIRST_POWER = re.compile(r"(?<![A-Za-z])([a-z])(?:_?\{?[0-9₀-₉]\}?)?(?:\^1|\^\{1\}|¹)[\s&]*(?:[=≈]|\\approx)")  # x¹ =
 _INDEX = re.compile(r"[0-9]+$|_.*")
 
 
@@ -100,7 +100,7 @@ class Dialect:
         self.variables = problem.variables
         self.constants = constants
         self.aliases = _aliases(problem.variables, text)
-        self.counts_in_powers = _FIRST_POWER.search(text) is not None
+        self.counted = set(_FIRST_POWER.findall(text))  # letters whose superscript counts the rounds
         self.decimal_commas = _DECIMAL_COMMA.search(text) is not None
 
     def variable(self, name: Name) -> int | None:
@@ -130,7 +130,7 @@ class Dialect:
             ):
                 return replace(name, label=getattr(index, "text", "k"))
             case Power(Name() as name, Num(_, text)) if (
-                name.name[0].isupper() or is_function(name) or self.counts_in_powers
+                name.name[0].isupper() or is_function(name) or stem(name.name) in self.counted
             ):
                 return replace(name, label=text)
             case Product((Name("Delta" | "delta" as delta), Name() | Power() | Call() as name, *_)):
@@ -154,13 +154,16 @@ class Dialect:
             return replace(
                 node, name=self.aliases.get(node.name, node.name), label=self.aliases.get(node.label, node.label)
             )
-        if isinstance(node, Power) and isinstance(node.base, Name) and node.base.name[0] == "X":
+        if isinstance(node, Power) and isinstance(node.base, Name) and self._is_point(node.base):
             return self._label(node)
         node = rebuild(node, self._rewrite)
         last = getattr(node.terms[-1], "name", "") if isinstance(node, Sum) else ""
         if isinstance(node, Sum) and _CONSTANT.fullmatch(last) and last not in self.variables:
             return Sum((*node.terms[:-1], Name(CONSTANT)))
         return self._factors(node.factors) if isinstance(node, Product) else node
+
+    def _is_point(self, name: Name) -> bool:
+        return name.name[0] == "X" and name.name not in (*self.aliases, *self.variables)
 
     def _factors(self, factors: tuple[Node, ...]) -> Node:
         result: list[Node] = []
@@ -284,7 +287,10 @@ def _is_small_power(node: Power) -> bool:
 
 def _aliases(variables: Sequence[str], text: str) -> dict[str, str]:
     """Their names for the variables, if they use none of the problem's: x, y for x₁, x₂, or the other way round."""
-    size = len(variables)
+    size, capitals = len(variables), [name.upper() for name in variables]
+    squared = re.compile(rf"(?<![A-Za-z]){capitals[0][0]}_?{capitals[0][1:]}(?:\^2|²) ?[-+]")
+    if not set(capitals) & set(variables) and "F" not in capitals and squared.search(text):
+        return dict(zip(capitals, variables, strict=True))
     used = {letter + "".join(SUBSCRIPTS.get(c, c) for c in index) for letter, index in set(_NAME.findall(text))}
     header = re.findall("[a-z]", match[1]) if (match := _HEADER.search(text)) else []
     for letters in (header, "xyz"[:size], [f"x{i + 1}" for i in range(size)]):

@@ -1,6 +1,7 @@
 """The ways that people and programs type mathematics, rewritten in the spelling that the scanner knows."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 Rewrites = list[tuple[re.Pattern[str], Any]]
@@ -18,7 +19,12 @@ _ROOT = (
     "|karekök|kök|gyök|pierwiastek|odmocnina|корень|корінь|根[号號]下?|ルート|루트)"
     "(?: (?:of|de|di|aus|uit|van|из|z|з))?"
 )
+_ARGMIN = (
+    r"(?:\\(?:operatorname\*?|mathop|underset\{[^{}\n]{0,20}\})\{)?\\?arg[ \\,]*min\}?(?:\\limits)?"
+    r"(?:_\{(?:[^{}\n]|\{[^{}\n]{0,20}\}){0,60}\}|_\\?\w+)?(?P<phi>(?:(?!\\approx)[^=≈\n;$]){0,120})"
+)
 _UNIT = r"(?:k?[NJW]|[mck]?m|kg|lbf?|ft|in|[kM]?Pa|rad)"
+_SQUARE = re.compile(r"\^ ?\{?2|²|\*\* ?2")
 _OWN_NAME = re.compile(  # RSS(a, b) = (a + b − 3)² + …
     r"\b((?![DFG])[A-Z]{2,4}|[Cc]ost|[Ll]oss|[Oo]bj[a-z]*|func?)"
     r"\}?(?:\((?:[a-z]\w?, ?)*[a-z]\w?\))? ?=[^=\n]{0,80}[a-z)][0-9]?(?:[²^]|\*\*)"
@@ -43,6 +49,13 @@ def _matlab_vector(match: re.Match[str]) -> str:
     return f"{head}{match['factor'] or ''}({'; '.join(numbers)})" + "\n" * match[0][len(head) :].count("\n")
 
 
+def _argmin(match: re.Match[str]) -> str:
+    """x = argmin (x² − 4x) = 2 becomes the φ, whose constant does not matter, and then x = … = 2."""
+    phi = match["phi"]
+    is_written_out = _SQUARE.search(phi) and "," not in phi.replace(r"\,", "")
+    return f" : {phi} + C : " * bool(is_written_out) + f"{match['subject'] or ''} … "
+
+
 _IDIOMS = rewrites(
     # Word's linear format
     (r"[〖〗]", lambda match: "{" if match[0] == "〖" else "}"),
@@ -58,7 +71,7 @@ _IDIOMS = rewrites(
     (r"(?:[∈∉]|\\(?:not)?in\b)\s*(?:\\left)?[(\[\]][^()\[\]\n]{1,60}[)\[\]]", " : "),
     # What stands beside an expression
     (r"(?:\\(?:right|[bB]igg?))?\|_\{[^\n]{0,40}?=[^{}\n]{1,40}\}", " "),
-    (r"(?:\\(?:operatorname\*?|mathop|underset\{[^{}\n]{0,20}\})\{)?\\?arg[ \\,]*min[^=≈\n;$]{0,80}", " … "),
+    (rf"(?P<subject>(?<![\w\\])\\?\w[\w^*{{}}()\\]{{0,20}}[ &]*(?:=|←|\\leftarrow) *)?{_ARGMIN}", _argmin),
     (
         r"\\?\bmin(?:\\limits)?(?:_\{[^{}\n]{0,40}\}|_\\?\w{1,8})?(?=(?:[ \t]|\\[,; ])*(?:[fFφϕ]|\\?(?:var)?phi)\b)",
         " ",
@@ -79,7 +92,7 @@ _IDIOMS = rewrites(
         rf"(?:\\partial|∂|\\nabla|∇|\bD)\s*_\s*(?:\{{\s*({_LETTER})\s*\}}|({_LETTER}))\s*(?:[fF]|φ|\\(?:var)?phi)\b",
         lambda match: rf" \frac{{df}}{{d{match[1] or match[2]}}}",
     ),
-    (r"(?:\\partial|∂)\s*(?:_\{?([1-9])\}?|([₁-₉]))\s*[fF]\b", r" ∂f/∂x\1\2"),
+    (r"(?:\\partial|∂|\\nabla|∇|\bgrad)\s*(?:_\{?([1-9])\}?|([₁-₉]))\s*[fF]\b", r" ∂f/∂x\1\2"),
     (r"∂ₓ\s*[fF]\b", " ∂f/∂x"),
     (rf"(?:\(([∂d][^\W\d_])\)|([∂d][^\W\d_]))/\(([∂d]{_LETTER})\)", r"\1\2/\3"),
     (r"\\dot\s*(?:\{(\\?[A-Za-z]+)\}|(\\[A-Za-z]+|[a-z]\b))", r" \1\2'"),
@@ -96,8 +109,7 @@ _IDIOMS = rewrites(
     (r"(?<= )\\$", ""),
 )
 
-# Only what makes sense of the work can tell whether each of these is meant.
-DOUBTFUL = rewrites(
+_DOUBTFUL = rewrites(
     (r"(?<=[=≈])([^=≈,;]{0,80}[0-9]),(?=[0-9][^=≈,;]{0,200}[=≈])", r"\1, "),  # x=3,4y−6=0 has no decimal comma
     # φ = α² − 4α + 3 α = 2 is two equations
     (rf"(?<=[=≈])([^=≈,;]{{0,200}}[\w²³)]) (?=(?:{_LETTER}\*?|\|[^|=]{{1,30}}\|) ?[=≈])", r"\1, "),
@@ -105,7 +117,21 @@ DOUBTFUL = rewrites(
 )
 
 
+# Text pasted from Word or a PDF has lost its superscripts.
+_LOST_SQUARES = rewrites((r"(?:(?<=[^\W\d_][1-9])|(?<=\)))2(?![0-9.,])(?= ?[-+−=])", "^2"))
+
+
 def respelt(text: str) -> str:
+    if not _SQUARE.search(text):
+        text = rewritten(text, _LOST_SQUARES)
     if name := _OWN_NAME.search(text):
         text = re.sub(rf"\b(d?){name[1]}\b", r"\1f", text)
     return rewritten(text, _IDIOMS)
+
+
+def doubts(text: str, variables: Sequence[str]) -> Rewrites:
+    """Other ways to read it. Only what makes sense of the work can tell whether each is meant."""
+    if _SQUARE.search(text):
+        return _DOUBTFUL
+    letters = "".join(letter for letter in "atxyz" if f"{letter}2" not in variables)
+    return _DOUBTFUL + rewrites((rf"(?<![A-Za-z])([α-ω{letters}])2(?= ?[-+])", r"\1^2"))

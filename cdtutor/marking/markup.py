@@ -14,7 +14,8 @@ PICTURE = "[picture]"  # stands for one in a Word file, which may hold working t
 
 _MATRIX = re.compile(r"\\begin\{([pbB]?(?:small)?matrix)\}.{0,600}?\\end\{\1\}", re.DOTALL)
 _COLUMN = re.compile(
-    r"\\left[(\[]\s*\{?\s*\\begin\{(array|matrix)\}(?:\{[^\n]{0,12}?\}+(?=\s|[-\d\\{]))?(.{0,600}?)\\end\{\1\}\s*\}?\s*\\right[)\]]",
+    r"\\left[(\[]\s*\{?\s*\\begin\{(array|matrix)\}(?:\{(?:[lcr| ]|\*\{[0-9]+\}(?:\{[lcr]\})?)+\})?"
+    r"(.{0,600}?)\\end\{\1\}\s*\}?\s*\\right[)\]]",
     re.DOTALL,
 )
 _MACRO = re.compile(r"\\(?:(?:re)?newcommand|def)\s*\{?(\\[A-Za-z]+)\}?\s*\{((?:[^{}\n#]|\{[^{}\n#]*\}){1,60})\}")
@@ -47,6 +48,7 @@ _MARKUP = rewrites(
     (r"^[ \t]*(?:(?:[>#]+|[-*+•◦▪●·–])[ \t]+)+", ""),
     (r"^[ \t]*(?:\(?(?:[0-9]{1,2}|[a-h]|[iv]{1,4})\)|[0-9]{1,2}(?:\.[0-9]{1,2})?\.)[ \t]+(?![-+*/=≈])", ""),
     (r"^[ \t]*(?:[（【〔][0-9]{1,2}[）】〕]|[(\[][0-9]{1,2}[)\]](?=[^\W\d]\w{0,3} ?=))", ""),
+    (r"^[ \t]*[rt] ?= ?[0-9]{1,3} ?[:：]", ""),
     (r"(?:[ \t]{2,}|\\q?quad[ \t]*)\([0-9]{1,2}\)[ \t]*$", ""),
 )
 

@@ -41,7 +41,10 @@ def judge_point(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     yield from (_rest_of_chain(c, reading, claim) for reading in readings)
     if not is_settled(readings):
         yield from _optimum(c, state, claim)
-        yield from _asides(c, state, claim, is_direction) if not subject else ()
+        if not subject:
+            yield from _asides(c, state, claim, is_direction)
+        elif letter not in ("X", "x") and head.matches(c.problem.directions[c.run.due(state)]):
+            yield accepted(state, claim, UNLIKELY)  # under a letter that others use for points
 
 
 def _direction(c: Comparer, state: State, claim: Claim) -> Reading:

@@ -67,6 +67,21 @@ def judge_minimiser(c: Comparer, state: State, claim: Claim) -> Iterator[Reading
     for place in () if clean else placements(c, state, 3, None, far=True):
         if 0 < place.state.done - state.done <= c.run.size:
             yield from _minimiser(c, replace(place, cost=UNLIKELY), claim)
+    if state.focus < state.done or (state.done >= c.run.total and not clean):
+        yield from _in_summary(c, state, claim)
+
+
+def _in_summary(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
+    """As the α of a search that is over: one beside the point just spoken of, or else any."""
+    is_placed = state.focus < state.done
+    for index in range(max(state.focus - 1, 0), state.focus + 1) if is_placed else range(state.done)[:200]:
+        vector = c.problem.directions[state.directions[index]]
+        i = next(i for i, d in enumerate(vector) if d)
+        ends = state.trail[index + 1][i]
+        steps = [(end - start) / vector[i] for end in ends for start in state.trail[index][i]]
+        if (chain := c.numbers(claim.links, [], [*steps, *ends], state)).fault is None:
+            yield Reading(state, chain.findings(claim), RESTATED if is_placed else UNLIKELY)
+            return
 
 
 def _minimiser(c: Comparer, place: Placement, claim: Claim, frame: Frame | None = None) -> Iterator[Reading]:

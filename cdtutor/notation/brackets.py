@@ -31,6 +31,7 @@ def decimal_commas(tokens: list[Token], *, vectors: bool) -> list[Token]:
             function = before.value if before.type in ("CALL", "FUNC") else ""
             # By hand, log(2,5) has a decimal comma. In a typed formula it may be Python's, with a base.
             is_list = token.type == "OPEN" and function not in ("ln", "log") if vectors else function == "log"
+            is_list = is_list or (token.type == "LBRACE" and before.type == "OPEN" and levels[-1].is_list)  # MathType's
             levels.append(_Level(is_list or function in ("max", "min", "pow")))
         elif token.type in CLOSERS and len(levels) > 1:
             done.append(levels.pop())

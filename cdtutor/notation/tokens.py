@@ -114,7 +114,9 @@ _LABEL = re.compile(
     r"\^\s*\{\s*(?:\\left)?\(([^(){}]*?)(?:\\right)?\)\s*\}|⁽([^⁾]*)⁾"
     r"|\s*\^\s*(?:\{\s*(?:\*|\\ast|\\star)\s*\}|\*|\\ast|\\star)|\\?\*(?=\s*(?:[=≈,;)\]|‖:$]|\\approx|$)|\s+[^\W\d_]{2})"
 )
-_TRANSPOSE = re.compile(r"\s*(?:\^\s*(?:\{\s*(?:[Tt⊤]|\\top|\\intercal)\s*\}|[T⊤]|t\b|\\top|\\intercal)|ᵀ)|\.?'|T\b")
+_TRANSPOSE = re.compile(
+    r"\s*(?:\^\s*(?:\{\s*(?:[Tt⊤]|\\top|\\intercal)\s*\}|[T⊤]|t\b|\\top|\\intercal)|ᵀ)|\.?'|T(?![A-Za-z0-9_])"
+)
 _POSITIVE_PART = re.compile(r"\s*_\s*(?:\+|\{\s*\+\s*\})|₊|\^\{\s*\+\s*\}|⁺(?![⁰¹²³⁴⁵⁶⁷⁸⁹])")
 _WHICH_NORM = re.compile(r"(₂|_2|_\{\s*2\s*\})|_?∞|_\\infty|_inf|_\{\s*(?:\\infty|∞|inf)\s*\}")
 _D = r"(?:\\partial|∂|d)\s*"

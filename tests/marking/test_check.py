@@ -105,6 +105,14 @@ def test_sample(case):
         ("x[0] = x[1] + 2;", {}, {}),
         ("x1 = 3 …① / x2 = 1.4 ...... Ans.", {}, {2: "solving"}),
         ("1.x1 = 3 / 2.x2 = 1.5", {}, {}),
+        ("f(α1,1)=α12-6α1+3 / α1=3 / 沿e2=[0,1]T方向", {}, {1: "constant-term"}),  # pasted, with no superscripts
+        ("φ(λ) = λ2 - 6λ + 2 = (λ - 3)2 - 7 / λ = 3", {}, {}),
+        (r"{\left( {3,1} \right)^T} / \left[ {\begin{array}{*{20}{c}}3\\2\end{array}} \right]", {}, {2: "point"}),
+        ("P1 = (1, 0) / a = 2 / P2 = (0, 1) / a = 0.5", {}, {}),
+        ("F = X1^2 - 6X1 + 2 / dF/dX1 = 2X1 - 6 / X1 = 6/2 = 2.5", {}, {3: "solving"}),
+        ("t=1: grad_1 f = -4, x_1 <- 3 / t=2: grad_2 f = -2, x_2 <- 1.5", {}, {}),
+        ("(3, 1) / (3, 1.5) / in all, α1 = 2 / and α2 = 0.5", {}, {}),
+        ("x1 = argmin_t (t^2 - 5t) = 2.5", {}, {1: "substitution"}),
         ("Δf = a^2 - 4a / a = 2", {}, {}),
         ("(i) x2 = 1 / (ii) x1 ← 3", {}, {}),
         ("x = ln(2,5) = 0,9163", {"objective": "exp(x)-2.5x+y^2"}, {}),
@@ -177,6 +185,7 @@ def test_what_cannot_be_read_is_not_called_wrong():
     [
         ("", {}, 0, False),
         ("X* = (4.0, 2.0)", {"rounds": None}, 0, False),
+        (r"x_1 = \arg\min_t (t^2 - 6t) = 3 / x_2 = argmin 2t^2 - 6t - 3 \approx 1.5", {"eps": None}, 1, True),
         ("X = (3, 1.5)", {}, 2 / 5, True),  # true is not the same as shown
         ("2x1 - 6 = 0 / 2x1 - 6 = 0 / 2x1 - 6 = 0", {}, 1 / 5, False),
         ("2x1 - 6 = 0, x1 = 3 / 4x2 - 6 = 0, x2 = 1.5 / d = 2.06 > eps", {}, 1, True),
