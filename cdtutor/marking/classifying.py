@@ -14,6 +14,7 @@ from cdtutor.marking.expressions import (
     is_function,
     stem,
 )
+from cdtutor.marking.hessian import entry
 from cdtutor.marking.links import Link, is_vector, link_of
 from cdtutor.marking.statements import Side, Statement
 from cdtutor.notation.tree import (
@@ -48,6 +49,8 @@ class Classifier:
                 groups.append([])
             is_subject = not groups[-1] and (len(groups) > 1 or not side.relation) and not statement.role
             groups[-1].append(link_of(side, self.dialect, subject=is_subject))
+            if side.error and side.error.key == "formula.two-numbers":
+                break  # what follows may belong to another equation
         unread = [side for group in groups for side in group if isinstance(side, Side)]
         for side in {side.line: side for side in reversed(unread) if self._matters(side, statement)}.values():
             yield Claim("unreadable", (), (), Statement((side,)), error=side.error)
@@ -64,7 +67,7 @@ class Classifier:
 
     def _matters(self, side: Side, statement: Statement) -> bool:
         """Whether a side that could not be read looks like a calculation, and not like a formula being quoted."""
-        if side.error is None or not re.search(r"(?<![\w^_{])[0-9]|\^\s*\{?[0-9]|[²³]", side.text):
+        if side.error is None or side.text == "0" or not re.search(r"(?<![\w^_{])[0-9]|\^\s*\{?[0-9]|[²³]", side.text):
             return False
         if len(statement.sides) == 1 and not side.relation and not statement.role:
             return side.error.key == "check.shape" and not statement.in_prose
@@ -166,7 +169,9 @@ class Classifier:
         by = by if by in self.variables else ""  # the variable of a partial derivative
         general = tuple(link for link in links if len(link.letters) > 1 and link.letters <= self.variables)
         rest = [link for link in links if link not in general]
-        if function.primes == 2:
+        if "_" in function.name and entry(function, self.dialect.variables):
+            yield replace(blank, kind="curvature", subject=replace(function, primes=0))
+        elif function.primes == 2:
             yield from _claims(blank, "curvature", rest)
         elif general and (function.primes or by):
             by = by or (min(own) if len(own) == 1 else "")

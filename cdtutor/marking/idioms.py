@@ -8,8 +8,12 @@ Rewrites = list[tuple[re.Pattern[str], Any]]
 
 _NUMBER = r"[-−]?(?:[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:/[0-9]+)?|\\[dt]?frac\{[0-9]+\}\{[0-9]+\})"
 _LETTER = r"(?:\\[A-Za-z]+|alpha|[^\W\d_])(?:_?[0-9]|_\{[0-9]\}|[₁-₉])?"
+_TWICE = r"(?:\\partial|∂|d)\s*(?:\^\{?2\}?|²|2)\s*[fF]\s*"
+_BY = r"\s*(?:\\partial|∂|d)\s*([a-z](?:_?[0-9]|_\{[0-9]\}|[₁-₉])?)\s*"
 _GAP = r" *(?:(?:\\q?quad|\\[ ;]|~) *|\| *)+"  # between coordinates: [5\quad 4.5], or (1 | 2) as in German schools
+_ENTRY = r"[-−]?[0-9]+(?:[./][0-9]+)?"
 _PRINTED = r"-?[0-9]+(?:\.[0-9]+|/[0-9]+)?"
+_ROW = rf" *{_ENTRY}(?:(?:, *| +){_ENTRY})+ *"
 _MATLAB_VECTOR = (
     rf"^(?P<head>\w{{1,20}} =[ \t]*\n{{1,2}})(?:(?P<factor> +1\.0e[-+][0-9]+ \*)\n{{1,2}})?"
     rf"(?P<numbers>(?: +{_PRINTED}){{2,50}}|(?: +{_PRINTED}\n){{1,49}} +{_PRINTED})[ \t]*$"
@@ -25,6 +29,7 @@ _ARGMIN = (
 )
 _UNIT = r"(?:k?[NJW]|[mck]?m|kg|lbf?|ft|in|[kM]?Pa|rad)"
 _SQUARE = re.compile(r"\^ ?\{?2|²|\*\* ?2")
+_PROFIT = re.compile(r"(?<![\w/])(?:π|\\pi)(?:\([\w, ]{1,20}\))? ?=[^=\n]{0,80}[²^]")
 _OWN_NAME = re.compile(  # RSS(a, b) = (a + b − 3)² + …
     r"\b((?![DFG])[A-Z]{2,4}|[Cc]ost|[Ll]oss|[Oo]bj[a-z]*|func?)"
     r"\}?(?:\((?:[a-z]\w?, ?)*[a-z]\w?\))? ?=[^=\n]{0,80}[a-z)][0-9]?(?:[²^]|\*\*)"
@@ -49,6 +54,13 @@ def _matlab_vector(match: re.Match[str]) -> str:
     return f"{head}{match['factor'] or ''}({'; '.join(numbers)})" + "\n" * match[0][len(head) :].count("\n")
 
 
+def _matrix(match: re.Match[str]) -> str:
+    """Row by row, as LaTeX's is read. But [1,5; 2,5] is a point with decimal commas."""
+    if re.fullmatch(r"[^ ,;]+,[0-9]+(?:; ?[^ ,;]+,[0-9]+)+\]", match[0]):
+        return match[0]
+    return f"[{'; '.join(re.findall(_ENTRY, match[0]))}]" + "\n" * match[0].count("\n")
+
+
 def _argmin(match: re.Match[str]) -> str:
     """x = argmin (x² − 4x) = 2 becomes the φ, whose constant does not matter, and then x = … = 2."""
     phi = match["phi"]
@@ -68,6 +80,7 @@ _IDIOMS = rewrites(
         rf"(?<=[(\[])\s*{_NUMBER}(?:{_GAP}{_NUMBER})+\s*(?=(?:\\right)?[)\]])",
         lambda match: re.sub(rf"(?<=[0-9}}]){_GAP}(?=[-−0-9\\])", "; ", match[0]),
     ),
+    (rf"\[{_ROW}(?:;{_ROW})+\]|\[\s*\[{_ROW}\](?:,?\s*\[{_ROW}\])+\s*\]", _matrix),
     (r"(?:[∈∉]|\\(?:not)?in\b)\s*(?:\\left)?[(\[\]][^()\[\]\n]{1,60}[)\[\]]", " : "),
     # What stands beside an expression
     (r"(?:\\(?:right|[bB]igg?))?\|_\{[^\n]{0,40}?=[^{}\n]{1,40}\}", " "),
@@ -77,8 +90,9 @@ _IDIOMS = rewrites(
         " ",
     ),
     (r"\\(?:overset|stackrel|underset)\{[^{}\n]{0,20}(?:\{[^{}\n]{0,20}\})?\}\{(=|\\[A-Za-z]+)\}", r" \1 "),
-    (rf"([=≈] ?{_NUMBER}) {_UNIT}(?:[-·*/]{_UNIT})*\b(?! ?[-+*/^=²(])", r"\1 :"),
+    (rf"([=≈] ?{_NUMBER}|[0-9][)\]]) {_UNIT}(?:[-·*/]{_UNIT})*\b(?! ?[-+*/^=²(])", r"\1 :"),
     (r"\{\}", ""),
+    (r"(?<![\w.])(?:[a-w](?:\.[a-z])+|z\.B)\.(?!\w)", " : "),  # i.e.
     # Words and dots inside one
     (r"(?<=\+)\s*(?:\\text\{\s*)?\b(?:[CcKk]onst[a-z]*|[Cc]s?te?|конст\w*|常数项?|定数)\b\.?(?:\s*\})?", " C"),
     (rf"(?<=[=≈]) ?{_ROOT} ?(?=[(0-9])", " √"),
@@ -93,6 +107,11 @@ _IDIOMS = rewrites(
         lambda match: rf" \frac{{df}}{{d{match[1] or match[2]}}}",
     ),
     (r"(?:\\partial|∂|\\nabla|∇|\bgrad)\s*(?:_\{?([1-9])\}?|([₁-₉]))\s*[fF]\b", r" ∂f/∂x\1\2"),
+    (
+        rf"(?:\\[dt]?frac\s*\{{\s*{_TWICE}\}}\s*\{{|{_TWICE}/(\()?){_BY}(?:\\,)?{_BY}(?(1)\)|\}}?)",
+        lambda match: f" f_{{{match[2]}{match[3]}}}",
+    ),
+    (r"(?<![A-Za-z\\])([fF])(?:''|″)?_?([xyz]{2})(?![A-Za-z0-9])", r"\1_{\2}"),
     (r"∂ₓ\s*[fF]\b", " ∂f/∂x"),
     (rf"(?:\(([∂d][^\W\d_])\)|([∂d][^\W\d_]))/\(([∂d]{_LETTER})\)", r"\1\2/\3"),
     (r"\\dot\s*(?:\{(\\?[A-Za-z]+)\}|(\\[A-Za-z]+|[a-z]\b))", r" \1\2'"),
@@ -126,6 +145,8 @@ def respelt(text: str) -> str:
         text = rewritten(text, _LOST_SQUARES)
     if name := _OWN_NAME.search(text):
         text = re.sub(rf"\b(d?){name[1]}\b", r"\1f", text)
+    if _PROFIT.search(text):
+        text = re.sub(r"π|\\pi\b", "P", text)
     return rewritten(text, _IDIOMS)
 
 

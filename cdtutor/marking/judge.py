@@ -8,6 +8,7 @@ from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Shapeless, free_names, has_vector, stem
 from cdtutor.marking.facts import judge_fact
+from cdtutor.marking.hessian import judge_hessian
 from cdtutor.marking.path import State, spot
 from cdtutor.marking.points import judge_point
 from cdtutor.marking.results import judge_coordinate, judge_minimiser
@@ -125,11 +126,8 @@ def _readings(c: Comparer, state: State, claim: Claim) -> list[Reading]:
         return [Reading(state)]
     by_points = c.problem.line_search == "golden"
     try:
-        readings = (
-            list(_JUDGES[claim.kind](c, state, claim))
-            if not (by_points and claim.kind in ("derivative", "equation", "formula", "remark"))
-            else [Reading(state)]
-        )
+        is_ignored = by_points and claim.kind in ("derivative", "equation", "formula", "remark")
+        readings = [Reading(state)] if is_ignored else list(_JUDGES[claim.kind](c, state, claim))
     except (InputError, Undefined, Shapeless, KeyError, RecursionError) as error:
         if claim.kind == "remark":
             return [Reading(state)]
@@ -201,9 +199,6 @@ def _arithmetic(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
 
 def _function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """In one of f's variables, it may also be true at every point, or at the optimum."""
-    if claim.kind == "curvature" and _is_at_a_number(c, claim):
-        yield from on_the_line(c, state, claim, c.part(claim.arguments[0], claim.whole[0]), 2)
-        return
     readings = list(judge_function(c, state, claim))
     yield from readings
     if (
@@ -215,19 +210,23 @@ def _function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
         yield from _innocent([judge_formula], c, state, claim, 0)
     elif claim.kind == "restriction":
         yield from _innocent([judge_objective], c, state, claim, SKIPPED)
-    elif claim.kind == "curvature":
-        yield from _innocent([judge_fact], c, state, claim) if not any(link.letters for link in claim.links) else ()
     elif claim.kind == "equation" and not state.is_working and (optimum := c.run.solution.analysis.optimum):
         residual = Sum((claim.links[0].node, Negative(claim.links[-1].node)))
         if c.dialect.value(residual, dict(zip(c.problem.variables, optimum.point, strict=True))) == ZERO:
             yield accepted(state, claim, UNLIKELY)
 
 
-def _is_at_a_number(c: Comparer, claim: Claim) -> bool:
-    """φ″(2) = 48."""
-    if len(claim.arguments) != 1 or any(link.letters for link in claim.links):
-        return False
-    return not has_vector(claim.arguments[0]) and not any(free_names(claim.arguments[0]))
+def _curvature(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
+    """φ″(α), φ″(2), or a second partial derivative."""
+    at, is_number = claim.argument, not any(link.letters for link in claim.links)
+    if is_number and at is not None and not has_vector(at) and not any(free_names(at)):
+        yield from on_the_line(c, state, claim, c.part(at, claim.whole[0]), 2)
+        return
+    if claim.subject and claim.subject.label in (claim.letter, ""):
+        yield from judge_function(c, state, claim) if claim.subject.primes else ()
+    yield from judge_hessian(c, state, claim)
+    if is_number and claim.letter in c.problem.variables:
+        yield from _innocent([judge_fact], c, state, claim)
 
 
 def _remark(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
@@ -247,6 +246,7 @@ def _remark(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
 def _value(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """φ(α) = 2 is also the whole of a φ that is flat."""
     yield from judge_value(c, state, claim)
+    yield from _innocent([judge_hessian], c, state, claim)  # f₁₂
     if (
         claim.letter
         and claim.letter[0].islower()
@@ -266,7 +266,8 @@ _JUDGES: dict[str, Judge] = {
     "formula": judge_formula,
     "gradient": judge_gradient,
     "eps": _eps,
-    **dict.fromkeys(("line", "restriction", "derivative", "curvature", "equation"), _function),
+    **dict.fromkeys(("line", "restriction", "derivative", "equation"), _function),
+    "curvature": _curvature,
     "remark": _remark,
     "coordinate": judge_coordinate,
     "number": _number,

@@ -11,6 +11,7 @@ from cdtutor.marking.expressions import stem
 from cdtutor.marking.locating import against, as_node, is_settled, locate
 from cdtutor.marking.path import Frame, State, first, last
 from cdtutor.marking.precision import Written
+from cdtutor.marking.slopes import as_working
 from cdtutor.marking.verdicts import RESTATED, SKIPPED, UNLIKELY, WRONG, Finding, Reading, accepted, unplaced
 from cdtutor.notation.numbers import ONE, Point, minus
 from cdtutor.notation.tree import has_kink
@@ -25,7 +26,11 @@ def judge_point(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     letter = stem(subject.name) if subject else ""
     fits = len(head.values) == len(c.problem.variables)
     if not fits or letter in _COEFFICIENTS:
-        yield accepted(state, claim) if any(map(head.matches, _coefficients(c, state))) else unplaced(state, claim)
+        if any(map(head.matches, _coefficients(c, state))):
+            credits = tuple(as_working(c, state, claim)) if letter == "g" else ()
+            yield Reading(state, (Finding(claim, claim.line, "right", credits),), RESTATED)
+        else:
+            yield unplaced(state, claim)
         if fits:
             yield from (reading for reading in locate(c, state, claim, claim.links[0]) if reading.is_clean)
         return

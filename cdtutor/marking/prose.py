@@ -140,10 +140,12 @@ def begins_another(span: list[Token], found: list[Token], i: int, text: str, voc
     if token.type == "OPEN":  # a point after a label or another point, or a remark in brackets
         return gap > 1 and last.type != "ATOM"
     if not isinstance(token.value, Name):
-        return token.type == "NUM" and gap > 1
+        is_term = last.type == "NUM" and _neighbours(found, i)[1].start == token.end and found[i + 1].type == "ATOM"
+        return token.type == "NUM" and (gap > 1 or is_term)
     if not _leads_to_a_relation(found[i + 1 : i + 40]):
         return False
-    is_subject = last.type != "ATOM" and _is_subject(token.value, vocabulary)
+    is_label = len(span) == 1 and _name(last) in vocabulary.names  # along x f(α, 1) = …
+    is_subject = (last.type != "ATOM" or is_label) and _is_subject(token.value, vocabulary)
     return gap > 1 or is_subject or _is_whole_result(span, found, i)
 
 

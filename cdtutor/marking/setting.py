@@ -33,7 +33,7 @@ from cdtutor.problems.objective import objective_of
 _SAMPLES = 5
 
 
-def _samples(c: Comparer) -> list[Point]:
+def samples(c: Comparer) -> list[Point]:
     """Irregular points near the start, where f is defined."""
     points = []
     for k in range(1, 40):
@@ -52,7 +52,7 @@ def _samples(c: Comparer) -> list[Point]:
     return points
 
 
-def _over(c: Comparer, node: Node, link: Link, points: list[Point]) -> Written:
+def over(c: Comparer, node: Node, link: Link, points: list[Point]) -> Written:
     def values(moved: Node) -> Values:
         return [c.dialect.value(moved, dict(zip(c.problem.variables, point, strict=True))) for point in points]
 
@@ -62,7 +62,7 @@ def _over(c: Comparer, node: Node, link: Link, points: list[Point]) -> Written:
 def _judge(
     c: Comparer, claim: Claim, true: Values, own: Sequence[Values], points: list[Point], slipped: bool
 ) -> Chain[Values]:
-    written = [_over(c, link.node, link, points) for link in claim.links]
+    written = [over(c, link.node, link, points) for link in claim.links]
     return judge_chain(
         claim.links,
         [true],
@@ -75,7 +75,7 @@ def _judge(
 
 def judge_objective(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """f restated, or with only some numbers put in. A miscopied f is one slip, and is theirs from then on."""
-    points, variables = _samples(c), c.problem.variables
+    points, variables = samples(c), c.problem.variables
     fixed = (
         {i: c.dialect.value(node) for i, node in enumerate(claim.arguments) if not any(free_names(node))}
         if len(claim.arguments) == len(variables)
@@ -88,6 +88,8 @@ def judge_objective(c: Comparer, state: State, claim: Claim) -> Iterator[Reading
     chain = _judge(c, claim, true, [own], points, state.slipped)
     if chain.fault is None:
         yield Reading(state, chain.findings(claim), RESTATED)
+    elif _judge(c, claim, [-x for x in true], [], points, False).fault is None:
+        yield accepted(state, claim)  # what is to be maximised
     elif claim.subject is None or (claim.subject.name[0] not in "fF" and not claim.arguments):
         yield from (
             reading
@@ -122,7 +124,7 @@ def judge_formula(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
             return  # a recurrence from round to round, which is only being quoted
         if (
             optimum
-            and _over(c, _residual(claim), claim.links[-1], [optimum.point]).matches([ZERO])
+            and over(c, _residual(claim), claim.links[-1], [optimum.point]).matches([ZERO])
             and state.done >= c.run.total
         ):
             yield accepted(state, claim, SKIPPED)
@@ -139,10 +141,10 @@ def _learnt(state: State, direction: int, wrong: tuple[Node, bool] | None) -> St
 
 
 def _partial(c: Comparer, state: State, claim: Claim, direction: int) -> Reading:
-    points = _samples(c)
+    points = samples(c)
     own = [c.run.slopes(state.problem, direction, points)]
     if earlier := state.partials.get(direction):
-        own.append(list(_over(c, earlier[0], claim.links[0], points).values))
+        own.append(list(over(c, earlier[0], claim.links[0], points).values))
     chain = _judge(c, claim, c.run.slopes(c.problem, direction, points), own, points, state.slipped)
     expected = derivative(state.problem.objective.formula, c.problem.variables[direction])
     findings = chain.findings(claim, (f"formula:{direction}", state.done), mistake="derivative", expected=expected)
@@ -166,13 +168,13 @@ def _update(c: Comparer, state: State, claim: Claim, direction: int) -> Reading:
 
     def holds_at(point: Point) -> bool:
         try:
-            return _over(c, residual, link, [point]).matches([ZERO])
+            return over(c, residual, link, [point]).matches([ZERO])
         except (Undefined, Shapeless):
             return False
 
     def holds(believed: State) -> bool:
         ends = []
-        for point in _samples(c):
+        for point in samples(c):
             source = run.begin(replace(believed, trail=(tuple((x,) for x in point),)), Frame(direction)).sources[-1]
             roots = [source.line.at(x) for x in source.roots[:6]]
             ends += [any(map(holds_at, roots))] if roots else []

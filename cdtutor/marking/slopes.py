@@ -12,7 +12,7 @@ from cdtutor.marking.locating import as_node
 from cdtutor.marking.path import Frame, State, first, variants
 from cdtutor.marking.results import number_findings
 from cdtutor.marking.values import constants, on_the_line
-from cdtutor.marking.verdicts import RESTATED, SKIPPED, Reading, unplaced
+from cdtutor.marking.verdicts import RESTATED, SKIPPED, Credit, Reading, unplaced
 from cdtutor.notation.numbers import ONE, ZERO, Number, Point
 
 
@@ -59,7 +59,7 @@ def judge_slopes(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     slopes = [_slopes(c, state, direction, points) for direction in range(len(c.problem.variables))]
     chain, due = c.vectors(claim.links, zip(*slopes, strict=True), state), c.run.due(state)
     if chain.fault is None:
-        yield Reading(state, chain.findings(claim), RESTATED)
+        yield Reading(state, chain.findings(claim, *as_working(c, state, claim)), RESTATED)
         return
     is_defined = chain.expected is not None and None not in chain.expected
     if not (is_placed and is_defined):
@@ -68,6 +68,15 @@ def judge_slopes(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
         expected = as_node(tuple(chain.expected))
         findings = chain.findings(claim, ("working", state.done), mistake="derivative", expected=expected)
         yield Reading(_misled(c, state, due, chain.carried[-1][due]), findings, chain.cost + RESTATED)
+
+
+def as_working(c: Comparer, state: State, claim: Claim) -> list[Credit]:
+    """The gradient where a search starts holds its φ′, unless it is there for the stopping test."""
+    if c.problem.stop == "gradient" or not c.problem.along_axes:
+        return []
+    directions, written = range(len(c.problem.variables)), c.written(claim.links[-1])
+    gradients = zip(*(_slopes(c, state, i, variants(state.trail[-1])) for i in directions), strict=True)
+    return [("working", state.done)] * any(map(written.matches, gradients))
 
 
 def _slopes(c: Comparer, state: State, direction: int, points: Sequence[Point]) -> list[Number | None]:

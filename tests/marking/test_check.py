@@ -113,6 +113,13 @@ def test_sample(case):
         ("t=1: grad_1 f = -4, x_1 <- 3 / t=2: grad_2 f = -2, x_2 <- 1.5", {}, {}),
         ("(3, 1) / (3, 1.5) / in all, α1 = 2 / and α2 = 0.5", {}, {}),
         ("x1 = argmin_t (t^2 - 5t) = 2.5", {}, {1: "substitution"}),
+        ("∂²f/∂x1² = 2, ∂²f/∂x2² = 4, ∂²f/∂x1∂x2 = -2 / f_{11} = 2, f_{12} = -2, f_{x_2x_2} = 4", {}, {}),
+        (r"\frac{\partial^2 f}{\partial x_1 \partial x_2} = 2 / ∂²f/∂x2² = 5", {}, {1: "derivative", 2: "derivative"}),
+        ("fxx = e^x, f''_xy = -1 / f_yy = 2", {"objective": "e^x-xy+y^2"}, {}),
+        ("H = [2 -2; -2 4] / H = [[2, -2], [-2, 4]] / X = [3,0; 1,5]", {}, {}),
+        ("π = 4x1 + 2x1x2 - x1^2 - 2x2^2 / P(x1, x2) = 4x1 + 2x1x2 - x1^2 - 2x2^2", {}, {}),  # to be maximised
+        ("df/dx1 = 2x1 - 6 = 0 i.e. x1 = 3", {}, {}),
+        ("now x1 f(a,1)=a^2-6a+2 2a-6=0 a=2.5", {}, {1: "solving"}),
         ("Δf = a^2 - 4a / a = 2", {}, {}),
         ("(i) x2 = 1 / (ii) x1 ← 3", {}, {}),
         ("x = ln(2,5) = 0,9163", {"objective": "exp(x)-2.5x+y^2"}, {}),
@@ -186,6 +193,7 @@ def test_what_cannot_be_read_is_not_called_wrong():
         ("", {}, 0, False),
         ("X* = (4.0, 2.0)", {"rounds": None}, 0, False),
         (r"x_1 = \arg\min_t (t^2 - 6t) = 3 / x_2 = argmin 2t^2 - 6t - 3 \approx 1.5", {"eps": None}, 1, True),
+        ("g = (-4, 2), a = 2 / ∇f(3, 1) = (0, -2), a = 1/2", {"eps": None}, 1, True),
         ("X = (3, 1.5)", {}, 2 / 5, True),  # true is not the same as shown
         ("2x1 - 6 = 0 / 2x1 - 6 = 0 / 2x1 - 6 = 0", {}, 1 / 5, False),
         ("2x1 - 6 = 0, x1 = 3 / 4x2 - 6 = 0, x2 = 1.5 / d = 2.06 > eps", {}, 1, True),
