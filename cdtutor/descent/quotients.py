@@ -98,7 +98,7 @@ class _Quotients(Arithmetic):
     def multiply(self, factors: Sequence[Quotient]) -> Quotient:
         top, bottom, exact = factors[0]
         for p, q, also in factors[1:]:
-            top, bottom, exact = dup_mul(top, p, QQ), dup_mul(bottom, q, QQ), exact and also
+            top, bottom, exact = dup_mul(top, p, QQ), bottom if q == [ONE] else dup_mul(bottom, q, QQ), exact and also
             _check(top, bottom)
         return Quotient(top, bottom, exact)
 
@@ -115,7 +115,8 @@ class _Quotients(Arithmetic):
         n = (exponent.top or [ZERO])[0] / exponent.bottom[0]
         if n.denominator != 1 or abs(n) * max(len(base.top) - 1, len(base.bottom) - 1, 1) > _MAX_DEGREE:
             raise _NotRational
-        result = Quotient(dup_pow(base.top, abs(int(n)), QQ), dup_pow(base.bottom, abs(int(n)), QQ), base.exact)
+        bottom = base.bottom if base.bottom == [ONE] else dup_pow(base.bottom, abs(int(n)), QQ)
+        result = Quotient(dup_pow(base.top, abs(int(n)), QQ), bottom, base.exact)
         return result if n >= 0 else self.divide(_constant(ONE), result)
 
     def call(self, function: str, arguments: Sequence[Quotient]) -> Quotient:

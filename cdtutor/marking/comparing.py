@@ -24,6 +24,8 @@ class Comparer:
         self.exact = {node.value for node in walk(self.problem.objective.formula) if isinstance(node, Num)}
         self._written: dict[Link, Written] = {}
         self._functions: dict[object, Written | None] = {}
+        self._in_alpha: dict[object, Node] = {}
+        self._coefficients: dict[int, tuple[Node, list[Number] | None]] = {}
         self._parts: dict[tuple[Link, Node], Link] = {}
 
     def written(self, link: Link) -> Written:
@@ -81,8 +83,15 @@ class Comparer:
 
     def in_alpha(self, link: Link, letter: str, base: Spot) -> Node:
         """The link in α, with any other variable at the value it is fixed at."""
-        values: dict[str, Node] = {name: Num(x) for name, x in zip(self.problem.variables, first(base), strict=True)}
-        return substitute(link.node, values | {CONSTANT: Num(ZERO), letter: Name(ALPHA)})
+        if (key := (link, letter, first(base) if link.letters - {letter} else None)) not in self._in_alpha:
+            values: dict[str, Node] = dict(zip(self.problem.variables, map(Num, first(base)), strict=True))
+            self._in_alpha[key] = substitute(link.node, values | {CONSTANT: Num(ZERO), letter: Name(ALPHA)})
+        return self._in_alpha[key]
+
+    def _expanded(self, node: Node) -> list[Number] | None:
+        if id(node) not in self._coefficients:
+            self._coefficients[id(node)] = node, coefficients_of(node)  # holding the node keeps its id its own
+        return self._coefficients[id(node)][1]
 
     def is_function(self, link: Link, node: Node, other: Function, base: Spot, *, any_constant: bool = False) -> bool:
         """By coefficients if both are polynomials, and otherwise by values near the search's start."""
@@ -101,7 +110,7 @@ class Comparer:
         self, link: Link, node: Node, places: tuple[Number, ...] | None, free: bool, exact: Iterable[Number]
     ) -> Written | None:
         def coefficients(node: Node) -> Values:
-            if (found := coefficients_of(node)) is None:
+            if (found := self._expanded(node)) is None:
                 raise Shapeless
             return [*found, *[ZERO] * (3 - len(found))][free:]
 
@@ -133,7 +142,7 @@ class Comparer:
             (form for source in true for form in source.derived(order)),
             (form for source in own for form in source.derived(order)),
             lambda i, other: self.is_function(links[i], nodes[i], other, base),
-            lambda i: Function.of_node(nodes[i], line, order),
+            lambda i: Function(line, order, self._expanded(nodes[i]), nodes[i]),
             slipped=slipped,
         )
 

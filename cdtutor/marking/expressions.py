@@ -113,8 +113,8 @@ class Dialect:
     def tree(self, node: Node, *, subject: bool) -> Node:
         """Raises `Shapeless` for a reading that cannot be meant, and `InputError` past a limit."""
         node = self._rewrite(self._label(node) if subject else node)
-        self._check(node)
-        powers = [part for part in walk(node) if isinstance(part, Power)]
+        self._check(node, parts := list(walk(node)))
+        powers = [part for part in parts if isinstance(part, Power)]
         for power in () if all(map(_is_small_power, powers)) else filter(_is_scalar_formula, powers):
             try:
                 expand(power, sorted(names(power)) or ["x"])  # which refuses a huge one before working it out
@@ -185,16 +185,16 @@ class Dialect:
                     result.append(factor)
         return result[0] if len(result) == 1 else Product(tuple(result))
 
-    def _check(self, node: Node) -> None:
-        size = len(self.variables)
-        for part in walk(node):
+    def _check(self, node: Node, parts: list[Node]) -> None:
+        size, brackets = len(self.variables), [part for part in parts if isinstance(part, Brackets | Call)]
+        for part in brackets:
             if call := applied(part):
                 is_phi_of_numbers = stem(call.function.name) == "phi" and names(part) <= {call.function.name}
                 if len(call.arguments) not in (1, 1 if is_phi_of_numbers else size):
                     raise Shapeless
             elif isinstance(part, Brackets) and len(part.items) not in (1, size, size * size):
                 raise Shapeless
-        if has_vector(node):
+        if brackets and has_vector(node):
             try:
                 self.value(node, _Anything())
             except (Undefined, InputError):

@@ -19,7 +19,7 @@ from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import INFINITY, ONE, ZERO, Number, is_finite
 from cdtutor.notation.symbolic import derivative
-from cdtutor.notation.tree import ALPHA, Name, Negative, Node, Num, Power, Product, Sum, has_kink, names, rebuild
+from cdtutor.notation.tree import ALPHA, Name, Negative, Node, Num, Power, Product, Sum, children, has_kink, rebuild
 from cdtutor.problems.objective import Objective
 from cdtutor.problems.problem import Problem
 
@@ -43,7 +43,11 @@ def value_at(node: Node, alpha: Number) -> Number | None:
 
 
 def _folded(node: Node) -> Node:
-    return rebuild(node, _folded) if names(node) else node if type(node) is Num else Num(Reals({})(node))
+    """With each part that has no letter worked out."""
+    if type(node) in (Num, Name):
+        return node
+    node = rebuild(node, _folded)
+    return Num(Reals({})(node)) if all(type(child) is Num for child in children(node)) else node
 
 
 @dataclass(frozen=True, eq=False)

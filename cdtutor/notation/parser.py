@@ -37,6 +37,8 @@ _MAX_DEPTH = 3 * MAX_NESTING + 10  # a bracket holds a sum, which holds a produc
 def parse_tokens(tokens: list[Token]) -> Node:
     if not tokens:
         raise InputError("formula.empty")
+    if len(tokens) == 1 and tokens[0].type in ("NUM", "ATOM"):  # half of all sides in a calculation
+        return (_BUILDER.number if tokens[0].type == "NUM" else _BUILDER.leaf)(tokens).node
     state = _parser().parse_interactive("").parser_state
     tokens = paired(tokens)
     try:
@@ -261,6 +263,9 @@ class _Builder(Transformer[Token, _Part]):
         return _Part(Call("maxnorm" if items[3:] else function, (inner,)), items[0].start)
 
 
+_BUILDER = _Builder()
+
+
 def _root(radicand: Node, index: Node) -> Node:
     if index == _integer(2):
         return Call("sqrt", (ungrouped(radicand),))
@@ -280,4 +285,4 @@ class _NoLexer(Lexer):
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text("utf-8")
-    return Lark(grammar, start="sum", parser="lalr", lexer=_NoLexer, transformer=_Builder())
+    return Lark(grammar, start="sum", parser="lalr", lexer=_NoLexer, transformer=_BUILDER)

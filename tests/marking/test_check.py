@@ -120,6 +120,7 @@ def test_sample(case):
         ("π = 4x1 + 2x1x2 - x1^2 - 2x2^2 / P(x1, x2) = 4x1 + 2x1x2 - x1^2 - 2x2^2", {}, {}),  # to be maximised
         ("df/dx1 = 2x1 - 6 = 0 i.e. x1 = 3", {}, {}),
         ("now x1 f(a,1)=a^2-6a+2 2a-6=0 a=2.5", {}, {1: "solving"}),
+        ("---- k=1 ---- / 2x1 - 5 = 0 / === Round 1 === / x1 = 2.5", {}, {2: "derivative"}),
         ("Δf = a^2 - 4a / a = 2", {}, {}),
         ("(i) x2 = 1 / (ii) x1 ← 3", {}, {}),
         ("x = ln(2,5) = 0,9163", {"objective": "exp(x)-2.5x+y^2"}, {}),
