@@ -22,7 +22,7 @@ def glued(html: str) -> str:
 
 def latex_inline(math: str) -> str:
     """Long mathematics in a sentence or a cell may break after its commas."""
-    is_long = len(math) - 4 * math.count("\\") > 44 and ", " in math
+    is_long = len(math) - 4 * math.count("\\") > 32 and ", " in math
     return breakable(math).replace(", ", r",\allowbreak ") if is_long else math
 
 

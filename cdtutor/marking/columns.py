@@ -21,6 +21,7 @@ _STEP = ("alpha", "lambda", "t", "a")
 _DIRECTION = ("S", "d", "e", "s", "Delta")
 _COUNTER = ("k", "i", "j", "n", "N", "K")
 _BARE_POINT = re.compile(r"[-+]?[0-9.]+(?:/[0-9]+)?(?:(?:, |; ?)[-+]?[0-9.]+(?:/[0-9]+)?)+")
+_IN_BRACKETS = re.compile(r"^\(([0-9.]+)\)$")  # how Excel's accounting format shows a negative number
 _ROWS_TRIED = 12
 
 
@@ -83,6 +84,8 @@ class Table:
         self.reader, self.dialect = reader, dialect
         self.size = len(dialect.variables)
         width = max(len(cells) for _, cells in rows)
+        if any("." in cell and _IN_BRACKETS.fullmatch(cell) for _, cells in rows for cell in cells):
+            rows = [(line, [_IN_BRACKETS.sub(r"-\1", cell) for cell in cells]) for line, cells in rows]
         grid = [[self._cell(line, text) for text in [*cells, *[""] * (width - len(cells))]] for line, cells in rows]
         if self._lies_on_its_side(grid):
             grid = [list(column) for column in zip(*grid, strict=True)]

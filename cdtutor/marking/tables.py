@@ -40,7 +40,8 @@ def _of_row(table: Table, row: int) -> Iterator[Statement]:
     ]
     last_point = max(map(itemgetter(0), found), default=-1)
     for position, column in enumerate(table.columns):
-        is_measured = isinstance(column.name, Call) and column.cells[row].value is not None
+        is_f = column.letter in ("f", "F", "J") and not getattr(column.name, "primes", 0)
+        is_measured = (is_f or isinstance(column.name, Call)) and column.cells[row].value is not None
         waits = (is_measured or column.role in ("value", "test", "number")) and all(p >= position for p, _ in found)
         place = max(position, last_point + 0.5) if waits else position
         found += [(place, statement) for statement in _of_cell(column, row, table.candidates)]

@@ -2,6 +2,7 @@ import pytest
 
 from cdtutor.documents.filters import glued
 from cdtutor.documents.respelling import for_typst, for_word, stretched
+from cdtutor.errors import printable
 
 
 @pytest.mark.parametrize(
@@ -42,3 +43,7 @@ def test_punctuation_stays_with_its_own_formula():
 )
 def test_word_gets_no_lone_bracket_or_operator(typed, expected):
     assert for_word(typed) == expected
+
+
+def test_a_name_keeps_its_joiners_and_loses_terminal_codes():
+    assert printable("a\u200cb\x1b[2J\u202e") == "a\u200cb?[2J?"
