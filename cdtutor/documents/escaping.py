@@ -31,6 +31,7 @@ _SYMBOLS |= {c: f"{{}}_{{{d}}}" for c, d in zip("₀₁₂₃₄₅₆₇₈₉�
 _SYMBOLS |= {c: f"{{}}^{{{d}}}" for c, d in zip("⁰⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵀ", "0456789+-()nT", strict=True)}
 _LATEX |= {ord(symbol): rf"\ensuremath{{{command}}}" for symbol, command in _SYMBOLS.items()}
 _LATEX |= {ord(c): rf"\textcircled{{\scriptsize {i}}}" for i, c in enumerate("①②③④⑤⑥⑦⑧⑨", 1)}
+_LATEX |= dict.fromkeys(map(ord, "\u200c\u200d"), "{}")  # joiners, which these fonts lack
 _LONG_WORD = re.compile(r"[^\s\u3000-\u9fff]{25,}")
 
 

@@ -120,7 +120,7 @@ def _likeliest(run: Run, text: str) -> tuple[list[Finding], State]:
     lines = bare_lines(text)
     findings, state, cost = judge(*_read(run, lines))
     for pattern, replacement in doubts(text, run.problem.variables):
-        changed = [pattern.sub(replacement, line) for line in lines]
+        changed = pattern.sub(replacement, "\n".join(lines)).split("\n")
         if changed != lines:
             others, end, price = judge(*_read(run, changed))
             # A reading must not come cheap by finding less to judge.

@@ -189,7 +189,8 @@ class Table:
             numbers, before = column.numbers, self.columns[: self.columns.index(column)]
             is_first = all(other.role == "counter" or not other.numbers for other in before)
             is_orderly = numbers == sorted(numbers) or set(numbers) <= set(range(self.size + 1))
-            if is_first and is_orderly and column.counts and (self._has_points or len(self._unknown()) != self.size):
+            is_spare = self._has_points or len(self._unknown()) != self.size or numbers[:3] in ([0, 1, 2], [1, 2, 3])
+            if is_first and is_orderly and column.counts and is_spare:
                 column.role = "counter"
 
     def _find_coordinates(self, path: Sequence[Point]) -> None:

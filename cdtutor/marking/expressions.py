@@ -40,6 +40,7 @@ _NAME = re.compile(r"(?<![A-Za-z\\])([a-z])(?:_?\{?([0-9₀-₉]+)\}?)?(?![A-Za-
 _HEADER = re.compile(r"(?<![A-Za-z])[fA-Z]\s*\(\s*([a-z](?:\s*[,;]\s*[a-z])+)\s*\)\s*=")
 _DECIMAL_COMMA = re.compile(r"[=≈;]\s*-?[0-9]+,[0-9]")
 _FIRST_POWER = re.compile(r"(?<![A-Za-z])([a-z])(?:_?\{?[0-9₀-₉]\}?)?(?:\^1|\^\{1\}|¹)[\s&]*(?:[=≈]|\\approx)")  # x¹ =
+_OWN_FUNCTION = re.compile(r"(?<![\w\\])([pqruvw])\((?:[a-hs-zα-ω]|\\[a-z]+)\) ?:?=")  # q(t) = …
 _INDEX = re.compile(r"[0-9]+$|_.*")
 
 
@@ -100,6 +101,8 @@ class Dialect:
         self.variables = problem.variables
         self.constants = constants
         self.aliases = _aliases(problem.variables, text)
+        taken = {*self.variables, *self.aliases}
+        self.aliases |= dict.fromkeys(set(_OWN_FUNCTION.findall(text)) - taken, "g")
         self.counted = set(_FIRST_POWER.findall(text))  # letters whose superscript counts the rounds
         self.decimal_commas = _DECIMAL_COMMA.search(text) is not None
 

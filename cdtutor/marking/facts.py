@@ -15,7 +15,7 @@ from cdtutor.marking.path import State, first, last, variants
 from cdtutor.marking.values import defined
 from cdtutor.marking.verdicts import SKIPPED, Reading
 from cdtutor.notation.arithmetic import Undefined
-from cdtutor.notation.numbers import Number, distance, minus
+from cdtutor.notation.numbers import Number, distance, minus, root
 
 
 def judge_fact(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
@@ -26,6 +26,25 @@ def judge_fact(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
         return
     if known and (chain := c.numbers(claim.links, [], known, state)).fault is None:
         yield Reading(state, chain.findings(claim), SKIPPED / 2)
+
+
+def eigenvalues(c: Comparer) -> list[Number]:
+    """Of the Hessian of a quadratic in two variables."""
+    f = c.problem.objective
+    if not f.is_quadratic or len(f.variables) != 2:
+        return []
+    ((a, b), (_, d)), _ = hessian_and_linear(f.monomials or (), 2)
+    radius = root((a - d) ** 2 / 4 + b * b)
+    return [(a + d) / 2 - radius, (a + d) / 2 + radius]
+
+
+def errors(c: Comparer, state: State) -> Iterator[Number]:
+    """How far each point so far lies from the optimum, in each norm, in each coordinate and in f."""
+    if optimum := c.run.solution.analysis.optimum:
+        for point in (pick(place) for place in state.trail[:-100:-1] for pick in (first, last)):
+            yield distance(point, optimum.point)
+            yield from map(abs, map(minus, point, optimum.point))
+            yield from (abs(value - optimum.value) for value in defined(c.problem.objective, [point]))
 
 
 def _of_searches(c: Comparer, state: State) -> Iterator[Number]:
@@ -46,6 +65,9 @@ def _of_problem(c: Comparer, state: State) -> Iterator[Number]:
     if problem.objective.is_quadratic:  # the leading minors of the Hessian
         q, _ = hessian_and_linear(problem.objective.monomials or (), len(problem.variables))
         yield from accumulate((pivot for _, pivot in diagonalise(q).curved), mul)
+        yield sum(row[i] for i, row in enumerate(q))
+    if (spectrum := eigenvalues(c)) and spectrum[0]:
+        yield spectrum[1] / spectrum[0]
     yield from problem.lipschitz or ()
     yield from c.run.constants.values()
 

@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from gmpy2 import mpq
+
 from cdtutor.errors import InputError
+from cdtutor.marking.asides import asides
 from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Shapeless, free_names, has_vector, stem
@@ -28,7 +31,7 @@ from cdtutor.marking.verdicts import (
     unchecked,
     unplaced,
 )
-from cdtutor.marking.working import judge_function
+from cdtutor.marking.working import judge_function, judge_going_back
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import ZERO
 from cdtutor.notation.tree import Name, Negative, Num, Sum
@@ -128,6 +131,8 @@ def _readings(c: Comparer, state: State, claim: Claim) -> list[Reading]:
     try:
         is_ignored = by_points and claim.kind in ("derivative", "equation", "formula", "remark")
         readings = [Reading(state)] if is_ignored else list(_JUDGES[claim.kind](c, state, claim))
+        if not any(reading.is_clean and reading.cost < UNLIKELY for reading in readings):
+            readings += asides(c, state, claim)
     except (InputError, Undefined, Shapeless, KeyError, RecursionError) as error:
         if claim.kind == "remark":
             return [Reading(state)]
@@ -135,6 +140,7 @@ def _readings(c: Comparer, state: State, claim: Claim) -> list[Reading]:
     if readings:
         return readings
     is_quoted = claim.kind in ("formula", "objective") or (by_points and claim.kind == "number")
+    is_quoted = is_quoted or (claim.kind == "number" and not claim.subject and "…" in claim.text)
     return [Reading(state) if is_quoted else unplaced(state, claim)]
 
 
@@ -179,7 +185,10 @@ def _number(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
             yield from judge_slope(c, state, replace(claim, letter=c.problem.variables[due]))
             yield from _innocent(judges, c, state, claim, SKIPPED)
             return
-    yield from _innocent(judges, c, state, claim)
+    yield from (readings := list(_innocent(judges, c, state, claim)))
+    is_measure = letter in _MEASURE[2:] or letter.startswith("Delta_")
+    if letter and claim.links[1:] and not (readings or is_measure):
+        yield from _innocent([_arithmetic], c, state, claim, UNLIKELY)  # some quantity of their own
 
 
 def _arithmetic(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
@@ -201,6 +210,10 @@ def _function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """In one of f's variables, it may also be true at every point, or at the optimum."""
     readings = list(judge_function(c, state, claim))
     yield from readings
+    if not any(reading.is_clean for reading in readings):
+        yield from judge_going_back(c, state, claim)
+        if claim.kind == "equation" and _is_identity(c, state, claim):
+            yield accepted(state, claim, SKIPPED)
     if (
         any(reading.is_clean and reading.cost < RESTATED * 2 for reading in readings)
         or claim.letter not in c.problem.variables
@@ -214,6 +227,13 @@ def _function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
         residual = Sum((claim.links[0].node, Negative(claim.links[-1].node)))
         if c.dialect.value(residual, dict(zip(c.problem.variables, optimum.point, strict=True))) == ZERO:
             yield accepted(state, claim, UNLIKELY)
+
+
+def _is_identity(c: Comparer, state: State, claim: Claim) -> bool:
+    """A factorisation, or a completed square."""
+    left, *others = (c.in_alpha(link, claim.letter, state.trail[-1]) for link in claim.links)
+    places = (mpq(1000, 7), mpq(37, 11))
+    return all(c.vanishes(Sum((left, Negative(other))), claim.links[0], x) for other in others for x in places)
 
 
 def _curvature(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:

@@ -100,6 +100,7 @@ class State:
     values: Mapping[int, tuple[tuple[Number, ...], bool]] = field(default_factory=dict)  # of f, and if off the path
     stopped: int | None = None  # where their own test rightly passed
     habit: str = ""  # a wrong measure that has been marked once
+    astray: bool = False  # the point that was last spoken of is none of the run's
     said: frozenset[str] = frozenset()  # since the last step forward
 
     @property
@@ -128,7 +129,12 @@ class State:
     def advanced(self, place: Spot, direction: int) -> "State":
         trail = (*self.trail, place)
         return replace(
-            self, trail=trail, directions=(*self.directions, direction), focus=len(trail) - 1, said=frozenset()
+            self,
+            trail=trail,
+            directions=(*self.directions, direction),
+            focus=len(trail) - 1,
+            said=frozenset(),
+            astray=False,
         )
 
     def rewound(self, index: int) -> "State":
@@ -137,7 +143,7 @@ class State:
         )
 
     def amended(self, index: int, place: Spot) -> "State":
-        return replace(self, trail=(*self.trail[:index], place, *self.trail[index + 1 :]), focus=index)
+        return replace(self, trail=(*self.trail[:index], place, *self.trail[index + 1 :]), focus=index, astray=False)
 
 
 class Run:

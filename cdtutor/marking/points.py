@@ -46,6 +46,8 @@ def judge_point(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     yield from (_rest_of_chain(c, reading, claim) for reading in readings)
     if not is_settled(readings):
         yield from _optimum(c, state, claim)
+        if state.done >= c.run.total and any(map(head.matches, _coefficients(c, state))):
+            yield accepted(state, claim, UNLIKELY)  # the right side of Qx = b
         if not subject:
             yield from _asides(c, state, claim, is_direction)
         elif letter not in ("X", "x") and head.matches(c.problem.directions[c.run.due(state)]):
@@ -66,7 +68,7 @@ def _optimum(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     is_numbered = subject is not None and not claim.is_starred and (bool(subject.label) or subject.name[-1].isdigit())
     may_be_named = not (is_numbered or claim.in_row) or state.done >= c.run.total
     if optimum and may_be_named and c.written(claim.links[0]).matches(optimum.point):
-        yield accepted(state, claim, SKIPPED / 2 if claim.is_starred else UNLIKELY)
+        yield accepted(replace(state, astray=True), claim, SKIPPED / 2 if claim.is_starred else UNLIKELY)
 
 
 def _asides(c: Comparer, state: State, claim: Claim, is_direction: bool) -> Iterator[Reading]:

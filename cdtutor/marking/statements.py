@@ -51,7 +51,8 @@ class Statement:
     sides: tuple[Side, ...]
     in_prose: bool = False
     role: str = ""
-    row: bool = False
+    row: bool = False  # in a table, beside its point
+    is_listed: bool = False  # in a table that has no points
 
 
 @dataclass
@@ -91,6 +92,8 @@ class Reader:
                 last.cut_by = last.cut_by or first.cut_by
             spans += new
             open_ended = bool(spans) and any(spans[-1].tokens[-1] is token for token in found[-2:])
+            if len(new) > 1 and [token.type for token in new[-1].tokens] == ["OPEN", "NUM", "CLOSE"]:
+                open_ended = False  # by (3)
         for span in spans:
             if _may_be_a_claim(span):
                 yield from _read(span, lambda number: self.lines[number - 1])

@@ -12,10 +12,10 @@ from cdtutor.marking import mistakes
 from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import free_names, has_vector, is_function, stem
-from cdtutor.marking.facts import judge_fact
+from cdtutor.marking.facts import errors, judge_fact
 from cdtutor.marking.path import State, variants
 from cdtutor.marking.results import number_findings
-from cdtutor.marking.verdicts import RESTATED, SKIPPED, UNLIKELY, WRONG, Chain, Finding, Reading
+from cdtutor.marking.verdicts import RESTATED, SKIPPED, UNLIKELY, WRONG, Chain, Finding, Reading, unplaced
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import Number, Point, root
 from cdtutor.notation.tree import Call, Name, Node, Num, Power, Sum, ungrouped, walk
@@ -25,6 +25,10 @@ _KINDS = ("displacement", "max-norm", "value", "gradient")
 
 
 def judge_test(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
+    if _is_starred(claim) and claim.comparison is None:  # ‖X − X*‖ is no stopping test
+        chain = c.numbers(claim.links, [], errors(c, state), state)
+        yield Reading(state, chain.findings(claim), RESTATED) if chain.fault is None else unplaced(state, claim)
+        return
     size = c.run.size
     ends: dict[int, tuple[State, float]] = {}
     if state.focus and not state.focus % size:
@@ -41,7 +45,9 @@ def judge_test(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     if any(reading.is_clean for reading in readings):
         return
     for end in range(state.done - state.done % size, 0, -size)[: 0 if claim.in_row else 50]:
-        if (reading := _at(c, state, claim, end, UNLIKELY)).is_clean and (state.done >= c.run.total and tested):
+        if (reading := _at(c, state, claim, end, UNLIKELY)).is_clean and (
+            (state.done >= c.run.total and tested) or (state.measured or (0,))[0] < end
+        ):
             yield reading
             break
     yield from () if claim.in_row else _further(c, state, claim)
@@ -71,9 +77,11 @@ def _is_telling(node: Node) -> bool:
 
 def _names_the_round(claim: Claim) -> bool:
     """‖X₂ − X₀‖ is the test's own quantity, unlike ‖X − X*‖ or a column of changes in f."""
-    head = claim.whole[0].node
-    starred = any(name.label == "*" for name in free_names(head))
-    return not starred and (claim.statement.role == "test" or _kind(claim) in ("displacement", "max-norm"))
+    return not _is_starred(claim) and (claim.statement.role == "test" or _kind(claim) in ("displacement", "max-norm"))
+
+
+def _is_starred(claim: Claim) -> bool:
+    return any(name.label == "*" for name in free_names(claim.whole[0].node))
 
 
 def _is_component(c: Comparer, claim: Claim) -> bool:

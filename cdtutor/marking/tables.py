@@ -28,7 +28,8 @@ def _of_table(table: Table) -> Iterator[Statement]:
     # Golden section's probes and brackets are not checked.
     if table.dialect.problem.line_search != "golden" or any(point for row in rows for _, point in table.points(row)):
         for row in rows:
-            yield from _of_row(table, row)
+            is_row = any(table.points(row)) or bool(table.candidates)
+            yield from (each if is_row else replace(each, row=False, is_listed=True) for each in _of_row(table, row))
 
 
 def _of_row(table: Table, row: int) -> Iterator[Statement]:

@@ -90,11 +90,11 @@ def judge_value(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
         for index, cost in places.items()
     ]
     yield from readings
-    if any(reading.is_clean for reading in readings) or claim.in_row:
+    if any(reading.is_clean for reading in readings) or (claim.in_row and not state.astray):
         return
     is_starred, is_numbered = _naming(c, claim)
     is_owed = state.focus > 0 and state.focus not in state.values  # the point just spoken of has had no value yet
-    if known is None and (is_numbered or not is_owed):
+    if known is None and (is_numbered or not is_owed or claim.statement.is_listed):
         earlier = (_reading(c, state, claim, index, SKIPPED) for index in range(state.done, -1, -1)[:100])
         yield from islice((reading for reading in earlier if reading.is_clean), 1)
     if known is None:

@@ -20,6 +20,7 @@ from cdtutor.marking.precision import is_decimal
 from cdtutor.marking.verdicts import (
     RESTATED,
     SKIPPED,
+    UNLIKELY,
     WRONG,
     Chain,
     Finding,
@@ -66,6 +67,17 @@ def judge_function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]
                 return
         if clean:
             return
+
+
+def judge_going_back(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
+    """The points came first, and now comes the working. But last round's φ may be a stale one."""
+    may_go_back = not state.search or (len(claim.arguments) > 1 and not state.is_working)
+    for index in range(state.done * may_go_back)[:12]:
+        if index != state.done - c.run.size or state.done >= c.run.total:
+            found = [r for r in judge_function(c, state.rewound(index), claim) if r.is_clean and r.cost < SKIPPED]
+            yield from (reading.dearer(UNLIKELY) for reading in found)
+            if found:
+                return
 
 
 def _arguments(c: Comparer, state: State, claim: Claim) -> _Arguments | None:

@@ -105,7 +105,7 @@ _TOKEN = re.compile(
 )
 _SUBSCRIPT = re.compile(
     rf"([0-9]+)|([{_SUB}]+)|\[([0-9]+)\]"
-    r"|\s*\\?_\s*(?:\{((?:[^{}]|\{[^{}]*\})*)\}|([0-9]+|\\[A-Za-z]+|(?:min|opt|new|old|[^\W\d_])[0-9]*|\*)|\((\w+)\))"
+    r"|\s*\\?_\s*(?:\{((?:[^{}]|\{[^{}]*\})*)\}|([0-9]+|\\[A-Za-z]+|(?:min|max|opt|new|old|[^\W\d_])[0-9]*|\*)|\((\w+)\))"
 )
 _INDEX = str.maketrans(SUBSCRIPTS | dict.fromkeys("{}\\_", ""))
 _POWER_FIRST = re.compile(r"\^(?:[0-9*]|\{[^{}]*\})(?=_)")  # x^2_1

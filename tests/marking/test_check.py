@@ -123,6 +123,11 @@ def test_sample(case):
         ("---- k=1 ---- / 2x1 - 5 = 0 / === Round 1 === / x1 = 2.5", {}, {2: "derivative"}),
         ("f,x2,x1 / -3,1,1 / -7.5,1.5,3 / -7.785,1.75,3.5", {"rounds": 2}, {4: "value"}),
         ("k,x1,x2,f / 0,1,1,(3) / 1,3,1.5,(7.5)", {}, {}),
+        ("(3, 1) / (3, 1.5) / g(a) = f(a, 1) = a^2 - 6a + 2 / a = 3", {}, {}),  # the working comes last
+        ("λ^2 - 6λ + 4 = 0, so the eigenvalues are / λ = 3 + √5 / x1 = 3", {}, {}),
+        ("P = (3, 1.5) / |k|f| / |0|-3| / |1|-7.5|", {}, {}),
+        ("2x1 - 6 = 0    | +6 / x1^2 - 6x1 + 2 = (x1 - 3)^2 - 7 / x1 = 3", {}, {}),
+        ("f(3, 1.5) = 9 + 4.5 /    -12 - 9 /    = -7.5", {}, {}),
         ("Δf = a^2 - 4a / a = 2", {}, {}),
         ("(i) x2 = 1 / (ii) x1 ← 3", {}, {}),
         ("x = ln(2,5) = 0,9163", {"objective": "exp(x)-2.5x+y^2"}, {}),
@@ -181,6 +186,12 @@ def test_ways_to_write_a_derivative(derivative):
 @pytest.mark.parametrize("text", ["P = (3, 1.5) / ||P1 - P0|| = juurí(17/4) ≈ 2.06 > eps", "g(a) = a^2 - 6⊗a + 2"])
 def test_an_unknown_word_or_symbol_is_not_left_out(text):
     report = checked(text)
+    assert (report.mistakes, report.provisional) == ([], True)
+
+
+@pytest.mark.parametrize("aside", ["r^2 = 9/10", "the error is (0.25, 0.75)", "||X - X*|| = 7"])
+def test_what_is_worked_out_beside_the_run_is_not_called_wrong(aside):
+    report = checked(f"P = (3, 1.5) / {aside}")
     assert (report.mistakes, report.provisional) == ([], True)
 
 
