@@ -15,6 +15,7 @@ PIECES = [
     *"+ - * / ^ ^2 ² ( ) [ ] { } | ‖ , ; = ≈ < > ' _ ½ √ ∇ ± → $ & …".split(),
     *r"sin ln exp max sqrt \frac \\ \alpha \begin{bmatrix} \end{bmatrix}".split(),
     *"f(a,1) phi(a) phi'(a) (3,1) (3,1.5) df/dx1 ||X2-X0|| a^2-6a+2".split(),
+    *"f_xx ∂²f/∂x∂y argmin % ∈ 〖 ■( @ . ~~ Ans x^1 [[2,-2],[-2,4]] λ g q(t) ||X-X*|| 等于 g''(2)".split(),
     *[" ", " ", " = ", "\n", "\t", " so ", "得"],
 ]
 soup = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)

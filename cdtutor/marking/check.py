@@ -9,12 +9,12 @@ from cdtutor.descent.search import Search, search
 from cdtutor.descent.solve import Solution, solve
 from cdtutor.errors import InputError
 from cdtutor.marking import tables
+from cdtutor.marking.accounts import best_account
 from cdtutor.marking.claims import Claim
 from cdtutor.marking.classifying import Classifier
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import Dialect
 from cdtutor.marking.idioms import doubts
-from cdtutor.marking.judge import judge
 from cdtutor.marking.markup import PICTURE, bare_lines
 from cdtutor.marking.path import Run, State, last
 from cdtutor.marking.score import Evidence, Mark
@@ -111,18 +111,18 @@ def restates(problem: Problem, line: str) -> bool:
     """Whether this line writes out the problem's f."""
     with precision(problem.digits):
         comparer, claims = _read(Run(_solved(problem)), bare_lines(line))
-        findings, _, _ = judge(comparer, (claim for claim in claims if claim.kind == "objective"))
+        findings, _, _ = best_account(comparer, (claim for claim in claims if claim.kind == "objective"))
         return any(finding.verdict == "right" for finding in findings)
 
 
 def _likeliest(run: Run, text: str) -> tuple[list[Finding], State]:
     """With each doubtful mark read in the way that gives the cheaper account."""
     lines = bare_lines(text)
-    findings, state, cost = judge(*_read(run, lines))
+    findings, state, cost = best_account(*_read(run, lines))
     for pattern, replacement in doubts(text, run.problem.variables):
         changed = pattern.sub(replacement, "\n".join(lines)).split("\n")
         if changed != lines:
-            others, end, price = judge(*_read(run, changed))
+            others, end, price = best_account(*_read(run, changed))
             # A reading must not come cheap by finding less to judge.
             if price < cost and {f.line for f in others} >= {f.line for f in findings}:
                 lines, findings, state, cost = changed, others, end, price

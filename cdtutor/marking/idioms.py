@@ -94,7 +94,10 @@ _IDIOMS = rewrites(
     (rf"([=≈] ?{_NUMBER}|[0-9][)\]]) {_UNIT}(?:[-·*/]{_UNIT})*\b(?! ?[-+*/^=²(])", r"\1 :"),
     (r"\{\}", ""),
     (r"(?<![\w.])(?:[a-w](?:\.[a-z])+|z\.B)\.(?!\w)", " : "),  # i.e.
-    (r"[0-9]+(?:[.,][0-9]+)? ?(?:\\,)?(?:\\?%|％)", " … "),  # which may or may not have been multiplied by 100
+    (
+        r"(?<![0-9])[0-9]+(?:[.,][0-9]+)? ?(?:\\,)?(?:\\?%|％)",
+        " … ",
+    ),  # which may or may not have been multiplied by 100
     (r"(?<=\S) {2,}\| ?[-−+:·*/×][ (]*[-−]?[0-9][\w.,/)]{0,12}[ \t]*$", ""),  # what is done to both sides
     # Words and dots inside one
     (r"(?<![不于])(约)?等于", lambda match: "≈" if match[1] else "="),

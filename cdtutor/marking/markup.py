@@ -62,6 +62,7 @@ _MARKUP = rewrites(
 def bare_lines(text: str) -> list[str]:
     """Markdown's and LaTeX's structure removed, and each symbol in its one spelling."""
     text = unicodedata.normalize("NFC", text).replace(_JOIN, " ")
+    text = re.sub(r"([ \t]{120})[ \t]+", r"\1", text)  # a pattern that begins with spaces costs their square
     text = text.replace("，", ", ")  # that comma has its space built in, and is never a decimal one
     if "\\begin{document}" in text or "\\documentclass" in text:
         text = _body(re.sub(r"(?<!\\)%.*", "", text))

@@ -325,7 +325,8 @@ def test_a_students_text_stays_text():
 
 
 def test_the_size_limit_from_both_sides():
-    assert not checked("words " * 166_666).claims
+    for filler in ("words ", " ", "1"):
+        assert not checked(filler * (999_999 // len(filler))).mistakes
     with pytest.raises(InputError, match="1 MB"):
         checked("w" * 1_000_001)
 
