@@ -109,6 +109,8 @@ class Classifier:
         numbers = _numbers(links[1:] if call else links)
         if named and _is_measure(head.node):
             yield from _claims(blank, "test", numbers if len(links) > 1 else ())
+        elif subject and self.dialect.variable(subject) is not None and _is_worked_by_a_function(links):
+            yield from self._named([head, *numbers], numbers, replace(blank, subject=subject))
         elif any(link.is_vector for link in links):
             yield from self._vectors(links, subject or (call.function if call else None), blank)
         elif call and len(links) == 1:
@@ -299,6 +301,11 @@ def _in_one_letter(links: list[Link], is_derivative: bool, blank: Claim) -> Iter
 
 def _numbers(links: Sequence[Link]) -> tuple[Link, ...]:
     return tuple(link for link in links if link.is_number)
+
+
+def _is_worked_by_a_function(links: Sequence[Link]) -> bool:
+    """x = S(2, 1) = 1, with a function of the student's own."""
+    return links[-1].is_number and any(link.is_vector and link.letters for link in links)
 
 
 def _is_zero(link: Link) -> bool:

@@ -82,8 +82,8 @@ def _of_moves(c: Comparer, state: State) -> Iterator[Number]:
             values = defined(problem.objective, [here, other])
             for change in (*map(minus, here, other), *map(minus, values, values[1:])):
                 yield from (change, -change)
-        for direction in problem.order[:8]:
-            yield from (slope := steepness(problem, here, direction), -slope)
+        slopes = [steepness(problem, here, direction) for direction in problem.order[:8]]
+        yield from (*slopes, *(-slope for slope in slopes), root(sum(slope * slope for slope in slopes)))
 
 
 def _of_analysis(c: Comparer, state: State) -> Iterator[Number]:

@@ -10,7 +10,7 @@ _NUMBER = r"[-−]?(?:[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:/[0-9]+)?|\\[dt]?frac\{[
 _LETTER = r"(?:\\[A-Za-z]+|alpha|[^\W\d_])(?:_?[0-9]|_\{[0-9]\}|[₁-₉])?"
 _TWICE = r"(?:\\partial|∂|d)\s*(?:\^\{?2\}?|²|2)\s*[fF]\s*"
 _BY = r"\s*(?:\\partial|∂|d)\s*([a-z](?:_?[0-9]|_\{[0-9]\}|[₁-₉])?)\s*"
-_GAP = r" *(?:(?:\\q?quad|\\[ ;]|~) *|\| *)+"  # between coordinates: [5\quad 4.5], or (1 | 2) as in German schools
+_GAP = r" *(?:(?:\\q?quad|\\[ ;]|~) *|(?:\||\\mid) *)+"  # between coordinates: [5\quad 4.5], (1 | 2)
 _ENTRY = r"[-−]?[0-9]+(?:[./][0-9]+)?"
 _PRINTED = r"-?[0-9]+(?:\.[0-9]+|/[0-9]+)?"
 _ROW = rf" *{_ENTRY}(?:(?:, *| +){_ENTRY})+ *"
@@ -61,6 +61,12 @@ def _matrix(match: re.Match[str]) -> str:
     return f"[{'; '.join(re.findall(_ENTRY, match[0]))}]" + "\n" * match[0].count("\n")
 
 
+def _stacked(match: re.Match[str]) -> str:
+    """Rows under one another are a matrix if it is symmetric, and otherwise a list of points."""
+    rows = [tuple(re.findall(_ENTRY, row)) for row in match[0].split("\n")]
+    return _matrix(match) if rows == list(zip(*rows, strict=False)) else match[0]
+
+
 def _argmin(match: re.Match[str]) -> str:
     """x = argmin (x² − 4x) = 2 becomes the φ, whose constant does not matter, and then x = … = 2."""
     phi = match["phi"]
@@ -80,6 +86,7 @@ _IDIOMS = rewrites(
         rf"(?<=[(\[])\s*{_NUMBER}(?:{_GAP}{_NUMBER})+\s*(?=(?:\\right)?[)\]])",
         lambda match: re.sub(rf"(?<=[0-9}}]){_GAP}(?=[-−0-9\\])", "; ", match[0]),
     ),
+    (rf"\[{_ROW}\](?:[ \t]*\n[ \t]*\[{_ROW}\])+", _stacked),
     (rf"\[{_ROW}(?:;{_ROW})+\]|\[\s*\[{_ROW}\](?:,?\s*\[{_ROW}\])+\s*\]", _matrix),
     (r"(?:[∈∉]|\\(?:not)?in\b)\s*(?:\\left)?[(\[\]][^()\[\]\n]{1,60}[)\[\]]", " : "),
     (r"\[[^\[\]\n]{1,60}\] ?(?:∋|\\ni\b)", " … : "),
@@ -93,6 +100,13 @@ _IDIOMS = rewrites(
     (r"\\(?:overset|stackrel|underset)\{[^{}\n]{0,20}(?:\{[^{}\n]{0,20}\})?\}\{(=|\\[A-Za-z]+)\}", r" \1 "),
     (rf"([=≈] ?{_NUMBER}|[0-9][)\]]) {_UNIT}(?:[-·*/]{_UNIT})*\b(?! ?[-+*/^=²(])", r"\1 :"),
     (r"\{\}", ""),
+    (r"\{([^{}\n]{1,40})\\over\b([^{}\n]{1,40})\}", r"\\frac{\1}{\2}"),
+    (r"\b([fF])\(min\)", r"\1min"),
+    (r"(?:∇|\\nabla)(?:²|\^\{?2\}?) ?[fF](?:\([^()\n]{0,20}\))?", "H"),
+    (
+        r"(?:∂|\\partial) ?(?:[fgφ]|\\(?:var)?phi)\([^()\n]{0,20}\) ?= ?(?:\\left)?\[[^\[\]\n]{1,60}\]",
+        " : ",
+    ),  # a subdifferential
     (r"(?<![\w.])(?:[a-w](?:\.[a-z])+|z\.B)\.(?!\w)", " : "),  # i.e.
     (
         r"(?<![0-9])[0-9]+(?:[.,][0-9]+)? ?(?:\\,)?(?:\\?%|％)",
@@ -152,7 +166,8 @@ def respelt(text: str) -> str:
     if not _SQUARE.search(text):
         text = rewritten(text, _LOST_SQUARES)
     if name := _OWN_NAME.search(text):
-        text = re.sub(rf"\b(d?){name[1]}\b", r"\1f", text)
+        spelt = rf"(?:\\,)?\\(?:mathrm|text)\{{{name[1]}\}}|\b(d?){name[1]}\b"
+        text = re.sub(spelt, lambda match: "df" if match[1] else " f", text)
     if _PROFIT.search(text):
         text = re.sub(r"π|\\pi\b", "P", text)
     return rewritten(text, _IDIOMS)

@@ -51,7 +51,7 @@ def judge(c: Comparer, state: State, claim: Claim) -> list[Reading]:
         is_ignored = by_points and claim.kind in ("derivative", "equation", "formula", "remark")
         readings = [Reading(state)] if is_ignored else list(_JUDGES[claim.kind](c, state, claim))
         if not any(reading.is_clean and reading.cost < UNLIKELY for reading in readings):
-            readings += asides(c, state, claim)
+            readings += list(asides(c, state, claim, readings))
     except (InputError, Undefined, Shapeless, KeyError, RecursionError) as error:
         if claim.kind == "remark":
             return [Reading(state)]
@@ -145,7 +145,7 @@ def _function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     elif claim.kind == "equation" and not state.is_working and (optimum := c.run.solution.analysis.optimum):
         residual = Sum((claim.links[0].node, Negative(claim.links[-1].node)))
         if c.dialect.value(residual, dict(zip(c.problem.variables, optimum.point, strict=True))) == ZERO:
-            yield accepted(state, claim, UNLIKELY)
+            yield accepted(replace(state, astray=True), claim, SKIPPED if state.astray else UNLIKELY)
 
 
 def _is_identity(c: Comparer, state: State, claim: Claim) -> bool:

@@ -44,8 +44,9 @@ def judge_point(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
         return
     readings = list(locate(c, state, claim, claim.links[0]))
     yield from (_rest_of_chain(c, reading, claim) for reading in readings)
-    if not is_settled(readings):
+    if not is_settled(readings) or (claim.is_starred and not state.done):  # the answer may come first
         yield from _optimum(c, state, claim)
+    if not is_settled(readings):
         if state.done >= c.run.total and any(map(head.matches, _coefficients(c, state))):
             yield accepted(state, claim, UNLIKELY)  # the right side of Qx = b
         if not subject:
@@ -77,8 +78,8 @@ def _asides(c: Comparer, state: State, claim: Claim, is_direction: bool) -> Iter
     known = (analysis.escape, analysis.better_point, *(c.problem.bounds or ()))
     if is_direction or any(vector and head.matches(vector) for vector in known):
         yield accepted(state, claim, SKIPPED)
-    if in_prose and not 0 < state.done < c.run.total and _is_stationary(c, head):
-        yield accepted(state, claim, UNLIKELY)
+    if not (state.awaits_point or claim.in_row) and _is_stationary(c, head):
+        yield accepted(replace(state, astray=True), claim, UNLIKELY * (1 + (0 < state.done < c.run.total)))
     if in_prose and (difference := _difference(c, state, claim)):
         yield difference.dearer(UNLIKELY)
     text, is_golden = claim.links[0].side.text.rstrip(), c.problem.line_search == "golden"

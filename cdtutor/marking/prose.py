@@ -73,6 +73,8 @@ def _is_word(found: list[Token], i: int, vocabulary: Vocabulary) -> bool:
     # "a", "I", Spanish "y" or Italian "e": before a formula, or between a result and what follows it
     if name in ("a", "I", "y", "e", "i") and after.type in ("WORD", "ATOM", "BAR", "LBAR") and _ends_a_result(found, i):
         return True
+    if name == "e" and before.type == "ATOM" and after.type == "WORD":
+        return True
     is_article = name in ("a", "A", "I", "y", "e", "i", "o") and name not in vocabulary.names
     return is_article and after.type in ("ATOM", "NUM", "OPEN", "BAR") and before.type not in _UNFINISHED
 

@@ -168,7 +168,7 @@ def judge_coordinate(c: Comparer, state: State, claim: Claim) -> Iterator[Readin
     yield from _later(c, state, claim, i)
     optimum = run.solution.analysis.optimum
     if optimum and c.numbers(claim.links, [optimum.point[i]], [], state).fault is None:
-        yield accepted(state, claim, SKIPPED if claim.is_starred else UNLIKELY)
+        yield accepted(replace(state, astray=True), claim, SKIPPED if claim.is_starred or state.astray else UNLIKELY)
 
 
 def _chain(c: Comparer, state: State, claim: Claim, i: int, index: int, own: Iterable[Number]) -> Chain[Number]:

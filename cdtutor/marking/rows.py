@@ -58,13 +58,16 @@ def _separator(line: str) -> str:
     ):
         return "&"
     for separator in "\t|; ,":
-        if separator in text and (separator == "\t" or "=" not in text):
+        if separator in text and (separator in "\t;," or "=" not in text):
             cells = _cells(line, separator)
             numeric = sum(bool(_NUMERIC.fullmatch(cell.lstrip("≈ "))) for cell in cells)
             filled = sum(map(bool, cells))
             if separator == "\t" and filled > 1 and (numeric or "=" not in text) and re.search("[0-9∞]", text):
                 return separator
-            if numeric >= 2 and numeric * 2 > filled and not (separator == " " and numeric < filled - 1):
+            if "=" in text and separator != "\t":
+                if numeric >= 3 and numeric * 2 >= filled and f"{separator} " not in text:
+                    return separator
+            elif numeric >= 2 and numeric * 2 > filled and not (separator == " " and numeric < filled - 1):
                 return separator
     return ""
 

@@ -50,7 +50,7 @@ def judge_function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]
     if frames is None and claim.letter in c.problem.variables and c.problem.along_axes:
         frames = [Frame(c.problem.variables.index(claim.letter))]
     if arguments and not arguments.frames:
-        yield unchecked(state, claim, InputError("check.no-such-line"))
+        yield unchecked(replace(state, astray=state.done >= c.run.total), claim, InputError("check.no-such-line"))
         return
     stage = {"line": 0, "restriction": 1}.get(claim.kind, 2)
     for far in (False, True):
@@ -182,7 +182,7 @@ def _with(state: State, search: Search) -> State:
     """Going over a search that has ended does not reopen it."""
     if search.index < state.done and state.last and search.frame == state.last.frame:
         return state
-    return replace(state, search=search if search.index == state.done else replace(search, stage=3))
+    return replace(state, search=search if search.index == state.done else replace(search, stage=3), astray=False)
 
 
 def _base(c: Comparer, state: State, search: Search, origin: Link) -> tuple[Spot, str, str | None]:

@@ -189,7 +189,9 @@ def test_an_unknown_word_or_symbol_is_not_left_out(text):
     assert (report.mistakes, report.provisional) == ([], True)
 
 
-@pytest.mark.parametrize("aside", ["r^2 = 9/10", "the error is (0.25, 0.75)", "||X - X*|| = 7"])
+@pytest.mark.parametrize(
+    "aside", ["r^2 = 9/10", "the error is (0.25, 0.75)", "||X - X*|| = 7", "u = x1^2 - 1 / u = 8", "r = (3, 9)"]
+)
 def test_what_is_worked_out_beside_the_run_is_not_called_wrong(aside):
     report = checked(f"P = (3, 1.5) / {aside}")
     assert (report.mistakes, report.provisional) == ([], True)
