@@ -199,8 +199,8 @@ class Table:
         for columns in (unknown[i : i + self.size] for i in range(len(unknown) - self.size + 1)):
             rows = zip(*(column.numbers[:5] for column in columns), strict=False)
             if any(all(map(_is_near, row, point)) for row in rows for point in path[:200]):
-                for index, column in enumerate(columns):
-                    column.role, column.index = "coordinate", index
+                for index, (column, name) in enumerate(zip(columns, self.dialect.variables, strict=True)):
+                    column.role, column.index, column.heading = "coordinate", index, Side("", 0, name, (Name(name),))
                 return
 
     def _infer_the_rest(self) -> None:
