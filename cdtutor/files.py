@@ -26,9 +26,9 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     except LookupError:
         raise InputError("file.unknown-encoding", encoding=encoding) from None
     except UnicodeError:
-        raise InputError("file.undecodable", encoding=encoding or "UTF-8") from None
+        text = "\0"
     if "\0" in text:
-        raise InputError("file.undecodable", encoding=encoding or "UTF-8")
+        raise InputError("file.other-encoding", encoding=encoding) if encoding else InputError("file.undecodable")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

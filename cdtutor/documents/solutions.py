@@ -46,8 +46,8 @@ def _figures(writer: Writer, worked: Worked) -> list[tuple[Callable[[str], bytes
     from cdtutor.documents.figures import of_solution
 
     return [
-        (draw, writer.say(f"solution:figure.{name}"), share)
-        for name, draw, share in of_solution(worked.solution, worked.m.unknown)
+        (draw, writer.sentences(*(writer.say(f"solution:figure.{name}") for name in names)), share)
+        for names, draw, share in of_solution(worked.solution, worked.m.unknown)
     ]
 
 

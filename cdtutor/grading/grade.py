@@ -23,6 +23,7 @@ from cdtutor.grading.summary import summary
 from cdtutor.problems.labels import with_zeros
 from cdtutor.problems.roster import read_roster
 from cdtutor.problems.sets import ProblemSet
+from cdtutor.processes import clean_context
 
 _RESERVED = re.compile(r"(?i)con|prn|aux|nul|(?:com|lpt)[0-9]")  # no file on Windows may have these names
 
@@ -103,7 +104,8 @@ def _in_parallel(
     job: Job, tasks: list[Task], progress: Callable[[list[Task]], Iterable[Task]]
 ) -> Iterator[tuple[Task, Marked]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    pool = ProcessPool(max(min(cores, len(tasks)), 1), initializer=_start_worker, initargs=[job])
+    count, context = max(min(cores, len(tasks)), 1), clean_context(__name__)
+    pool = ProcessPool(count, initializer=_start_worker, initargs=[job], context=context)
     try:
         pending = [pool.schedule(_work, [task], timeout=job.seconds * max(len(task.files), 1)) for task in tasks][::-1]
         for task in progress(tasks):

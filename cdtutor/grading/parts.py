@@ -48,7 +48,8 @@ def parts(text: str, name: str, student: str, questions: Mapping[str, Problem]) 
 def _names(path: str, id: str) -> bool:
     if not id.isdigit():
         return mentions(path, id, whole=len(id) == 1)
-    return mentions(path, id, whole=True) or re.search(rf"(?i)(?<![a-z]){_QUESTION}0*{id}(?![0-9])", path) is not None
+    number = rf"(?:0*{id}(?![0-9])|{_CHINESE.get(id, id)}(?![0-9十次章轮周]))"
+    return mentions(path, id, whole=True) or re.search(rf"(?i)(?<![a-z]){_QUESTION}{number}", path) is not None
 
 
 def _starts(lines: list[str], questions: Mapping[str, Problem]) -> dict[int, str]:

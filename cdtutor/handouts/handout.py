@@ -46,13 +46,13 @@ class Handout:
         shared = tuple(name for name in plan.sections if name not in own)
         pages = [self._body(None, shared, alone=False)] if shared else []
         for student in students:
-            heading = (
-                w.heading(2, title)
-                + "\n"
-                + w.paragraph(w.join(filter(None, [*byline, w.strong(student), self.names.get(student)]), "common:dot"))
-            )
+            line = w.join([*filter(None, byline), self._whose(student)], "common:dot")
+            heading = f"{w.heading(2, title)}\n{w.paragraph(line)}"
             pages.append(Safe(f"{heading}\n{self._body(student, own, alone=True, opening=not shared)}"))
         return w.document(title if shared else "", f"{w.page_break()}\n".join(pages), byline if shared else [])
+
+    def _whose(self, student: str) -> Safe:
+        return self.writer.join(filter(None, [self.writer.strong(student), self.names.get(student)]), "common:dot")
 
     def _body(self, student: str | None, sections: tuple[str, ...], *, alone: bool, opening: bool = True) -> Safe:
         with precision():
@@ -63,7 +63,7 @@ class Handout:
                 "questions": questions,
                 "alone": alone,
                 "opening": opening,
-                "named": student is not None,
+                "named": student is not None and self._whose(student),
             }
             return self.writer.render(
                 "handout", h=self, plan=self.plan, lecture=self.lecture, math=self.math, **context

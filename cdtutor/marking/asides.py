@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
-from cdtutor.marking.expressions import stem
+from cdtutor.marking.expressions import free_names, is_function, stem
 from cdtutor.marking.facts import eigenvalues
 from cdtutor.marking.functions import coefficients_of
 from cdtutor.marking.path import State, first, spot
@@ -47,11 +47,16 @@ def _is_loose(c: Comparer, state: State, claim: Claim, faults: list[Finding], is
             is_foreign = state.is_working and state.search and stem(claim.letter) != stem(state.search.letter)
             return is_over or bool(is_foreign) or _is_misshapen(c, claim, faults)
         case "restriction" if len(claim.arguments) < 2 and "_" not in getattr(claim.subject, "name", ""):
-            return (is_over and claim.subject is None) or _is_misshapen(c, claim, faults)
+            return is_over or _is_misshapen(c, claim, faults)
         case "point":
             return _is_elsewhere(c, state, claim, is_over)
-        case "number" | "value":
-            return state.astray and not claim.arguments
+        case "number":
+            letters = ("alpha", "lambda", stem(state.search.letter) if state.search else "")
+            return state.astray or (is_over and claim.subject is not None and stem(claim.subject.name) not in letters)
+        case "value" if claim.subject and claim.argument is not None:  # ρ(M, M*) is a distance
+            return not is_function(claim.subject) and len(set(free_names(claim.argument))) > 1
+        case "value":
+            return state.astray
     return False
 
 

@@ -182,6 +182,8 @@ class Classifier:
         elif general and (not own or len(own & self.variables) > 1 or self._names_the_point(own, arguments, links)):
             yield replace(blank, kind="objective", links=general)
             yield from self._function(rest, Applied(function, ()), blank)
+        elif [link.node for link in links] == [Name(letter)] and not own and letter not in self.variables:
+            return  # the contour f = c
         elif any(link.letters for link in links):
             yield from _in_one_letter(links, bool(function.primes), blank)
         elif not function.primes:
@@ -233,8 +235,8 @@ class Classifier:
             yield from self._coordinate(links[0], others, numbers, self.dialect.variables[index], blank)
         elif numbers:
             yield replace(blank, kind="number", links=numbers)
-        elif stem(subject.name) in map(stem, self.variables):
-            return  # x[0] = … in a program is no φ
+        elif stem(subject.name) in (*map(stem, self.variables), "t", "alpha", "lambda"):
+            return  # neither x[0] = … in a program nor a formula for the step is a φ
         elif others and not isinstance(others[-1].node, Name) and all(map(self._is_in_our_letters, others)):
             if subject.name.startswith("Delta"):  # the change in f is φ less its constant
                 others = [replace(link, has_constant=True) for link in others]

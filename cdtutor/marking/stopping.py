@@ -40,7 +40,7 @@ def judge_test(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     if not claim.in_row and (state.done % size or tested or not state.done or state.open):
         for later in list(c.run.ahead(state, size - state.done % size))[-1:]:
             if not later.done % size:
-                readings.append(_at(c, later, claim, later.done, SKIPPED / 2))
+                readings.append(_unseen(c, later, claim, SKIPPED / 2))
     yield from readings
     if any(reading.is_clean for reading in readings):
         return
@@ -66,8 +66,15 @@ def _further(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     if claim.comparison is None or not any(_is_telling(link.node) for link in claim.links):
         return
     ends = (later for later in c.run.ahead(state, c.run.horizon(state)) if not later.done % c.run.size)
-    readings = (_at(c, later, claim, later.done, UNLIKELY) for later in ends if later.done <= c.run.total)
+    readings = (_unseen(c, later, claim, UNLIKELY) for later in ends if later.done <= c.run.total)
     yield from islice((reading for reading in readings if reading.is_clean), 1)
+
+
+def _unseen(c: Comparer, later: State, claim: Claim, cost: float) -> Reading:
+    """As the test of a round whose points are not shown. Short decimals allow so much that the result must fit too."""
+    reading = _at(c, later, claim, later.done, cost)
+    result = _chain(c, later, replace(claim, links=claim.links[-1:]), later.done - c.run.size, later.done)
+    return reading.dearer(result.cost) if reading.is_clean else reading
 
 
 def _is_telling(node: Node) -> bool:

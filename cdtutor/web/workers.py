@@ -1,6 +1,5 @@
 """Warm worker processes with a time limit, so that one stuck formula holds up nobody else."""
 
-import multiprocessing
 import os
 import signal
 import threading
@@ -11,6 +10,7 @@ from typing import Any
 from pebble import ProcessExpired, ProcessPool
 
 from cdtutor.errors import InputError
+from cdtutor.processes import clean_context
 
 MOST_WAITING = 60
 _LONGEST_WAIT = 4  # seconds in the queue
@@ -24,13 +24,8 @@ class Workers:
     def __init__(self, seconds: float, count: int | None = None, waiting: int = MOST_WAITING) -> None:
         self.seconds = seconds
         self._places = threading.BoundedSemaphore(waiting)
-        # A fork of this threaded server could inherit a held lock, so workers come from a clean parent.
-        can_fork = "forkserver" in multiprocessing.get_all_start_methods()
-        context: Any = multiprocessing.get_context("forkserver" if can_fork else "spawn")
-        if can_fork:
-            context.set_forkserver_preload(["cdtutor.web.jobs"])
         count = count or min((os.cpu_count() or 1) + 1, 8)
-        self._pool = ProcessPool(count, initializer=_start, context=context)
+        self._pool = ProcessPool(count, initializer=_start, context=clean_context("cdtutor.web.jobs"))
         wait([self._pool.schedule(_run, ["ready", {}]) for _ in range(count)])
 
     def run(self, job: str, request: dict[str, Any], patience: float = 1) -> Any:

@@ -173,3 +173,17 @@ def test_ids_whose_zeros_a_spreadsheet_dropped(cli, write):
     cli("grade", write("p.toml", PROBLEM), "in", "--roster", "class.csv")
     assert gradebook("status") == [("missing",), ("unmatched",)]
     assert "leading zeros" in gradebook("note")[1][0]
+
+
+def test_feedback_as_pdf(cli, write):
+    write("in/1.txt", RIGHT)
+    cli("grade", write("p.toml", PROBLEM), "in", "--format", "pdf")
+    assert gradebook("score", "status") == [("1", "graded")]
+    assert Path("marks/feedback/1.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_file_named_for_its_question_in_chinese(cli, write):
+    write("in/41_第一题.txt", RIGHT)
+    write("in/41_第二题.txt", SECOND)
+    cli("grade", write("p.toml", TWO), "in", "--roster", write("class.csv", "student\n41\n"))
+    assert gradebook("score", "status") == [("1", "graded")]
