@@ -154,6 +154,8 @@ class Dialect:
         if isinstance(node, Name):
             if node.name in self.constants:
                 return Num(self.constants[node.name])
+            if not self.aliases:
+                return node
             return replace(
                 node, name=self.aliases.get(node.name, node.name), label=self.aliases.get(node.label, node.label)
             )

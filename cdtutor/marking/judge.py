@@ -185,7 +185,7 @@ def _remark(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
 def _value(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """φ(α) = 2 is also the whole of a φ that is flat."""
     yield from judge_value(c, state, claim)
-    yield from _innocent([judge_hessian], c, state, claim)  # f₁₂
+    yield from _innocent([judge_hessian], c, state, claim) if not claim.arguments else ()  # f₁₂
     if (
         claim.letter
         and claim.letter[0].islower()

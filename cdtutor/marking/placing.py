@@ -56,6 +56,11 @@ def placements(c: Comparer, state: State, stage: int, frames: list[Frame] | None
         yield from fresh(state, 0, False)
         if state.done and (last := state.last or _unwritten(c, state)):
             yield from continued(last, RESTATED * (1 if stage == 3 else 3), True)
+
+
+def out_of_turn(c: Comparer, state: State, frames: list[Frame] | None) -> Iterator[Placement]:
+    """The next search, along another direction than the one that is due."""
+    run = c.run
     if c.problem.rule != "random" and not state.is_working:
         others = [frame for d in c.problem.order[:8] for frame in run.frames(d)] if frames is None else frames
         for frame in others:

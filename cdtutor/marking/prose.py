@@ -23,7 +23,10 @@ _FUNCTION = re.compile("f|F|phi|g")
 
 def line_tokens(text: str, vocabulary: Vocabulary) -> list[Token]:
     """With no gaps inside an expression, and a STOP for each word that looks like mathematics."""
-    found = _without_inner_gaps(decimal_commas(tokens(text, vocabulary), vectors=True))
+    found = tokens(text, vocabulary)
+    kinds = {token.type for token in found}
+    found = decimal_commas(found, vectors=True) if "COMMA" in kinds else found
+    found = _without_inner_gaps(found) if "GAP" in kinds else found
     return [
         Token("STOP", "", token.start, token.end) if _is_word(found, i, vocabulary) else token
         for i, token in enumerate(found)

@@ -9,7 +9,7 @@ from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import stem
 from cdtutor.marking.path import Frame, Search, State, distinct, first, with_coordinate
-from cdtutor.marking.placing import Placement, placements
+from cdtutor.marking.placing import Placement, out_of_turn, placements
 from cdtutor.marking.verdicts import (
     IDLE,
     RESTATED,
@@ -60,10 +60,12 @@ def judge_minimiser(c: Comparer, state: State, claim: Claim) -> Iterator[Reading
         return
     clean = False
     for place in placements(c, state, 3, None, far=False):
-        if not clean or place.search.index < state.done or (state.slipped and not place.out_of_turn):
+        if not clean or place.search.index < state.done or state.slipped:
             for reading in _minimiser(c, place, claim):
                 clean = clean or reading.is_clean
                 yield reading
+    for place in () if clean else out_of_turn(c, state, None):
+        yield from _minimiser(c, place, claim)
     for place in () if clean else placements(c, state, 3, None, far=True):
         if 0 < place.state.done - state.done <= c.run.size:
             yield from _minimiser(c, replace(place, cost=UNLIKELY), claim)
@@ -156,7 +158,7 @@ def judge_coordinate(c: Comparer, state: State, claim: Claim) -> Iterator[Readin
         return
     readings = list(_restated(c, state, claim, i))
     if c.problem.along_axes:
-        for place in placements(c, state, 3, [Frame(i)], far=False):
+        for place in (*placements(c, state, 3, [Frame(i)], far=False), *out_of_turn(c, state, [Frame(i)])):
             if place.search.index >= state.done or (state.last and state.last.frame.scale is None):
                 idle = not state.open and bool(readings) and readings[0].is_clean
                 readings += (reading.dearer(IDLE * idle) for reading in _minimiser(c, place, claim))

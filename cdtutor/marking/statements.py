@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from functools import lru_cache
+from itertools import starmap, takewhile
+from operator import attrgetter
+from typing import Any
 
 from cdtutor.errors import InputError
 from cdtutor.marking.alternatives import alternatives
@@ -22,6 +25,8 @@ from cdtutor.notation.tokens import Token, Vocabulary
 from cdtutor.notation.tree import Name, Node
 
 _TOO_LONG = "……"
+_SHORT = 12  # tokens
+_FIELDS = attrgetter("type", "value", "start", "end")
 
 
 @dataclass(frozen=True)
@@ -167,13 +172,21 @@ def _side(relation: str, line: int, whole: str, found: list[Token]) -> Side:
         found = before if all(token.type == "WORD" for token in found[len(before) :]) else found  # y = 2 …… ②
     if any(token.type == "WORD" for token in found):
         return Side(relation, line, text)
+    read = _short_readings if len(found) <= _SHORT else _readings
+    return Side(relation, line, text, *read(tuple(map(_FIELDS, found))))
+
+
+def _readings(fields: tuple[tuple[str, Any, int, int], ...]) -> tuple[tuple[Node, ...], InputError | None]:
     readings, errors = [], []
-    for reading in alternatives(found):
+    for reading in alternatives(list(starmap(Token, fields))):
         try:
             readings.append(parse_tokens(reading))
         except InputError as error:
             errors.append(error)
-    return Side(relation, line, text, tuple(readings), None if readings else errors[0])
+    return tuple(readings), None if readings else errors[0]
+
+
+_short_readings = lru_cache(maxsize=1024)(_readings)  # φ′(α) and the like recur from line to line
 
 
 def _continues(last: _Span, first: Token, open_ended: bool) -> bool:

@@ -1,5 +1,6 @@
 """Judging a search's working: the line, φ, its derivatives, and the equation φ′ = 0."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,7 +16,7 @@ from cdtutor.marking.expressions import Shapeless, Vector, applied, free_names
 from cdtutor.marking.functions import Function
 from cdtutor.marking.links import Link
 from cdtutor.marking.path import Frame, Search, Spot, State, distinct, first
-from cdtutor.marking.placing import Placement, placements
+from cdtutor.marking.placing import Placement, out_of_turn, placements
 from cdtutor.marking.precision import is_decimal
 from cdtutor.marking.verdicts import (
     RESTATED,
@@ -53,19 +54,16 @@ def judge_function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]
         yield unchecked(replace(state, astray=state.done >= c.run.total), claim, InputError("check.no-such-line"))
         return
     stage = {"line": 0, "restriction": 1}.get(claim.kind, 2)
-    for far in (False, True):
-        clean = False
-        for place in placements(c, state, stage, frames, far=far):
-            if claim.kind == "curvature" and (far or place.out_of_turn or place.cost >= SKIPPED / 2):
-                continue
-            if clean and (place.out_of_turn or (place.doubtful and far)):
-                continue
-            for reading in _at(c, place, claim, arguments):
-                clean = clean or reading.is_clean
-                yield reading
-            if far and clean:
-                return
-        if clean:
+    clean = False
+    for place in placements(c, state, stage, frames, far=False):
+        for reading in _at(c, place, claim, arguments) if claim.kind != "curvature" or place.cost < SKIPPED / 2 else ():
+            clean = clean or reading.is_clean
+            yield reading
+    if clean or claim.kind == "curvature":
+        return
+    for place in itertools.chain(out_of_turn(c, state, frames), placements(c, state, stage, frames, far=True)):
+        yield from (readings := list(_at(c, place, claim, arguments)))
+        if any(reading.is_clean for reading in readings):
             return
 
 

@@ -159,7 +159,7 @@ def homework(f, rounds):
 
 def marking(folder):
     table("Check, 2 / 20 rounds, ms", "API", "Command line", "Page")
-    cases = [[(quadratic(f := draw(random, 2), n), homework(f, n)) for _ in range(40)] for n in (2, 20)]
+    cases = [[(quadratic(f := draw(random, 2), n), homework(f, n)) for _ in range(800 // n)] for n in (2, 20)]
     api = [seconds(lambda case: render(check(Problem.parse(**case[0]), case[1]), "text"), size) for size in cases]
     command = []
     for (keys, text), *_ in cases:
@@ -188,9 +188,9 @@ def handouts(folder):
             f"{count} variants: {what}": arguments
             for count in (50, 500)
             for what, arguments in {
-                "generate": ("generate", "--count", count, "--seed", random.randrange(10**6), "-o", "set.toml"),
-                "answer key": ("solve", "set.toml", "-o", "key.md"),
-                "sheets as PDF": ("handout", "set.toml", "-o", "sheets.pdf"),
+                "generate": ("generate", "--count", count, "--seed", random.randrange(10**6), "-o", f"{count}.toml"),
+                "answer key": ("solve", f"{count}.toml", "-o", "key.md"),
+                "sheets as PDF": ("handout", f"{count}.toml", "-o", "sheets.pdf"),
             }.items()
         },
     }.items():
