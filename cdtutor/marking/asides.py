@@ -55,7 +55,7 @@ def _is_loose(c: Comparer, state: State, claim: Claim, faults: list[Finding], is
             return state.astray or (is_over and claim.subject is not None and stem(claim.subject.name) not in letters)
         case "value" if claim.subject and claim.argument is not None:  # ρ(M, M*) is a distance
             return not is_function(claim.subject) and len(set(free_names(claim.argument))) > 1
-        case "value":
+        case "value" | "derivative":
             return state.astray
     return False
 

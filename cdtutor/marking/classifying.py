@@ -32,6 +32,7 @@ from cdtutor.notation.tree import (
 )
 
 _COUNTERS = {"k", "i", "j", "n", "m", "N", "K"}
+_STEPS = ("t", "alpha", "lambda")
 _EQUAL = ("=", "≈")
 _FLIPPED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 
@@ -235,8 +236,10 @@ class Classifier:
             yield from self._coordinate(links[0], others, numbers, self.dialect.variables[index], blank)
         elif numbers:
             yield replace(blank, kind="number", links=numbers)
-        elif stem(subject.name) in (*map(stem, self.variables), "t", "alpha", "lambda"):
-            return  # neither x[0] = … in a program nor a formula for the step is a φ
+        elif stem(subject.name) in map(stem, self.variables):
+            return  # x[0] = … in a program is no φ
+        elif stem(subject.name) in _STEPS and not any(subject.name in link.letters for link in others):
+            return  # nor is a formula for the step
         elif others and not isinstance(others[-1].node, Name) and all(map(self._is_in_our_letters, others)):
             if subject.name.startswith("Delta"):  # the change in f is φ less its constant
                 others = [replace(link, has_constant=True) for link in others]

@@ -212,11 +212,13 @@ class Table:
         pairs = [(a, b) for a, b in pairwise(ends) if a and b]
         by_search = bool(pairs) and all(any(map(eq, a, b)) for a, b in pairs)
         expected = [self._quantities(ends[:row], end) for row, end in enumerate(ends)]
+        most = max(_votes(column, expected, "value")[0] for column in self.columns if column.numbers)
         for column in unknown:
             is_of_steps = by_search or min(column.numbers) < 0  # which are no stopping test
             votes = {role: _votes(column, expected, role) for role in ("value", "test")[: 1 if is_of_steps else 2]}
             best = max(votes, key=votes.__getitem__)
-            column.role = best if votes[best][0] * 3 >= len(ends) else "number"
+            is_outvoted = best == "value" and votes[best][0] < most  # another column is f
+            column.role = best if votes[best][0] * 3 >= len(ends) and not is_outvoted else "number"
 
     def _quantities(self, before: list[Point | None], point: Point | None) -> dict[str, list[Number]]:
         """What a row that ends at this point may hold, by role."""

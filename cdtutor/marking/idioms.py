@@ -6,6 +6,8 @@ from typing import Any
 
 Rewrites = list[tuple[re.Pattern[str], Any]]
 
+DASH = "\x1e"  # white space, for a dash under an equation: a bullet, or the minus sign of the next one in a system
+
 _NUMBER = r"[-−]?(?:[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:/[0-9]+)?|\\[dt]?frac\{[0-9]+\}\{[0-9]+\})"
 _LETTER = r"(?:\\[A-Za-z]+|alpha|[^\W\d_])(?:_?[0-9]|_\{[0-9]\}|[₁-₉])?"
 _TWICE = r"(?:\\partial|∂|d)\s*(?:\^\{?2\}?|²|2)\s*[fF]\s*"
@@ -155,6 +157,7 @@ _DOUBTFUL = rewrites(
     # φ = α² − 4α + 3 α = 2 is two equations
     (rf"(?<=[=≈])([^=≈,;\n]{{0,200}}[\w²³)]) (?=(?:{_LETTER}\*?|\|[^|=\n]{{1,30}}\|) ?[=≈])", r"\1, "),
     (r"(?:\\\\)? *\n[ \t&]*([-+])", r" \1\n"),  # a sum goes on
+    (DASH, "-"),
     (r"^( *[0-9]+)\.(?=[a-zα-ω(])", r"\1*"),  # 2.x − 6 = 0 has no label
 )
 

@@ -129,7 +129,7 @@ def _function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """In one of f's variables, it may also be true at every point, or at the optimum."""
     readings = list(judge_function(c, state, claim))
     yield from readings
-    if not any(reading.is_clean for reading in readings):
+    if not any(reading.is_clean and reading.cost < WRONG for reading in readings):
         yield from judge_going_back(c, state, claim)
         if claim.kind == "equation" and _is_identity(c, state, claim):
             yield accepted(state, claim, SKIPPED)

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from itertools import pairwise
 
-from cdtutor.marking.idioms import respelt, rewrites, rewritten
+from cdtutor.marking.idioms import DASH, respelt, rewrites, rewritten
 from cdtutor.notation.reading import spaced_vectors
 from cdtutor.notation.spelling import plain
 
@@ -46,6 +46,7 @@ _MARKUP = rewrites(
     (r"^[ \t]*&[ \t&]*(?:\{\}[ \t]*(?=[-+])|(?=\+|- ))|^[ \t]{6,}(?=[−+] )", _JOIN),
     # Banners, bullets, and the numbers of steps and equations
     (r"^[ \t]*([-=*—─]){2,200}([^-=*—─\n][^\n]{0,100}?)\1{2,200}[ \t]*$", r"\2 :"),
+    (r"^(?![ \t]*[-*+] )([^\n=]{0,200}=[^\n]{0,200}\n[ \t]{2,})- ", rf"\1{DASH}"),
     (r"^[ \t]*(?:(?:[>#]+|[-+]\)|[-*+•◦▪●·–])[ \t]+)+", ""),
     (r"^[ \t]*(?:\(?(?:[0-9]{1,2}|[a-h]|[iv]{1,4})\)|[0-9]{1,2}(?:\.[0-9]{1,2})?\.)[ \t]+(?![-+*/=≈])", ""),
     (r"^[ \t]*(?:[（【〔][0-9]{1,2}[）】〕]|\[[0-9]{1,2}[-.][0-9]{1,2}\](?= ))", ""),

@@ -70,12 +70,16 @@ def judge_function(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]
 def judge_going_back(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
     """The points came first, and now comes the working. But last round's φ may be a stale one."""
     may_go_back = not state.search or (len(claim.arguments) > 1 and not state.is_working)
+    stale = state.done - c.run.size if state.done < c.run.total else None
     for index in range(state.done * may_go_back)[:12]:
-        if index != state.done - c.run.size or state.done >= c.run.total:
-            found = [r for r in judge_function(c, state.rewound(index), claim) if r.is_clean and r.cost < SKIPPED]
-            yield from (reading.dearer(UNLIKELY) for reading in found)
-            if found:
-                return
+        readings = judge_function(c, state.rewound(index), claim) if index != stale else ()
+        found = [r for r in readings if r.is_clean and r.cost < SKIPPED and r.state.open]
+        for reading in found:
+            yield reading.dearer(UNLIKELY)
+            # Or it is a single search, as a sample, after which the run goes on from where it was.
+            yield Reading(replace(state, astray=True), reading.findings, UNLIKELY + SKIPPED)
+        if found:
+            return
 
 
 def _arguments(c: Comparer, state: State, claim: Claim) -> _Arguments | None:
