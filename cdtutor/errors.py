@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from cdtutor.wording import catalogue
 
-_JOINERS = "\u200c\u200d"  # part of the spelling of Persian and Indian names
+JOINERS = "\u200c\u200d"  # part of the spelling of Persian and Indian names
 _CONTEXT = 35  # characters shown on each side of the place in a formula
 
 
@@ -60,7 +60,7 @@ def printable(text: str) -> str:
     """One line of text with nothing that a terminal would obey."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() or c in _JOINERS else " " if c.isspace() else "?" for c in text)
+    return "".join(c if c.isprintable() or c in JOINERS else " " if c.isspace() else "?" for c in text)
 
 
 def columns(text: str) -> int:

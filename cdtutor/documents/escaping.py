@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Callable
 
-from cdtutor.errors import printable
+from cdtutor.errors import JOINERS, printable
 
 # An entity, because GitHub and pandoc do not agree on which of these a backslash escapes.
 _MARKDOWN = str.maketrans({c: f"\\{c}" for c in "\\`*_[]#|~^{}$@"} | {"<": "&lt;", ">": "&gt;", "&": "&amp;"})
@@ -31,7 +31,7 @@ _SYMBOLS |= {c: f"{{}}_{{{d}}}" for c, d in zip("₀₁₂₃₄₅₆₇₈₉�
 _SYMBOLS |= {c: f"{{}}^{{{d}}}" for c, d in zip("⁰⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵀ", "0456789+-()nT", strict=True)}
 _LATEX |= {ord(symbol): rf"\ensuremath{{{command}}}" for symbol, command in _SYMBOLS.items()}
 _LATEX |= {ord(c): rf"\textcircled{{\scriptsize {i}}}" for i, c in enumerate("①②③④⑤⑥⑦⑧⑨", 1)}
-_LATEX |= dict.fromkeys(map(ord, "\u200c\u200d"), "{}")  # joiners, which these fonts lack
+_LATEX |= dict.fromkeys(map(ord, JOINERS), "{}")  # which these fonts lack
 _LONG_WORD = re.compile(r"[^\s\u3000-\u9fff]{25,}")
 
 

@@ -23,7 +23,7 @@ def entry(name: Name, variables: tuple[str, ...]) -> tuple[str, str] | None:
 
 
 def judge_hessian(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
-    """At every point, at the present one or at the optimum. Only a quadratic's is sure to be meant of none."""
+    """At every point, at the present one or at the optimum. Only a quadratic's, which is constant, is called wrong."""
     f, optimum = c.problem.objective, c.run.solution.analysis.optimum
     if not claim.subject or not (by := entry(claim.subject, f.variables)) or has_kink(f.formula):
         return

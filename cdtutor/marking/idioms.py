@@ -107,13 +107,11 @@ _IDIOMS = rewrites(
     (r"(?:∇|\\nabla)(?:²|\^\{?2\}?) ?[fF](?:\([^()\n]{0,20}\))?", "H"),
     (
         r"(?:∂|\\partial) ?(?:[fgφ]|\\(?:var)?phi)\([^()\n]{0,20}\) ?= ?(?:\\left)?\[[^\[\]\n]{1,60}\]",
-        " : ",
-    ),  # a subdifferential
+        " : ",  # a subdifferential
+    ),
     (r"(?<![\w.])(?:[a-w](?:\.[a-z])+|z\.B)\.(?!\w)", " : "),  # i.e.
-    (
-        r"(?<![0-9])[0-9]+(?:[.,][0-9]+)? ?(?:\\,)?(?:\\?%|％)",
-        " … ",
-    ),  # which may or may not have been multiplied by 100
+    # A percentage may or may not have been multiplied by 100.
+    (r"(?<![0-9])[0-9]+(?:[.,][0-9]+)? ?(?:\\,)?(?:\\?%|％)", " … "),
     (r"(?<=\S) {2,}\| ?[-−+:·*/×][ (]*[-−]?[0-9][\w.,/)]{0,12}[ \t]*$", ""),  # what is done to both sides
     # Words and dots inside one
     (r"(?<![不于])(约)?等于", lambda match: "≈" if match[1] else "="),

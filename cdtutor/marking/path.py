@@ -100,7 +100,7 @@ class State:
     values: Mapping[int, tuple[tuple[Number, ...], bool]] = field(default_factory=dict)  # of f, and if off the path
     stopped: int | None = None  # where their own test rightly passed
     habit: str = ""  # a wrong measure that has been marked once
-    astray: bool = False  # the point that was last spoken of is none of the run's
+    astray: bool = False  # what was last spoken of is no step of the run
     said: frozenset[str] = frozenset()  # since the last step forward
 
     @property

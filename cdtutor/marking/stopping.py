@@ -73,8 +73,10 @@ def _further(c: Comparer, state: State, claim: Claim) -> Iterator[Reading]:
 def _unseen(c: Comparer, later: State, claim: Claim, cost: float) -> Reading:
     """As the test of a round whose points are not shown. Short decimals allow so much that the result must fit too."""
     reading = _at(c, later, claim, later.done, cost)
+    if not reading.is_clean:
+        return reading
     result = _chain(c, later, replace(claim, links=claim.links[-1:]), later.done - c.run.size, later.done)
-    return reading.dearer(result.cost) if reading.is_clean else reading
+    return reading.dearer(result.cost)
 
 
 def _is_telling(node: Node) -> bool:
