@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import cycle
 from random import Random
 
-from cdtutor.descent.search import steepness
+from cdtutor.descent.linesearch.search import steepness
 from cdtutor.notation.numbers import Number, Point, minus
 from cdtutor.problems.problem import Problem
 

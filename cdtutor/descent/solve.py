@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from cdtutor.descent.analysis import Analysis, analyse
-from cdtutor.descent.parameters import check_curvature
+from cdtutor.descent.analysis.findings import Analysis, analyse
+from cdtutor.descent.analysis.parameters import check_curvature
+from cdtutor.descent.linesearch.search import Search, search
 from cdtutor.descent.rules import rule
-from cdtutor.descent.search import Search, search
 from cdtutor.descent.stopping import StoppingTest, stopping_test
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Undefined

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cdtutor.descent.search import search, steepness
+from cdtutor.descent.linesearch.search import search, steepness
 from cdtutor.notation.numbers import INFINITY, ZERO, Number, Point, distance, is_symbolic, minus, root
 from cdtutor.problems.problem import Problem
 

@@ -1,10 +1,10 @@
 """The account of a search whose φ is no parabola: its pieces, its stationary points and its table of candidates."""
 
-from cdtutor.descent.general import General
-from cdtutor.descent.minimise import Minimum
-from cdtutor.descent.polynomial import Polynomial
-from cdtutor.descent.restriction import Candidate, Survey
-from cdtutor.descent.search import curvature
+from cdtutor.descent.linesearch.general import General
+from cdtutor.descent.linesearch.minimise import Minimum
+from cdtutor.descent.linesearch.polynomial import Polynomial
+from cdtutor.descent.linesearch.restriction import Candidate, Survey
+from cdtutor.descent.linesearch.search import curvature
 from cdtutor.documents.lines import Math, Row
 from cdtutor.documents.steps import Step
 from cdtutor.notation.numbers import INFINITY, all_exact, is_finite, is_rounded

@@ -5,10 +5,10 @@ from typing import Any
 import gmpy2
 from gmpy2 import mpq
 
-from cdtutor.descent.analysis import Place
-from cdtutor.descent.general import General
-from cdtutor.descent.minimise import Minimum
-from cdtutor.descent.search import Search
+from cdtutor.descent.analysis.findings import Place
+from cdtutor.descent.linesearch.general import General
+from cdtutor.descent.linesearch.minimise import Minimum
+from cdtutor.descent.linesearch.search import Search
 from cdtutor.descent.solve import Round, Solution
 from cdtutor.descent.stopping import Measure
 from cdtutor.notation.numbers import Number, Point, is_finite, is_rounded, is_symbolic, precision

@@ -1,6 +1,6 @@
 """The accounts of a golden-section search and of a Lipschitz step."""
 
-from cdtutor.descent.inexact import GoldenSection, LipschitzStep
+from cdtutor.descent.linesearch.inexact import GoldenSection, LipschitzStep
 from cdtutor.documents.lines import Math
 from cdtutor.documents.steps import Step
 from cdtutor.notation.numbers import Number

@@ -1,9 +1,9 @@
 """The mathematics that the account of every search has: φ, its derivative and the new point."""
 
-from cdtutor.descent.minimise import Minimum
-from cdtutor.descent.polynomial import Polynomial
+from cdtutor.descent.linesearch.minimise import Minimum
+from cdtutor.descent.linesearch.polynomial import Polynomial
+from cdtutor.descent.linesearch.search import Search, curvature
 from cdtutor.descent.rules import slopes
-from cdtutor.descent.search import Search, curvature
 from cdtutor.documents.lines import Math, Row
 from cdtutor.documents.statement import Statement
 from cdtutor.notation.numbers import Number, is_finite, is_rounded

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gmpy2 import mpq
 
-from cdtutor.descent.polynomial import Polynomial
+from cdtutor.descent.linesearch.polynomial import Polynomial
 from cdtutor.descent.solve import Solution
 from cdtutor.documents.findings import Findings
 from cdtutor.documents.lines import Math, Row

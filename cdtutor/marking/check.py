@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 
-from cdtutor.descent.search import Search, search
+from cdtutor.descent.linesearch.search import Search, search
 from cdtutor.descent.solve import Solution, solve
 from cdtutor.errors import InputError
 from cdtutor.marking import tables

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from cdtutor.descent.line import Line
+from cdtutor.descent.linesearch.line import Line
 from cdtutor.marking.claims import Claim
 from cdtutor.marking.expressions import CONSTANT, Dialect, Shapeless, Vector
 from cdtutor.marking.functions import Function, coefficients_of, value_at

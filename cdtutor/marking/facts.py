@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import accumulate
 from operator import mul
 
+from cdtutor.descent.analysis.quadratic import hessian_and_linear
+from cdtutor.descent.linesearch.polynomial import Polynomial
+from cdtutor.descent.linesearch.search import curvature, steepness
 from cdtutor.descent.matrices import diagonalise
-from cdtutor.descent.polynomial import Polynomial
-from cdtutor.descent.quadratic import hessian_and_linear
-from cdtutor.descent.search import curvature, steepness
 from cdtutor.errors import InputError
 from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer

@@ -7,14 +7,14 @@ from gmpy2 import mpfr, mpq
 from sympy import QQ
 from sympy.polys.densetools import dup_diff, dup_integrate
 
-from cdtutor.descent.curve import Curve
-from cdtutor.descent.general import General
-from cdtutor.descent.inexact import LipschitzStep
-from cdtutor.descent.line import Line
-from cdtutor.descent.minimise import Minimum
-from cdtutor.descent.polynomial import Polynomial
-from cdtutor.descent.quotients import quotient
-from cdtutor.descent.search import Choice, Phi, choose
+from cdtutor.descent.linesearch.curve import Curve
+from cdtutor.descent.linesearch.general import General
+from cdtutor.descent.linesearch.inexact import LipschitzStep
+from cdtutor.descent.linesearch.line import Line
+from cdtutor.descent.linesearch.minimise import Minimum
+from cdtutor.descent.linesearch.polynomial import Polynomial
+from cdtutor.descent.linesearch.quotients import quotient
+from cdtutor.descent.linesearch.search import Choice, Phi, choose
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import INFINITY, ONE, ZERO, Number, is_finite

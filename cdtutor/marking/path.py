@@ -7,10 +7,10 @@ from math import prod
 
 from gmpy2 import mpq
 
-from cdtutor.descent.curve import between
-from cdtutor.descent.line import Line, line_along, line_through, move
+from cdtutor.descent.linesearch.curve import between
+from cdtutor.descent.linesearch.line import Line, line_along, line_through, move
+from cdtutor.descent.linesearch.search import restrict, search
 from cdtutor.descent.rules import rule
-from cdtutor.descent.search import restrict, search
 from cdtutor.descent.solve import Solution, solve
 from cdtutor.errors import InputError
 from cdtutor.marking.functions import Function

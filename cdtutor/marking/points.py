@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from cdtutor.descent.analysis.quadratic import hessian_and_linear
 from cdtutor.descent.matrices import diagonalise, times
-from cdtutor.descent.quadratic import hessian_and_linear
 from cdtutor.marking.claims import Claim
 from cdtutor.marking.comparing import Comparer
 from cdtutor.marking.expressions import stem

@@ -7,7 +7,7 @@ from functools import partial
 
 from gmpy2 import mpq
 
-from cdtutor.descent.line import Line
+from cdtutor.descent.linesearch.line import Line
 from cdtutor.errors import InputError
 from cdtutor.marking import mistakes
 from cdtutor.marking.claims import Claim

@@ -9,9 +9,9 @@ from sympy.polys.densearith import dup_add, dup_mul, dup_pow
 from sympy.polys.densebasic import dup_strip
 from sympy.polys.densetools import dup_diff, dup_shift
 
-from cdtutor.descent.line import Line
-from cdtutor.descent.restriction import Candidate, Survey
-from cdtutor.descent.roots import polynomial_roots
+from cdtutor.descent.linesearch.line import Line
+from cdtutor.descent.linesearch.restriction import Candidate, Survey
+from cdtutor.descent.linesearch.roots import polynomial_roots
 from cdtutor.notation.numbers import INFINITY, ZERO, Number, all_exact, is_finite, is_rounded, noise, total
 from cdtutor.problems.objective import Monomial, Objective, evaluate, terms
 

@@ -2,10 +2,10 @@
 
 from gmpy2 import mpq
 
-from cdtutor.descent.curve import between
-from cdtutor.descent.line import line_along
-from cdtutor.descent.roots import polynomial_roots
-from cdtutor.descent.search import curvature, restrict
+from cdtutor.descent.linesearch.curve import between
+from cdtutor.descent.linesearch.line import line_along
+from cdtutor.descent.linesearch.roots import polynomial_roots
+from cdtutor.descent.linesearch.search import curvature, restrict
 from cdtutor.errors import InputError
 from cdtutor.notation.numbers import Number, is_symbolic
 from cdtutor.problems.objective import Objective

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from cdtutor.descent.line import Line
+from cdtutor.descent.linesearch.line import Line
 from cdtutor.notation.numbers import Number
 from cdtutor.notation.tree import Node
 

@@ -10,9 +10,9 @@ import gmpy2
 import sympy
 from gmpy2 import mpfr
 
-from cdtutor.descent.intervals import Interval, Intervals, enclosing
-from cdtutor.descent.quotients import Quotient, quotient
-from cdtutor.descent.roots import Root, polynomial_roots, refine
+from cdtutor.descent.linesearch.intervals import Interval, Intervals, enclosing
+from cdtutor.descent.linesearch.quotients import Quotient, quotient
+from cdtutor.descent.linesearch.roots import Root, polynomial_roots, refine
 from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import INFINITY, ZERO, Number, is_finite, minus, noise
 from cdtutor.notation.symbolic import derivative, from_sympy, to_sympy

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from gmpy2 import mpfr, mpq
 
-from cdtutor.descent.minimise import Minimum, minimise
-from cdtutor.descent.restriction import Restriction
+from cdtutor.descent.linesearch.minimise import Minimum, minimise
+from cdtutor.descent.linesearch.restriction import Restriction
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import INFINITY, Number, minus, total
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cdtutor.descent.polynomial import Polynomial
-from cdtutor.descent.restriction import Candidate, Restriction, Survey
+from cdtutor.descent.linesearch.polynomial import Polynomial
+from cdtutor.descent.linesearch.restriction import Candidate, Restriction, Survey
 from cdtutor.errors import InputError
 from cdtutor.notation.numbers import INFINITY, Number, is_finite, is_symbolic, minus
 from cdtutor.notation.tree import Node

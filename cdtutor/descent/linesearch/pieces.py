@@ -5,8 +5,8 @@ from itertools import combinations, pairwise
 
 from gmpy2 import mpq
 
-from cdtutor.descent.curve import Curve, between
-from cdtutor.descent.roots import Root
+from cdtutor.descent.linesearch.curve import Curve, between
+from cdtutor.descent.linesearch.roots import Root
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import ZERO, Number, minus

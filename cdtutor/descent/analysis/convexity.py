@@ -5,10 +5,10 @@ from functools import cached_property
 
 from gmpy2 import mpq
 
-from cdtutor.descent.intervals import Interval, Intervals, enclosing
+from cdtutor.descent.analysis.quadratic import hessian_and_linear
+from cdtutor.descent.linesearch.intervals import Interval, Intervals, enclosing
+from cdtutor.descent.linesearch.pieces import switches
 from cdtutor.descent.matrices import diagonalise
-from cdtutor.descent.pieces import switches
-from cdtutor.descent.quadratic import hessian_and_linear
 from cdtutor.notation.arithmetic import Reals
 from cdtutor.notation.numbers import Number
 from cdtutor.notation.polynomials import expand

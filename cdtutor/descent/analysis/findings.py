@@ -5,13 +5,13 @@ from math import gcd, lcm
 
 from gmpy2 import mpq
 
-from cdtutor.descent.convexity import Box
-from cdtutor.descent.landscape import Landscape
-from cdtutor.descent.line import move
+from cdtutor.descent.analysis.convexity import Box
+from cdtutor.descent.analysis.landscape import Landscape
+from cdtutor.descent.analysis.parameters import sign
+from cdtutor.descent.analysis.quadratic import Recurrence, hessian_and_linear, is_separable, recurrence, spectral_radius
+from cdtutor.descent.linesearch.line import move
+from cdtutor.descent.linesearch.search import Search
 from cdtutor.descent.matrices import along, diagonalise, dot, times
-from cdtutor.descent.parameters import sign
-from cdtutor.descent.quadratic import Recurrence, hessian_and_linear, is_separable, recurrence, spectral_radius
-from cdtutor.descent.search import Search
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import ONE, Number, Point, distance, is_finite, minus, nearest_fraction
 from cdtutor.problems.problem import Problem

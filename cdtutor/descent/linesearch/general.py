@@ -8,14 +8,14 @@ from math import gcd, lcm
 import gmpy2
 from gmpy2 import mpfr, mpq
 
-from cdtutor.descent.closed import recognise
-from cdtutor.descent.convexity import Box
-from cdtutor.descent.curve import Curve, between, is_between
-from cdtutor.descent.line import Line
-from cdtutor.descent.pieces import Cuts, branch, switches
-from cdtutor.descent.quotients import quotient
-from cdtutor.descent.restriction import Candidate, Survey
-from cdtutor.descent.roots import Root
+from cdtutor.descent.analysis.convexity import Box
+from cdtutor.descent.linesearch.closed import recognise
+from cdtutor.descent.linesearch.curve import Curve, between, is_between
+from cdtutor.descent.linesearch.line import Line
+from cdtutor.descent.linesearch.pieces import Cuts, branch, switches
+from cdtutor.descent.linesearch.quotients import quotient
+from cdtutor.descent.linesearch.restriction import Candidate, Survey
+from cdtutor.descent.linesearch.roots import Root
 from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import (
     INFINITY,

@@ -5,11 +5,11 @@ from itertools import combinations, product
 
 from gmpy2 import mpfr, mpq
 
-from cdtutor.descent.line import line_along, move
+from cdtutor.descent.linesearch.line import line_along, move
+from cdtutor.descent.linesearch.minimise import minimise
+from cdtutor.descent.linesearch.pieces import branch, switches
+from cdtutor.descent.linesearch.search import restrict
 from cdtutor.descent.matrices import Diagonalised, Matrix, along, diagonalise, dot
-from cdtutor.descent.minimise import minimise
-from cdtutor.descent.pieces import branch, switches
-from cdtutor.descent.search import restrict
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import ONE, ZERO, Number, Point, all_exact, distance, minus, nearest_fraction

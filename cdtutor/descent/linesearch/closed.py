@@ -6,7 +6,7 @@ import gmpy2
 import sympy
 from gmpy2 import mpq
 
-from cdtutor.descent.roots import Root, matching
+from cdtutor.descent.linesearch.roots import Root, matching
 from cdtutor.notation.arithmetic import Reals
 from cdtutor.notation.numbers import Number, minus, nearest_fraction, noise
 from cdtutor.notation.symbolic import Expr, from_sympy, symbol, sympy_number

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from gmpy2 import mpfr, mpq
 
-from cdtutor.descent.general import General
-from cdtutor.descent.inexact import GoldenSection, LipschitzStep, golden_section, lipschitz_step
-from cdtutor.descent.line import Line, line_along, move
-from cdtutor.descent.minimise import Minimum, minimise
-from cdtutor.descent.polynomial import Polynomial, restrict_polynomial
+from cdtutor.descent.linesearch.general import General
+from cdtutor.descent.linesearch.inexact import GoldenSection, LipschitzStep, golden_section, lipschitz_step
+from cdtutor.descent.linesearch.line import Line, line_along, move
+from cdtutor.descent.linesearch.minimise import Minimum, minimise
+from cdtutor.descent.linesearch.polynomial import Polynomial, restrict_polynomial
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, bits, is_rounded, minus, precision

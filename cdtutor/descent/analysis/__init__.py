@@ -1,0 +1,1 @@
+"""What the end point of a run is, and how that is known."""

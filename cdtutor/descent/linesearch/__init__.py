@@ -1,0 +1,1 @@
+"""One search along a line: restrict f to it, and choose α."""
