@@ -1,0 +1,1 @@
+"""The files that students hand in, each read into the same blocks. Nothing here knows any optimisation."""
