@@ -32,7 +32,6 @@ class WorkedRound:
             if is_last
             else "go-on"
         )
-        self.shape = self.decision
 
     def k(self) -> int:
         return self.label

@@ -26,16 +26,6 @@ class Statement:
         # What is said of the number of rounds, if anything.
         self.limit = "" if problem.eps and "rounds" not in problem.keys else "at-most" if problem.eps else "rounds"
         self.limit += "-one" * (problem.rounds == 1)
-        self.shape = (
-            self.has_parameters,
-            self.has_bounds,
-            self.has_eps,
-            self.has_constants,
-            self.has_weights,
-            self.rule_name,
-            self.line_search,
-            self.limit,
-        )
 
     def objective(self) -> list[Row]:
         m = self.m

@@ -25,7 +25,6 @@ class Step:
         self.alpha = self.printer.alpha
         self.kind = "along" if not m.problem.along_axes else "fix" if len(m.names) > 1 else "only"
         self.has_formula = self.meaning == "step" and self.kind != "along" and m.problem.objective.is_quadratic
-        self.shape = (self.rule, self.kind, self.has_formula) if self.reason == "parabola" and not rounding else None
 
     def position(self) -> int:
         return self.number

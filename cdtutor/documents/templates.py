@@ -1,7 +1,7 @@
 """Loading the templates and the wording of one format and language, with a teacher's overrides on top."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from string import Formatter
@@ -10,12 +10,9 @@ from zlib import crc32
 
 import jinja2
 from jinja2.ext import Extension
-from jinja2.runtime import Context
 
 from cdtutor.documents.escaping import ESCAPES
 from cdtutor.documents.filters import FILTERS, latex_inline, mathml
-from cdtutor.documents.forms import Form
-from cdtutor.documents.lines import Row
 from cdtutor.documents.respelling import for_typst, for_word
 from cdtutor.errors import InputError
 from cdtutor.files import read_text
@@ -42,9 +39,6 @@ class Library:
         # A language that spaces its words already has a space beside its mathematics.
         self.delimiters: list[str] = macros.inline(_HOLE).strip(PAD * bool(self.wording["common:space"])).split(_HOLE)
         self.respell = _RESPELL.get(format)
-        self.forms: dict[object, Form] = {}
-        self._converts = format in ("html", "pdf", "docx")  # their macros convert the mathematics itself
-        self._displays: dict[object, str] = {}
 
     def template(self, name: str) -> jinja2.Template:
         try:
@@ -57,22 +51,6 @@ class Library:
     def inline(self, math: str) -> str:
         math = math.replace(ROUNDED, "")
         return (self.respell(math) if self.respell else math).join(self.delimiters)
-
-    def listed(self, formulas: Iterable[str]) -> str:
-        return self.wording["common:comma"].join(map(self.inline, formulas))
-
-    def display(self, rows: Sequence[Row]) -> str:
-        """Displays with as many rows, and the same head, are laid out alike, so the macro runs once for them all."""
-        if self._converts:
-            return str(self.macros.display([[side.replace(ROUNDED, "") for side in row] for row in rows]))
-        head, first = rows[0]
-        key = (len(rows), head) if first else None
-        if (layout := self._displays.get(key)) is None:
-            holes = [(head, _HOLE), *[("", _HOLE)] * (len(rows) - 1)] if first else [(_HOLE, "")]
-            layout = self.macros.display(holes).replace("%", "%%").replace(_HOLE, "%s")
-            if len(self._displays) < 1000:
-                self._displays[key] = layout
-        return layout % (tuple([right for _, right in rows]) if first else head)
 
 
 def library(format: str, lang: str, folder: Path | None) -> Library:
@@ -123,14 +101,6 @@ class _Unindent(Extension):
         return re.sub(r"(?m)^ +", "", source) if name and name.startswith("documents/") else source
 
 
-class _Context(Context):
-    """No word of the vocabulary wants Jinja's context, and asking each costs more than calling it."""
-
-    def call(self, word: Callable[..., Any], /, *args: Any, _loop_vars: object = None, **kwargs: Any) -> Any:
-        kwargs.pop("_block_vars", None)
-        return word(*args, **kwargs)
-
-
 def located(name: str, folder: Path | None) -> Path:
     """A teacher's own template, with or without its subfolder, or else ours."""
     places = (folder / name, folder / Path(name).name) if folder else ()
@@ -154,7 +124,6 @@ def _environment(folder: Path | None) -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.context_class = _Context
     environment.globals = {"pad": PAD, "safe": Safe, "range": range, "zip": zip}
     environment.filters |= FILTERS
     return environment

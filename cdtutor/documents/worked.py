@@ -66,11 +66,8 @@ class Worked:
             for i, search in enumerate(self.solution.rounds[index].searches, 1)
         ]
 
-    def shown_rounds(self) -> list[WorkedRound]:
-        return list(map(self.round, self.shown))
-
-    def shown_steps(self) -> list[Step]:
-        return [step for index in self.shown for step in self.steps(index)]
+    def searches_before(self, index: int) -> int:
+        return sum(len(round.searches) for round in self.solution.rounds[:index])
 
     def marks(self, kind: str, k: int, number: int | None = None) -> list[Item]:
         """What is awarded at this place. A later round's mark stands at its last result."""

@@ -3,15 +3,12 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
-from operator import attrgetter
 from typing import Any
 
 import jinja2
 
 from cdtutor.documents.candidates import Comparison
 from cdtutor.documents.escaping import ESCAPES
-from cdtutor.documents.forms import Blank, Fillable, Form
 from cdtutor.documents.inexact import golden, lipschitz
 from cdtutor.documents.lines import Math, Row
 from cdtutor.documents.options import Options
@@ -20,9 +17,8 @@ from cdtutor.errors import InputError
 from cdtutor.notation.printer import ROUNDED
 
 _NEEDLESS_PAD = re.compile(r"\0(?:(?<![^\n]\0)|(?=[\n.,;:)]|\Z))")
-_VOCABULARY = """say join sentences heading paragraph strong code display items table marked figure form forms
+_VOCABULARY = """say join sentences heading paragraph strong code display items table marked figure form
 bookmark room page_break""".split()
-_MOST_FORMS = 2000
 _ACCOUNTS = {"compare": Comparison, "golden": golden, "lipschitz": lipschitz}
 
 
@@ -51,31 +47,9 @@ class Writer:
                 raise
             raise InputError("output.override", cause=error).at(file=str(self.options.templates)) from None
 
-    def form(self, name: str, subject: Fillable, **context: int) -> str:
-        return self.forms(name, [subject], **context)[0]
-
-    def forms(self, name: str, subjects: Sequence[Fillable], w: object = None, **context: int) -> list[str]:
-        """The template of this name for each subject, which it knows as `it`.
-
-        A teacher's own template may read anything, and marks differ from step to step, so those are run each time.
-        """
-        texts: list[str] = []
-        for shape, group in groupby(subjects, attrgetter("shape")):
-            alike = list(group)
-            if shape is None or self.options.templates or self.options.marks:
-                texts += [self.render(name, it=subject, w=w, **context) for subject in alike]
-            else:
-                texts += self._form(name, alike[0], context).filled(alike)
-        return texts
-
-    def _form(self, name: str, subject: Fillable, context: dict[str, int]) -> Form:
-        library, key = self._library, (name, subject.shape, self.common["alpha"], *context.values())
-        if (form := library.forms.get(key)) is None:
-            setters: dict[str, Any] = {"inline": library.inline, "listed": library.listed, "display": library.display}
-            form = Form(lambda it: self.render(name, it=it, **context), subject, setters)
-            if len(library.forms) < _MOST_FORMS:
-                library.forms[key] = form
-        return form
+    def form(self, name: str, subject: object, **context: object) -> Safe:
+        """The template of this name for one subject, which it knows as `it`."""
+        return self.render(name, it=subject, **context)
 
     def document(self, title: str, body: str, byline: Sequence[str] = ()) -> str:
         lines = [self.text(line) for line in byline if line]
@@ -91,14 +65,7 @@ class Writer:
             return self._library.inline(part)
         if kind is Safe or kind is int:
             return str(part)
-        if kind is Blank:
-            return self._blank(part)
         return self.escape(str(part))
-
-    def _blank(self, blank: Blank) -> str:
-        if blank.is_count:
-            return blank.set_by("")
-        return blank.set_by("inline") if self._library.respell else self._library.inline(blank.set_by(""))
 
     def say(self, key: str, /, **slots: object) -> Safe:
         """The sentence `topic:name`, with its slots filled."""
@@ -106,9 +73,7 @@ class Writer:
         return Safe(self._wording[key].format_map(self.common | {slot: text(value) for slot, value in slots.items()}))
 
     def join(self, parts: Iterable[object], separator: str = "common:comma") -> Safe:
-        return Safe(
-            parts.set_by("listed") if type(parts) is Blank else self._wording[separator].join(map(self.text, parts))
-        )
+        return Safe(self._wording[separator].join(map(self.text, parts)))
 
     def sentences(self, *parts: object) -> Safe:
         return Safe(self._space.join([self.text(part) for part in parts if part]))
@@ -127,10 +92,8 @@ class Writer:
         """Somebody's own writing, exactly as it stands."""
         return Safe(self.macros.code(text))
 
-    def display(self, rows: Sequence[Row] | Blank) -> str:
-        if isinstance(rows, Blank):
-            return rows.set_by("display")
-        return self._library.display(rows).replace(ROUNDED, "")
+    def display(self, rows: Sequence[Row]) -> Safe:
+        return Safe(self.macros.display([[side.replace(ROUNDED, "") for side in row] for row in rows]))
 
     def items(self, entries: Iterable[object], numbered: bool = False) -> Safe:
         return Safe(self.macros.items([self.text(entry) for entry in entries], numbered))
