@@ -17,19 +17,19 @@ from cdtutor.notation.numbers import (
     ZERO,
     Number,
     Point,
-    all_exact,
     is_rounded,
     magnitude,
     precision,
 )
 from cdtutor.notation.reading import read_name
-from cdtutor.notation.tree import has_kink, names
+from cdtutor.notation.tree import names
 from cdtutor.problems import values
-from cdtutor.problems.keys import KEYS, LABELS, known
+from cdtutor.problems.conflicts import check_keys
+from cdtutor.problems.keys import BY_GRADIENT, KEYS, LABELS, known
+from cdtutor.problems.methods import read_methods
 from cdtutor.problems.objective import Interval, Objective, read_objective
 
 MAX_ROUNDS = 10_000
-MAX_SYMBOLIC_SEARCHES = 40
 SMALLEST_EPS = mpq(1, 10**100)
 DEFAULT_EPS = mpq(1, 100)
 UNBOUNDED = (-INFINITY, INFINITY)
@@ -54,6 +54,7 @@ class Problem:
 
     objective: Objective
     start: Point
+    method: str
     eps: Number | None
     rounds: int
     stop: str
@@ -65,6 +66,8 @@ class Problem:
     weights: tuple[Number, ...]
     line_search: str
     lipschitz: tuple[Number, ...] | None
+    step: Number | None
+    halving: bool
     bounds: tuple[Interval, ...] | None
     directions: tuple[Point, ...]
     along_axes: bool
@@ -84,6 +87,10 @@ class Problem:
     def tolerance(self) -> Number:
         """ε, or its default where something needs one and the problem has none."""
         return self.eps or DEFAULT_EPS
+
+    @property
+    def is_golden(self) -> bool:
+        return self.line_search in ("golden", "golden-reuse")
 
     @staticmethod
     def parse(objective: Any = None, **keys: Any) -> "Problem":
@@ -140,23 +147,29 @@ class _Reader:
         axes = tuple(tuple(ONE if i == j else ZERO for j in range(count)) for i in range(count))
         directions = self.get("directions", lambda value: _directions(value, f), axes)
         along_axes = "directions" not in self.keys
+        method = self.get("method", _method, "coordinate")
         eps = self.get("eps", _tolerance, None if "rounds" in self.keys or f.symbols else DEFAULT_EPS)
-        lipschitz = self.get("lipschitz", lambda value: _positives(value, len(directions)), None)
+        lipschitz = self.get(
+            "lipschitz", lambda value: _positives(value, 1 if method == "steepest" else len(directions)), None
+        )
         sizes = [magnitude(x) for x in start if x]
         problem = Problem(
             objective=f,
             start=start,
+            method=method,
             eps=eps,
             rounds=self.get("rounds", lambda value: values.whole(value, 1, MAX_ROUNDS), 2 if f.symbols else 1000),
-            stop=self.choice("stop"),
+            stop=self.choice("stop", "gradient" if method in BY_GRADIENT else None),
             strict=self.get("strict", values.boolean, False),
-            alpha=self.choice("alpha", None if along_axes else "step"),
+            alpha=self.choice("alpha", None if along_axes and method == "coordinate" else "step"),
             order=self.get("order", lambda value: _order(value, f), tuple(range(len(directions)))),
             rule=self.choice("rule"),
             seed=self.get("seed", lambda value: values.whole(value, 0, 2**64), 0),
             weights=self.get("weights", lambda value: _positives(value, len(directions)), (ONE,) * len(directions)),
             line_search=self.choice("line_search", "lipschitz" if lipschitz else None),
             lipschitz=lipschitz,
+            step=self.get("step", values.positive, None),
+            halving=self.get("halving", values.boolean, False),
             bounds=self.get("bounds", lambda value: _bounds(value, f, start), None),
             directions=directions,
             along_axes=along_axes,
@@ -168,7 +181,7 @@ class _Reader:
             digits=max(WORKING_DIGITS, 40 - 2 * magnitude(eps or ONE)) + max([0, *sizes]),
             keys=self.keys,
         )
-        self.check(problem)
+        check_keys(problem)
         return problem
 
     def objective(self) -> Objective:
@@ -181,30 +194,12 @@ class _Reader:
             raise InputError("objective.unused-parameter", name=min(unused)).at(key="parameters")
         return f
 
-    def check(self, problem: Problem) -> None:
-        """Keys that make no sense together."""
-        f, given, lipschitz = problem.objective, self.keys, problem.line_search == "lipschitz"
-        searches = problem.rounds * len(problem.order)
-        conflicts = [
-            ("alpha", "conflict.directions", not problem.along_axes and problem.alpha != "step"),
-            ("order", "conflict.order", not problem.along_axes and "order" in given),
-            ("weights", "conflict.random", "weights" in given and problem.rule != "random"),
-            ("lipschitz", "conflict.lipschitz", "lipschitz" in given and not lipschitz),
-            ("line_search", "conflict.kinks", lipschitz and has_kink(f.formula)),
-            ("lipschitz", "conflict.no-constants", lipschitz and not problem.lipschitz and not f.is_quadratic),
-        ]
-        if f.symbols:
-            conflicts += [
-                ("eps", "symbolic.no-eps", problem.eps is not None),
-                ("rounds", "symbolic.too-long", searches > MAX_SYMBOLIC_SEARCHES),
-                ("bounds", "symbolic.compares", problem.bounds is not None),
-                ("rule", "symbolic.compares", problem.rule == "greedy"),
-                ("line_search", "symbolic.compares", problem.line_search in ("golden", "lipschitz")),
-                ("start", "value.irrational", not all_exact(problem.start)),
-            ]
-        for key, message, applies in conflicts:
-            if applies:
-                raise InputError(message, limit=MAX_SYMBOLIC_SEARCHES).at(key=key)
+
+def _method(value: Any) -> str:
+    first, *others = read_methods(value)
+    if others:
+        raise InputError("methods:conflict.several")
+    return first
 
 
 def _point(value: Any, f: Objective) -> Point:

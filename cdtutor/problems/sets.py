@@ -15,7 +15,8 @@ from cdtutor.errors import InputError
 from cdtutor.files import read_text
 from cdtutor.problems import values
 from cdtutor.problems.keys import HANDOUT, KEYS, LABELS, known
-from cdtutor.problems.labels import EVERYTHING, Selection, question_ids, read_label, some
+from cdtutor.problems.labels import EVERYTHING, Label, Selection, question_ids, read_label, some
+from cdtutor.problems.methods import Question, questions_of
 from cdtutor.problems.problem import Problem
 
 
@@ -44,6 +45,11 @@ class ProblemSet:
             raise error.at(file=str(path)) from None
 
     @staticmethod
+    def parse(objective: Any = None, **keys: Any) -> "ProblemSet":
+        """As `Problem.parse`, but `method` may be a list."""
+        return ProblemSet.from_table({"objective": objective, **keys})
+
+    @staticmethod
     def from_table(
         table: Mapping[str, Any], overrides: Mapping[str, Any] = {}, only: Selection = EVERYTHING
     ) -> "ProblemSet":
@@ -52,8 +58,12 @@ class ProblemSet:
         defaults = {key: value for key, value in given.items() if key not in HANDOUT}  # one file serves every command
         overrides = known(overrides, (*KEYS, *LABELS))
         if "problem" not in defaults:
-            problem = Problem.parse(**defaults | overrides)
-            return ProblemSet((problem,), tuple(only.of([(problem.id, problem.student)]).values()), is_set=False)
+            keys = defaults | overrides
+            label = read_label(keys)
+            questions = questions_of([keys], question_ids([label]), numbered=not label[0])
+            chosen = _select(questions, [label], only)
+            problems = tuple(Problem.parse(**question.keys) for question in chosen)
+            return ProblemSet(problems, tuple(question.id for question in chosen), is_set=len(questions) > 1)
         tables, title = defaults.pop("problem"), overrides.pop("title", defaults.pop("title", None))
         problems, ids = read_problems(tables, defaults, overrides, only=only)
         return ProblemSet(problems, ids, None if title is None else values.text(title))
@@ -107,11 +117,19 @@ def read_problems(
             if label[0] and label in seen:
                 raise InputError("set.same-id", id=label[0])
             seen.add(label)
-    chosen, problems = only.of(labels), []
-    for index in chosen:
-        with _in_table(name, index):
-            problems.append(Problem.parse(**entries[index]))
-    return tuple(problems), tuple(chosen.values())
+    chosen, problems = _select(questions_of(entries, question_ids(labels)), labels, only), []
+    for question in chosen:
+        with _in_table(name, question.table):
+            problems.append(Problem.parse(**question.keys))
+    return tuple(problems), tuple(question.id for question in chosen)
+
+
+def _select(questions: list[Question], labels: list[Label], only: Selection) -> list[Question]:
+    """The id of a problem with several methods selects them all."""
+    if any(question.whole == only.id != question.id for question in questions):
+        tables = only.of(labels)
+        return [question for question in questions if question.table in tables]
+    return [questions[i] for i in only.of([(question.id, labels[question.table][1]) for question in questions])]
 
 
 @contextmanager
