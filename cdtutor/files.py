@@ -1,5 +1,7 @@
 """Reading and writing users' files, with faults turned into messages."""
 
+import codecs
+import logging
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,6 +9,8 @@ from pathlib import Path
 from cdtutor.errors import InputError
 
 MAX_FILE_BYTES = 20_000_000
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of the guesses that `decode` refuses
 
 
 def read_bytes(path: Path) -> bytes:
@@ -21,15 +25,28 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
+    """By its byte order mark, or else as UTF-8, or else in `encoding`. Any other encoding would be a guess."""
+    from bs4.dammit import UnicodeDammit
+
+    named = codec(encoding)
+    # UTF-16 with no mark can pass for UTF-8, but for its zero bytes.
+    allowed = [named] if b"\0" in data else ["utf-8", named]
+    read = UnicodeDammit(data, user_encodings=allowed)
+    mark, text = read.detector.sniffed_encoding, read.unicode_markup or ""
+    is_guess = read.original_encoding not in ([mark] if mark else allowed) or read.contains_replacement_characters
+    if (text and is_guess) or "\0" in text:
+        raise (
+            InputError("file.undecodable") if named == "utf-8" else InputError("file.other-encoding", encoding=encoding)
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def codec(encoding: str | None) -> str:
+    """Python's own name for an encoding."""
     try:
-        text = data.decode(encoding or "utf-8")
-    except LookupError:
+        return codecs.lookup(encoding or "utf-8").name
+    except (LookupError, ValueError):
         raise InputError("file.unknown-encoding", encoding=encoding) from None
-    except UnicodeError:
-        text = "\0"
-    if "\0" in text:
-        raise InputError("file.other-encoding", encoding=encoding) if encoding else InputError("file.undecodable")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

@@ -60,7 +60,7 @@ def _remember_language(ctx: click.Context, parameter: click.Parameter, lang: str
 
 
 lang_flag = click.option("--lang", type=click.Choice(LANGUAGES), callback=_remember_language, help="The language (en).")
-encoding_flag = click.option("--encoding", metavar="gbk", help="The encoding of text files (UTF-8).")
+encoding_flag = click.option("--encoding", metavar="gbk", help="The encoding of text that is not UTF-8.")
 output_flag = click.option("-o", "--output", type=FILE, help="Write to this file, not to the terminal.")
 problem_flags = _together(*map(_key_flag, KEYS))
 selection_flags = _together(
