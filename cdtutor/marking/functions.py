@@ -4,15 +4,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from gmpy2 import mpfr, mpq
-from sympy import QQ
-from sympy.polys.densetools import dup_diff, dup_integrate
 
 from cdtutor.descent.linesearch.curve import Curve
 from cdtutor.descent.linesearch.general import General
 from cdtutor.descent.linesearch.inexact import LipschitzStep
 from cdtutor.descent.linesearch.line import Line
 from cdtutor.descent.linesearch.minimise import Minimum
-from cdtutor.descent.linesearch.polynomial import Polynomial
+from cdtutor.descent.linesearch.polynomial import Polynomial, polynomial_of
 from cdtutor.descent.linesearch.quotients import quotient
 from cdtutor.descent.linesearch.search import Choice, Phi, choose
 from cdtutor.errors import InputError
@@ -121,7 +119,9 @@ class Function:
     def _slopes(self) -> list["Function"]:
         if self.coefficients is not None:
             return [
-                Function(self.line, self.order + 1, dup_diff(self.coefficients[::-1], 1, QQ)[::-1], piece=self.piece)
+                Function(
+                    self.line, self.order + 1, [k * c for k, c in enumerate(self.coefficients)][1:], piece=self.piece
+                )
             ]
         if has_kink(self.node):
             return [slope for piece in self.forms[1:] for slope in piece._slopes]
@@ -160,8 +160,8 @@ class Function:
         if phi is None and self.coefficients is not None and not (self.scaled and len(self.coefficients) > 2):
             dense = [mpq(c) for c in reversed(self.coefficients)]
             dense = [-c for c in dense] if self.scaled and dense and dense[0] < 0 else dense
-            dense = dup_integrate(dense, 1, QQ) if self.order else dense
-            phi = Polynomial(self.line, [*dense[:-1], ZERO] if dense[1:] else [], ZERO, True)
+            dense = [*(c / (len(dense) - k) for k, c in enumerate(dense)), ZERO] if self.order else dense
+            phi = polynomial_of(self.line, [*dense[:-1], ZERO])
         elif phi is None and not self.order:
             phi = self._general
         try:

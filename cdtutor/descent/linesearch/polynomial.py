@@ -1,46 +1,65 @@
-"""The restriction of a polynomial objective, as SymPy's dense polynomials over the rationals."""
+"""The restriction of a polynomial objective. SymPy's rings form φ, differentiate it and solve φ′ = 0."""
 
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gmpy2 import mpfr, mpq
-from sympy import QQ
-from sympy.polys.densearith import dup_add, dup_mul, dup_pow
-from sympy.polys.densebasic import dup_strip
-from sympy.polys.densetools import dup_diff, dup_shift
+from sympy import QQ, Symbol
+from sympy.polys.rings import PolyRing
 
 from cdtutor.descent.linesearch.line import Line
 from cdtutor.descent.linesearch.restriction import Candidate, Survey
 from cdtutor.descent.linesearch.roots import polynomial_roots
-from cdtutor.notation.numbers import INFINITY, ZERO, Number, all_exact, is_finite, is_rounded, noise, total
-from cdtutor.problems.objective import Monomial, Objective, evaluate, terms
+from cdtutor.notation.numbers import (
+    INFINITY,
+    ZERO,
+    Number,
+    all_exact,
+    is_finite,
+    is_rounded,
+    is_symbolic,
+    noise,
+    total,
+)
+from cdtutor.notation.rings import from_ring, to_ring
+from cdtutor.notation.tree import ALPHA
+from cdtutor.problems.objective import Monomial, Objective, evaluate, monomials_of, terms
+
+PolyElement = Any
 
 
 class Polynomial(NamedTuple):
-    """φ(α) = varying(α) + constant.
+    """φ(α) = phi(α) + constant, where phi(0) = 0.
 
-    `varying` is rational even at a rounded point, where it is not `exact`: rounding it would split a multiple root.
+    `phi` is rational even at a rounded point, where it is not `exact`: rounding it would split a multiple root.
     """
 
     line: Line
-    varying: list[Number]
+    phi: PolyElement
+    derivative: PolyElement
     constant: Number
     exact: bool
 
     @property
     def degree(self) -> int:
-        return len(self.varying) - 1 if self.varying else 0
+        return max(self.phi)[0] if self.phi else 0
+
+    @property
+    def varying(self) -> list[Number]:
+        """The coefficients of `phi`, from the highest power down."""
+        return _dense(self.phi)
 
     def coefficients(self, order: int = 0) -> list[Number]:
-        """Those of φ or of a derivative, from the highest power down."""
-        result = dup_diff(self.varying, order, QQ) if order else self.varying[:-1]
+        """Those of φ or of φ′, from the highest power down."""
+        result = _dense(self.derivative) if order else self.varying[:-1]
         result = result if self.exact else [mpfr(c) for c in result]
         return result if order else [*result, self.constant]
 
     @property
     def vertex(self) -> Number:
-        """The root of φ′, if φ is a parabola."""
-        root = -self.varying[1] / (2 * self.varying[0])
+        """The root of φ′, if φ is a parabola: made monic, φ′ is α − root."""
+        root = -from_ring(self.derivative.monic().const())
         return root if self.exact else mpfr(root)
 
     def value(self, height: Number) -> Number:
@@ -48,24 +67,19 @@ class Polynomial(NamedTuple):
 
     def height(self, alpha: Number) -> Number:
         if not is_finite(alpha):
-            return INFINITY * self.varying[0] * (1 if alpha > 0 else (-1) ** self.degree) if self.varying else ZERO
-        return self._value(self.varying, alpha)
+            return INFINITY * self.varying[0] * (1 if alpha > 0 else (-1) ** self.degree) if self.phi else ZERO
+        return self._value(self.phi, alpha)
 
     def slope(self, alpha: Number, side: int = 1) -> Number:
-        return self._value(dup_diff(self.varying, 1, QQ), alpha)
+        return self._value(self.derivative, alpha)
 
-    def _value(self, coefficients: list[Number], alpha: Number) -> Number:
-        if self.exact and not is_rounded(alpha):
-            value = ZERO
-            for c in coefficients:
-                value = value * alpha + c
-            return value
-        x = mpfr(alpha)
-        return total([c * x**power for power, c in enumerate(reversed(coefficients))])
+    def _value(self, polynomial: PolyElement, alpha: Number) -> Number:
+        x = alpha if self.exact else mpfr(alpha)
+        return total([from_ring(c) * x**power for (power,), c in polynomial.items()])
 
     def survey(self) -> Survey:
         line = self.line
-        roots = polynomial_roots(dup_diff(self.varying, 1, QQ), exact=self.exact, closed=all_exact(line.origin))
+        roots = polynomial_roots(_dense(self.derivative), exact=self.exact, closed=all_exact(line.origin))
         inside = [
             Candidate(root.value, self.height(root.value), "stationary", root.closed)
             for root in roots
@@ -78,22 +92,40 @@ class Polynomial(NamedTuple):
 
 
 def restrict_polynomial(f: Objective, line: Line) -> Polynomial:
-    origin, axis = line.origin, line.axis
-    if axis is None:
-        return _along_vector(f, line)
-    by_power, partners = _by_power(f, axis)
-    if all_exact(origin):
-        coefficients, exact = [evaluate(group, origin) for group in by_power], True
+    phi, constant, exact = _along_vector(f, line) if line.axis is None else _along_axis(f, line, line.axis)
+    return Polynomial(line, phi, phi.diff(0), constant, exact)
+
+
+def polynomial_of(line: Line, coefficients: Sequence[Number]) -> Polynomial:
+    """Somebody's own φ, from its rational coefficients with the highest power first."""
+    phi = _ring(0, QQ).from_list(list(map(to_ring, coefficients)))
+    return Polynomial(line, phi - phi.const(), phi.diff(0), from_ring(phi.const()), True)
+
+
+def _along_axis(f: Objective, line: Line, axis: int) -> tuple[PolyElement, Number, bool]:
+    """φ is derived once for a general point, and each search puts in its own."""
+    origin, (ring, by_power, partners) = line.origin, _in_one_variable(f, axis)
+    exact = all_exact(origin)
+    if exact:
+        coefficients = [evaluate(group, origin) for group in by_power[:-1]]
     else:
-        exact = all_exact(origin[i] for i in (*partners, axis))
-        rational = [mpq(x) for x in origin]
+        exact, rational = all_exact(origin[i] for i in (*partners, axis)), [mpq(x) for x in origin]
         coefficients = [_unless_noise(terms(group, rational), exact) for group in by_power[:-1]]
-        coefficients.append(evaluate(by_power[-1], origin))
-    constant, varying = coefficients[-1], dup_strip([*coefficients[:-1], ZERO])
-    if origin[axis] and varying:
-        *varying, shifted = dup_shift(varying, origin[axis] if exact else mpq(origin[axis]), QQ)
-        constant, varying = total((constant, shifted if exact else mpfr(shifted))), [*varying, ZERO]
-    return Polynomial(line, varying, constant, exact)
+    phi, constant = ring.from_list([*map(to_ring, coefficients), ring.domain.zero]), evaluate(by_power[-1], origin)
+    if origin[axis] and phi:
+        phi = phi.shift(ring.domain_new(to_ring(origin[axis] if exact else mpq(origin[axis]))))
+        shifted = from_ring(phi.const())
+        phi, constant = phi - phi.const(), total((constant, shifted if exact else mpfr(shifted)))
+    return phi, constant, exact
+
+
+def _along_vector(f: Objective, line: Line) -> tuple[PolyElement, Number, bool]:
+    polynomial, exact = _in_ring(f), all_exact((*line.origin, *line.direction))
+    alpha, *variables = polynomial.ring.gens
+    origin, direction = ([to_ring(mpq(x) if is_rounded(x) else x) for x in v] for v in (line.origin, line.direction))
+    phi = polynomial.compose([(name, alpha * d + x) for name, x, d in zip(variables, origin, direction, strict=True)])
+    varying = {powers[:1]: c for powers, c in phi.items() if powers[0]}
+    return _ring(0, polynomial.ring.domain).from_dict(varying), f(line.origin), exact
 
 
 def _unless_noise(parts: list[Number], exact: bool) -> Number:
@@ -102,26 +134,32 @@ def _unless_noise(parts: list[Number], exact: bool) -> Number:
     return ZERO if not exact and len(parts) > 1 and abs(result) < noise() * max(map(abs, parts)) else result
 
 
+def _dense(polynomial: PolyElement) -> list[Number]:
+    return list(map(from_ring, polynomial.to_dense()))
+
+
+@lru_cache(maxsize=64)
+def _ring(variables: int, domain: Any) -> Any:
+    return PolyRing([Symbol(ALPHA), *(Symbol(f"x{i}") for i in range(variables))], domain)
+
+
+@lru_cache(maxsize=64)
+def _in_ring(f: Objective) -> PolyElement:
+    """f in the ring of α and its variables. Symbolic parameters belong to the coefficients."""
+    monomials, count = f.monomials or (), len(f.variables)
+    domain = next((c.field.to_domain() for c, _ in monomials if is_symbolic(c)), QQ)
+    by_powers = {(0, *(dict(powers).get(i, 0) for i in range(count))): to_ring(c) for c, powers in monomials}
+    return _ring(count, domain).from_dict(by_powers)
+
+
 @lru_cache(maxsize=256)
-def _by_power(f: Objective, axis: int) -> tuple[list[list[Monomial]], set[int]]:
-    """f as a polynomial in one variable, from the highest power down, and the variables that multiply it."""
-    groups: dict[int, list[Monomial]] = {0: []}
-    for coefficient, powers in f.monomials or ():
-        others = dict(powers)
-        groups.setdefault(others.pop(axis, 0), []).append((coefficient, tuple(others.items())))
-    partners = {i for power, group in groups.items() if power for _, others in group for i, _ in others}
-    return [groups.get(power, []) for power in range(max(groups), -1, -1)], partners
-
-
-def _along_vector(f: Objective, line: Line) -> Polynomial:
-    exact = all_exact((*line.origin, *line.direction))
-    factors = [
-        dup_strip([d, x] if exact else [mpq(d), mpq(x)]) for d, x in zip(line.direction, line.origin, strict=True)
+def _in_one_variable(f: Objective, axis: int) -> tuple[Any, list[tuple[Monomial, ...]], set[int]]:
+    """φ's ring; its coefficients in the fixed variables, from the highest power down; and the variables in those."""
+    polynomial = _in_ring(f)
+    free = polynomial.ring.gens[1 + axis]
+    by_power = [
+        monomials_of({powers[1:]: from_ring(c) for powers, c in polynomial.coeff_wrt(free, power).items()})
+        for power in range(max(polynomial.degree(free), 0), -1, -1)
     ]
-    result: list[Number] = []
-    for coefficient, powers in f.monomials or ():
-        term = [coefficient]
-        for index, power in powers:
-            term = dup_mul(term, dup_pow(factors[index], power, QQ), QQ)
-        result = dup_add(result, term, QQ)
-    return Polynomial(line, dup_strip([*result[:-1], ZERO]), f(line.origin), exact)
+    partners = {i for group in by_power[:-1] for _, powers in group for i, _ in powers}
+    return _ring(0, polynomial.ring.domain), by_power, partners
