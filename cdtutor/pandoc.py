@@ -7,8 +7,6 @@ from types import ModuleType
 
 from cdtutor.errors import InputError
 
-_SECONDS = 300
-
 
 def extra(module: str, name: str = "documents") -> ModuleType:
     try:
@@ -17,9 +15,9 @@ def extra(module: str, name: str = "documents") -> ModuleType:
         raise InputError("extra.missing", extra=name) from None
 
 
-def pandoc(source: bytes, *arguments: str, folder: Path | None = None) -> bytes:
+def pandoc(source: bytes, *arguments: str, folder: Path | None = None, seconds: int = 300) -> bytes:
     """Raises `subprocess.SubprocessError` if it refuses."""
     program = extra("pypandoc").get_pandoc_path()
     return subprocess.run(
-        [program, *arguments], input=source, cwd=folder, capture_output=True, check=True, timeout=_SECONDS
+        [program, *arguments], input=source, cwd=folder, capture_output=True, check=True, timeout=seconds
     ).stdout

@@ -1,6 +1,7 @@
 """What every reader gives: blocks of lines, each line with a place that its writer can find."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from cdtutor.wording import catalogue
@@ -25,13 +26,15 @@ class Place:
     line: int
     unit: Unit = "line"
     number: int = 0  # of the paragraph, the table, the sheet's row, the notebook's cell or the page
-    within: int = 0  # the row of that table, or the line of that cell or page
+    within: int = 0  # the row of that table, or the line of that cell, that page or a paragraph of several
     sheet: str = ""  # in a workbook that has several
     box: Box | None = None
 
     def name(self, lang: str = "en") -> str:
         """Such as "page 2, line 14"."""
-        return catalogue(lang, "handins")["place.sheet" if self.sheet else f"place.{self.unit}"].format_map(vars(self))
+        is_broken = self.unit == "paragraph" and self.within
+        key = "sheet" if self.sheet else "broken-paragraph" if is_broken else self.unit
+        return catalogue(lang, "handins")[f"place.{key}"].format_map(vars(self))
 
 
 @dataclass(frozen=True)
@@ -92,3 +95,7 @@ class Figure(Block):
 
 class Picture(Block):
     """A photograph, a scan or a screenshot, which may hold work that only a person can read. Its one line is empty."""
+
+
+def each_line(blocks: Iterable[Block], change: Callable[[Line], Line]) -> list[Block]:
+    return [replace(block, lines=tuple(map(change, block.lines))) for block in blocks]
