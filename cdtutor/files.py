@@ -56,12 +56,16 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         raise error.at(file=str(path)) from None
 
 
+def protect(path: Path, inputs: Iterable[Path]) -> None:
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise InputError("file.is-input").at(file=str(path))
+
+
 def write(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -> None:
     """Replace a file whole or not at all, and never one of the inputs."""
     data = content.encode() if isinstance(content, str) else content
     try:
-        if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
-            raise InputError("file.is-input").at(file=str(path))
+        protect(path, inputs)
         if path.is_char_device() or path.is_fifo():
             path.write_bytes(data)
             return

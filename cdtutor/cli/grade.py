@@ -15,6 +15,7 @@ from cdtutor.wording import catalogue
 @click.option("-o", "--output", type=shared.FILE, default="marks", help="The folder for the results (marks).")
 @click.option("--roster", type=shared.FILE, help="The class list, as CSV or xlsx: student and name.")
 @click.option("--overrides", type=shared.FILE, help="Your corrections (overrides.csv in the output folder).")
+@click.option("--same-homework", is_flag=True, help="Grade into the folder even if it seems to be another homework's.")
 @click.option("--timeout", type=click.FloatRange(0.01, 3600), default=20, help="Seconds for each file (20).")
 @shared.problem_flags
 @shared.format_flags
@@ -25,6 +26,7 @@ def grade(
     output: Path,
     roster: Path | None,
     overrides: Path | None,
+    same_homework: bool,
     timeout: float,
     **flags: Any,
 ) -> None:
@@ -38,6 +40,7 @@ def grade(
 
     from cdtutor.grading import grade as grading
     from cdtutor.grading.student import GRADED, Task
+    from cdtutor.problems.labels import some
 
     def progress(tasks: list[Task]) -> Iterator[Task]:
         with click.progressbar(tasks, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
@@ -53,9 +56,11 @@ def grade(
         flags["encoding"],
         timeout,
         tuple(shared.sources(source)),
+        same_homework,
     )
-    rows = grading.grade(job, progress)
-    graded = sum(row.status == GRADED for row in rows)
-    click.echo(
-        catalogue(options.lang, "grading")["done"].format(graded=graded, doubtful=len(rows) - graded, folder=output)
-    )
+    rows, edits = grading.grade(job, progress)
+    words, graded = catalogue(options.lang, "grading"), sum(row.status == GRADED for row in rows)
+    click.echo(words["done"].format(graded=graded, doubtful=len(rows) - graded, folder=output))
+    for key, names in (("folder.left", edits.left), ("folder.moved", edits.moved)):
+        if names:
+            click.echo(words[key].format(files=some(names), folder=edits.to))

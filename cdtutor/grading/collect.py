@@ -1,26 +1,32 @@
-"""The files that were handed in, and whose each one is."""
+"""The files that were handed in, from a folder or a zip."""
 
 import os
 import re
+import unicodedata
 import zipfile
 import zlib
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from cdtutor.errors import InputError
-from cdtutor.files import MAX_FILE_BYTES, read_bytes
+from cdtutor.files import MAX_FILE_BYTES, decode, read_bytes
 
 _LITTER = re.compile(r"(?:^|/)(?:\.(?!\.?/)[^/]*|__MACOSX|~\$[^/]*|Thumbs\.db|desktop\.ini)(?:/|$)", re.IGNORECASE)
+_UTF8 = 0x800  # the flag of a zip's member whose name is in UTF-8
 
 
 @dataclass(frozen=True)
 class Handed:
-    """`name` is its path within the folder or zip. `member` is its index, if `source` is a zip."""
+    """`name` is its path within the folder or zip. `member` is its index, if `source` is a zip.
+
+    `stamp` is its size and checksum, which tell whether it has changed. An empty or unreadable file has none.
+    """
 
     name: str
     source: Path
     member: int | None = None
+    stamp: str = ""
 
     def read(self) -> bytes:
         if self.member is None:
@@ -40,32 +46,66 @@ class Handed:
 
 def collect(source: Path, encoding: str | None, ours: Iterable[Path]) -> list[Handed]:
     """Everything but the operating system's litter, and the files and folders in `ours`."""
-    if source.is_dir():
-        found = _in_folder(source, {path.resolve() for path in ours})
-    else:
-        try:
-            with zipfile.ZipFile(source, metadata_encoding=encoding) as archive:
-                members = enumerate(archive.infolist())
-                found = [Handed(m.filename.replace("\\", "/"), source, i) for i, m in members if not m.is_dir()]
-        except OSError as error:
-            raise InputError("file.unreadable", cause=error.strerror).at(file=str(source)) from None
-        except (zipfile.BadZipFile, NotImplementedError, ValueError, LookupError):
-            raise InputError("grading:not-a-folder").at(file=str(source)) from None
+    found = _in_folder(source, encoding, ours) if source.is_dir() else _in_zip(source, encoding)
+    found = [replace(file, name=unicodedata.normalize("NFC", file.name)) for file in found]
     found = sorted((file for file in found if not _LITTER.search(file.name)), key=lambda file: file.name)
     if not found:
         raise InputError("grading:nothing").at(file=str(source))
     return found
 
 
-def _in_folder(folder: Path, ours: set[Path]) -> list[Handed]:
-    found = []
+def _in_zip(source: Path, encoding: str | None) -> list[Handed]:
+    try:
+        with zipfile.ZipFile(source) as archive:
+            members = archive.infolist()
+    except OSError as error:
+        raise InputError("file.unreadable", cause=error.strerror).at(file=str(source)) from None
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise InputError("grading:not-a-folder").at(file=str(source)) from None
+    # One program wrote all the names, and a short one alone may pass for UTF-8 when it is not.
+    unmarked = [member for member in members if not member.flag_bits & _UTF8]
+    listing = _decoded("\n".join(member.orig_filename for member in unmarked).encode("cp437"), encoding)
+    if listing and len(names := listing.split("\n")) == len(unmarked):
+        for member, name in zip(unmarked, names, strict=True):
+            member.filename = name
+    return [
+        Handed(name, source, index, _stamp(member.file_size, member.CRC))
+        for index, member in enumerate(members)
+        if not (name := member.filename.replace("\\", "/")).endswith("/")
+    ]
+
+
+def _in_folder(folder: Path, encoding: str | None, ours: Iterable[Path]) -> list[Handed]:
+    found, ours = [], {path.resolve() for path in ours}
     for parent, folders, files in os.walk(folder):
         links = [name for name in folders if Path(parent, name).is_symlink()]
         folders[:] = [name for name in folders if Path(parent, name).resolve() not in ours]
         for path in (Path(parent, name) for name in files + links):
             if path.is_symlink() or path.resolve() not in ours:
-                found.append(Handed(os.fsencode(path.relative_to(folder).as_posix()).decode(errors="replace"), path))
+                # Unpacking a zip can leave its names in its own encoding. Unknown bytes must keep names apart.
+                parts = map(os.fsencode, path.relative_to(folder).parts)
+                name = "/".join(_decoded(part, encoding) or part.decode("cp437") for part in parts)
+                found.append(_stamped(Handed(name, path)))
     return found
+
+
+def _decoded(name: bytes, encoding: str | None) -> str | None:
+    try:
+        return decode(name, encoding)
+    except InputError:
+        return None
+
+
+def _stamped(file: Handed) -> Handed:
+    try:
+        data = file.read()
+    except InputError:
+        return file
+    return replace(file, stamp=_stamp(len(data), zlib.crc32(data)))
+
+
+def _stamp(size: int, checksum: int) -> str:
+    return f"{size}-{checksum:08x}" if size else ""
 
 
 def mentions(text: str, id: str, *, whole: bool = False) -> bool:
@@ -81,28 +121,3 @@ def mentions(text: str, id: str, *, whole: bool = False) -> bool:
         re.search(f"(?<!{before}){re.escape(id)}(?!{after})".replace("(?<!$^)", "").replace("(?!$^)", ""), text)
         is not None
     )
-
-
-def owners(name: str, students: Collection[str], questions: Collection[str]) -> list[str]:
-    """The students whose id is in this path: one, unless it is nobody's or cannot be told."""
-    path = str(PurePosixPath(name).with_suffix("")) if PurePosixPath(name).name else name
-    found = [student for student in students if mentions(path, student)]
-    found = [student for student in found if mentions(path, student, whole=True)] or found
-    found = [student for student in found if student not in questions] or found
-    return [
-        student for student in found if not any(student != other and mentions(other, student) for other in found)
-    ] or found
-
-
-def own_name(name: str, questions: Collection[str]) -> str:
-    """With no list of students, the file's name. If there are several questions, less the question's id."""
-    path = PurePosixPath(name)
-    for question in questions if len(questions) > 1 else ():
-        rest = re.sub(rf"(?i)(?:^|[-_ .]+)(?:q|p|question|problem)?[-_ ]?{re.escape(question)}$", "", path.stem)
-        if (
-            rest != path.stem
-            and (rest or path.parent.name)
-            and (not question.isdigit() or not rest or path.stem[-len(question) - 1].isalpha())
-        ):
-            return rest or path.parent.name
-    return path.stem or name

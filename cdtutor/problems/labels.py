@@ -1,7 +1,9 @@
 """Which question a problem of a set is, and whose."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from cdtutor.errors import InputError
@@ -29,12 +31,23 @@ def question_ids(labels: Sequence[Label]) -> list[str]:
     return ids
 
 
-def with_zeros(student: str, students: Collection[str]) -> str:
-    """A spreadsheet turns 0041 into 41. Unless that is somebody else's id, it is still the same student."""
-    if student in students or not student.isdigit():
+def folded(text: str) -> str:
+    """One form for comparing ids and names. A Mac writes é as two characters, and a Chinese keyboard 3 as ３."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def as_listed(student: str, students: Collection[str]) -> str:
+    """The list's spelling of an id, if just one fits. A spreadsheet turns 0041 into 41."""
+    if student in students:
         return student
-    alike = [other for other in students if other.isdigit() and other.lstrip("0") == student.lstrip("0")]
+    key = _bare(student)
+    alike = [other for other in students if _bare(other) == key]
     return alike[0] if len(alike) == 1 else student
+
+
+@lru_cache(maxsize=2**15)
+def _bare(student: str) -> str:
+    return folded(student).lstrip("0") if student.isdigit() else folded(student)
 
 
 def some(names: Iterable[str]) -> str:
@@ -53,7 +66,7 @@ class Selection(NamedTuple):
         ids, owners = question_ids(labels), [student for _, student in labels]
         kept: Iterable[int] = range(len(labels))
         if self.student and (students := dict.fromkeys(filter(None, owners))):
-            if (student := with_zeros(self.student, students)) not in students:
+            if (student := as_listed(self.student, students)) not in students:
                 raise InputError("set.no-student", student=student, students=some(students))
             # Their own variant replaces everyone's.
             theirs = {ids[i]: i for owner in (None, student) for i in kept if owners[i] == owner}

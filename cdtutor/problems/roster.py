@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cdtutor.errors import InputError
 from cdtutor.files import read_bytes
-from cdtutor.problems.labels import with_zeros
+from cdtutor.problems.labels import as_listed
 from cdtutor.sheets import table_rows
 
 STUDENT = (
@@ -77,4 +77,4 @@ def student_id(cell: str, row: int, students: Collection[str]) -> str:
         raise InputError("table.no-id", row=row)
     if re.fullmatch(r"[0-9][.,][0-9]+[eE]\+[0-9]+", student):
         raise InputError("table.rounded-id", row=row, student=student)
-    return with_zeros(student, students)
+    return as_listed(student, students)

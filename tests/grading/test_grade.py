@@ -1,22 +1,10 @@
-import csv
 import zipfile
 from pathlib import Path
 
 import openpyxl
 import pytest
 
-from cdtutor.grading.collect import owners
-
-PROBLEM = 'objective = "x1^2+2x2^2-4x1-2x1x2"\nstart = [1, 1]\nrounds = 1\n'
-RIGHT = "2x1 - 6 = 0, x1 = 3\n4x2 - 6 = 0, x2 = 1.5\n"
-STALE = "2x1 - 6 = 0, x1 = 3\n4x2 - 2 = 0, x2 = 0.5\n"
-TWO = f'[[problem]]\n{PROBLEM}[[problem]]\nobjective = "x^2+xy+y^2"\nstart = [0, 2]\nrounds = 1\n'
-SECOND = "2x + 2 = 0, x = -1\n2y - 1 = 0, y = 0.5\n"
-
-
-def gradebook(*columns):
-    with Path("marks/gradebook.csv").open(encoding="utf-8-sig", newline="") as file:
-        return [tuple(row[column] for column in columns) for row in csv.DictReader(file)]
+from tests.grading.homework import PROBLEM, RIGHT, SECOND, STALE, TWO, gradebook
 
 
 def test_every_file_gets_a_row_and_none_a_silent_zero(cli, write, tmp_path):
@@ -58,22 +46,6 @@ def test_every_file_gets_a_row_and_none_a_silent_zero(cli, write, tmp_path):
     summary = Path("marks/summary.md").read_text("utf-8")
     assert summary.index("provisional") < summary.index("missing") and "round 1, search 2" in summary
     assert "old value" in Path("marks/feedback/112.md").read_text("utf-8")
-
-
-@pytest.mark.parametrize(
-    ("path", "found"),
-    [
-        ("112.txt", ["112"]),
-        ("hw12.txt", ["12"]),
-        ("hw1/12_2.txt", ["12"]),
-        ("1120.txt", []),
-        ("12-112.txt", ["12", "112"]),
-        ("S3/a.md", ["s3"]),
-        ("s30.md", []),
-    ],
-)
-def test_whose_file(path, found):
-    assert owners(path, ["1", "2", "12", "112", "s3"], ["1", "2"]) == found
 
 
 @pytest.mark.parametrize(

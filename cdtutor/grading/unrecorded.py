@@ -1,0 +1,47 @@
+"""Output folders with no record, as version 0.1.0 wrote them. Only the feedback shows whose they are."""
+
+import html
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path, PurePosixPath
+
+from cdtutor.errors import InputError
+from cdtutor.files import read_bytes
+from cdtutor.grading.collect import Handed
+from cdtutor.marking.submission import text_of
+
+_MOST_READ = 10
+
+
+def results_in(folder: Path) -> list[str]:
+    if not (gradebooks := [path for path in folder.glob("gradebook.*") if path.suffix in (".csv", ".xlsx")]):
+        return []
+    paths = [*gradebooks, *folder.glob("summary.*"), *folder.glob("feedback/*")]
+    return [path.relative_to(folder).as_posix() for path in paths if path.is_file()]
+
+
+def is_about(folder: Path, handed: Mapping[str, Sequence[Handed]], encoding: str | None) -> bool:
+    """Whether the feedback there quotes this work. `handed` goes by the name of each student's feedback."""
+    if quoted := list(islice(_quoted(folder, handed, encoding), _MOST_READ)):
+        return 2 * sum(quoted) >= len(quoted)
+    # Nothing can be shown. The results will all be kept, so only corrections could do harm.
+    return not (folder / "overrides.csv").exists()
+
+
+def _quoted(folder: Path, handed: Mapping[str, Sequence[Handed]], encoding: str | None) -> Iterator[bool]:
+    by_stem = {PurePosixPath(file.name).stem: [file] for files in handed.values() for file in files}
+    for path in sorted(folder.glob("feedback/*")):
+        try:
+            files = handed.get(path.stem) or by_stem.get(path.stem, ())
+            work = "\n".join(text_of(file.read(), file.name, encoding) for file in files)
+            lines = [digits for line in work.split("\n") if len(digits := _digits(line[:100])) > 3]
+            if lines and (feedback := _digits(html.unescape(text_of(read_bytes(path), path.name)))):
+                yield 2 * sum(line in feedback for line in lines) > len(lines)
+        except InputError:
+            continue
+
+
+def _digits(text: str) -> str:
+    """What no format escapes or breaks."""
+    return re.sub("[^0-9]+", "", text)
