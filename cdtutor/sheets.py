@@ -66,17 +66,26 @@ def _displayed(cell: Any) -> str:
 
 
 def table_rows(data: bytes, name: str, encoding: str | None) -> list[list[str]]:
-    """From xlsx, or from CSV with a comma, a semicolon or a tab."""
+    """From xlsx, from CSV with a comma, a semicolon or a tab, or from a Markdown table."""
     if name.lower().endswith((".xlsx", ".xlsm")):
         return [row for rows in workbook_sheets(data).values() for row in rows]
-    text = decode(data, encoding)
-    separator = max(
-        ",;\t", key=lambda mark: sum(mark in line for line in text.split("\n")) + (mark != ",") / 2 * (mark in text)
-    )
+    text = _fenced(decode(data, encoding))
+    lines = text.split("\n")
+    if any("|" in line and re.fullmatch(r"[\s|:]*-[-\s|:]*", line) for line in lines):
+        return [[cell.strip(" \t*`") for cell in line.split("|")] if "|" in line else [] for line in lines]
+    separator = max(",;\t", key=lambda mark: sum(mark in line for line in lines) + (mark != ",") / 2 * (mark in text))
     try:
-        return [
-            [" ".join(cell.split()) for cell in row]
-            for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        ]
+        *rows, last = csv.reader(io.StringIO(text + "\n\n"), delimiter=separator, skipinitialspace=True)
     except csv.Error:
         raise InputError("file.damaged", kind="CSV") from None
+    if last:  # the empty line went into a cell, and so did every row after the quote
+        raise InputError("table.open-quote", row=len(rows) + 1)
+    return [[" ".join(cell.split()) for cell in row] for row in rows]
+
+
+def _fenced(text: str) -> str:
+    """Of a table that was copied with its Markdown fence, only what is inside. The other lines are left blank."""
+    parts = re.split(r"(?m)^[ \t]*(?:```|~~~).*", text)
+    if len(parts) < 3:
+        return "".join(parts)
+    return "".join(part if index % 2 else "\n" * part.count("\n") for index, part in enumerate(parts))

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from cdtutor.errors import InputError
 from cdtutor.problems import values
-from cdtutor.problems.roster import STUDENT, records, student_id
+from cdtutor.problems.labels import as_listed
+from cdtutor.problems.roster import STUDENT, as_typed, records, student_id
 
 _COLUMNS = {
     "student": STUDENT,
@@ -34,8 +35,8 @@ def read_overrides(
                 raise InputError("grading:override.student", row=row, student=student)
             questions = asked[student]
             question = cells.get("question") or (next(iter(questions)) if len(questions) == 1 else "")
-            question = next((id for id in questions if id.casefold() == question.casefold()), "")
-            if not question:
+            question = as_listed(as_typed(question, questions), questions)
+            if question not in questions:
                 raise InputError("grading:override.question", row=row, questions=", ".join(questions))
             if question in found.setdefault(student, {}):
                 raise InputError("table.twice", row=row, student=student)
@@ -51,5 +52,5 @@ def _mark(text: str, row: int) -> float:
     except (InputError, OverflowError):
         mark = -1
     if not 0 <= mark <= 1:
-        raise InputError("grading:override.mark", row=row, mark=text)
+        raise InputError("grading:override.mark", row=row, mark=text or '""')
     return mark

@@ -1,6 +1,7 @@
 """A class list, and other small tables that teachers keep in CSV or Excel."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
@@ -19,6 +20,7 @@ _NAMES = {
     "last": r"(?:last|family) ?name|surname|nachname",
 }
 _ROW_NUMBER = r"no|nr|num|number|编号"  # an id only if nothing better is there
+_TOTAL = re.compile(r"(?i)(?:(?:grand )?total|count|合计|总计|总?人数|共)[ :：]*(?:[0-9]+ ?(?:students|人|名)?)?")
 
 
 def records(
@@ -48,10 +50,17 @@ def records(
             ):
                 found["name"] = headings.index("student")
             for number, cells in enumerate(rows[start + 1 :], start + 2):
-                if any(cells) and cells != row:
+                if cells != row and _is_entry(cells):
                     yield number, {key: cells[i] if i < len(cells) else "" for key, i in found.items()}
             return
     raise InputError("table.no-header", columns=", ".join(required))
+
+
+def _is_entry(cells: list[str]) -> bool:
+    """Not a rule, a fence, a comment or a total."""
+    first = next(filter(None, cells), "")
+    is_worded = any(character.isalnum() for cell in cells for character in cell)
+    return is_worded and not first.startswith(("```", "# ")) and not _TOTAL.fullmatch(first)
 
 
 def read_roster(path: Path, encoding: str | None = None, students: Collection[str] = ()) -> dict[str, str]:
@@ -73,8 +82,14 @@ def read_roster(path: Path, encoding: str | None = None, students: Collection[st
 
 def student_id(cell: str, row: int, students: Collection[str]) -> str:
     student = re.sub(r"""^'|^="(.*)"$""", r"\1", cell)  # the two ways to make Excel keep a number as text
+    student = unicodedata.normalize("NFC", student)
     if not student:
         raise InputError("table.no-id", row=row)
     if re.fullmatch(r"[0-9][.,][0-9]+[eE]\+[0-9]+", student):
         raise InputError("table.rounded-id", row=row, student=student)
-    return as_listed(student, students)
+    return as_listed(as_typed(student, students), students)
+
+
+def as_typed(cell: str, ids: Collection[str]) -> str:
+    """A program that took the column for numbers may have written 41 as 41.0."""
+    return cell if cell in ids else re.sub(r"^([0-9]+)[.,]0+$", r"\1", cell)

@@ -73,7 +73,7 @@ def test_several_questions(cli, write, files):
 def test_overrides_are_applied_and_left_alone(cli, write):
     write("in/a.txt", STALE)
     write("in/b.png", b"\x89PNG")
-    text = "student;question;mark;reason\na;1;0,9;minor\nb;;3/4;marked on paper\n"
+    text = "```\nstudent;question;mark;reason\na;1,0;0,9;minor\nb;;3/4;marked on paper\n```\n"
     overrides = write("marks/overrides.csv", text)
     cli("grade", write("p.toml", PROBLEM), "in")
     assert gradebook("student", "score", "status") == [("a", "0.9", "graded"), ("b", "0.75", "graded")]
