@@ -7,7 +7,7 @@ from cdtutor.notation.tokens import Token
 
 MAX_NESTING = 100
 OPENERS, CLOSERS = ("OPEN", "LBRACE"), ("CLOSE", "RBRACE")
-_ENDS_OPERAND = {"NUM", "ATOM", "CLOSE", "RBRACE", "RBAR", "POSITIVE", "INFINITE"}
+_ENDS_OPERAND = {"NUM", "ATOM", "CLOSE", "RBRACE", "RBAR", "POSITIVE", "NORM", "TRANSPOSE", "ENTRY"}
 
 
 @dataclass
@@ -32,7 +32,7 @@ def decimal_commas(tokens: list[Token], *, vectors: bool) -> list[Token]:
             # By hand, log(2,5) has a decimal comma. In a typed formula it may be Python's, with a base.
             is_list = token.type == "OPEN" and function not in ("ln", "log") if vectors else function == "log"
             is_list = is_list or (token.type == "LBRACE" and before.type == "OPEN" and levels[-1].is_list)  # MathType's
-            levels.append(_Level(is_list or function in ("max", "min", "pow")))
+            levels.append(_Level(is_list or function in ("max", "min", "pow", "soft", "inner", "norm")))
         elif token.type in CLOSERS and len(levels) > 1:
             done.append(levels.pop())
         elif token.type == "COMMA" and _is_tight(tokens, i):
@@ -55,6 +55,21 @@ def decimal_commas(tokens: list[Token], *, vectors: bool) -> list[Token]:
         elif i not in decimal:
             joined.append(token)
     return joined
+
+
+def with_cells(tokens: list[Token]) -> list[Token]:
+    """Inside square brackets, a comma or a space between two numbers parts a row, as in MATLAB: [4,1; 1 -3]."""
+    result: list[Token] = []
+    opened: list[str] = []
+    for token, following in zip(tokens, [*tokens[1:], *tokens[-1:]], strict=True):
+        begins = token.type == "NUM" or (token.type == "MINUS" and token.end == following.start)
+        if opened[-1:] == ["["] and (token.type, token.value) == ("COMMA", ","):
+            token = Token("COMMA", "&", token.start, token.end)
+        elif opened[-1:] == ["["] and begins and result[-1].type == "NUM" and result[-1].end < token.start:
+            result.append(Token("COMMA", "&", token.start, token.start))
+        opened = [*opened, token.value] if token.type in OPENERS else opened[:-1] if token.type in CLOSERS else opened
+        result.append(token)
+    return result
 
 
 def _is_tight(tokens: list[Token], i: int) -> bool:

@@ -10,6 +10,9 @@ from cdtutor.notation.tree import ALPHA
 
 _WIDEST_UNBREAKABLE = 45  # TeX cannot break a line inside a fraction, a root or an exponent
 _NUMERIC_FRACTION = re.compile(r"\\frac\{([0-9]+)\}\{([0-9]+)\}(?=$| [-+])")
+_NUMERIC_FRACTION_CELL = re.compile(r"\\frac\{([0-9]+)\}\{([0-9]+)\}(?=$| &| \\\\)")  # stacked, they would touch
+_MATRIX = re.compile(rb"\\begin\{bmatrix\}(.*?)\\end\{bmatrix\}")
+_RELATIONS = {"≠": r" \ne ", "≤": r" \le ", "≥": r" \ge ", "<": r" \lt ", ">": r" \gt "}
 _ALIKE = bytes.maketrans(b"123456789-", b"000000000+")  # equally wide, so that most shapes have been measured before
 _STACKED = re.compile(rb"\\frac\{(0+)\}\{(0+)\}")
 _SPELT_OUT = re.compile(rb"\\(?:sin|cos|tan|ln|exp|max|min|arctan|pi)")
@@ -23,7 +26,7 @@ class LatexPrinter(Printer):
         return _name(self.unknown if name == ALPHA else name)
 
     def lowered(self, base: str, index: str) -> str:
-        return _lowered(base, index)
+        return _lowered(base, _letters(index))
 
     def constant(self, name: str) -> str:
         return r"\pi" if name == "pi" else name
@@ -36,10 +39,21 @@ class LatexPrinter(Printer):
         return rf"\frac{{\partial{twice} {self.name(function)}}}{{\partial {self.name(variable)}{twice}}}"
 
     def brackets(self, text: str) -> str:
-        return rf"\left({text}\right)" if r"\frac" in text else f"({text})"
+        return rf"\left({text}\right)" if _is_tall(text) else f"({text})"
 
-    def vector(self, items: str) -> str:
-        return rf"\left[{items}\right]^T" if r"\frac" in items else f"[{items}]^T"
+    def row(self, items: str) -> str:
+        return rf"\left[{items}\right]" if _is_tall(items) else f"[{items}]"
+
+    def matrix(self, rows: Sequence[Sequence[str]]) -> str:
+        cells = r" \\ ".join(map(" & ".join, rows))
+        return r"\begin{bmatrix} " + _NUMERIC_FRACTION_CELL.sub(_slashed, cells) + r" \end{bmatrix}"
+
+    def transposed(self, text: str) -> str:
+        return text + "^T"
+
+    def summation(self, below: Sequence[tuple[str, str, str]], above: str) -> str:
+        limits = ", ".join(index + _RELATIONS.get(relation, relation) + bound for index, relation, bound in below)
+        return r"\sum" + f"_{{{limits}}}" * bool(limits) + f"^{{{above}}}" * bool(above)
 
     def is_loose(self, number: str) -> bool:
         return (r"\times" in number or "/" in number) and not number.startswith(r"\frac")
@@ -77,10 +91,18 @@ class LatexPrinter(Printer):
                 return _fenced(r"\lVert", arguments, r"\rVert"), ATOM
             case "maxnorm":
                 return _fenced(r"\lVert", arguments, r"\rVert") + r"_{\infty}", ATOM
+            case "sumnorm":
+                return _fenced(r"\lVert", arguments, r"\rVert") + "_1", ATOM
+            case "inner":
+                return _fenced(r"\langle", arguments, r"\rangle"), ATOM
+            case "soft":
+                return "S" + self.brackets(arguments), ATOM
+            case "sign" | "sum":
+                return rf"\mathrm{{{function}}}" + self.brackets(arguments), POWER
             case "abs":
                 return _fenced(r"\lvert", arguments, r"\rvert"), ATOM
             case "plus":
-                return self.vector(arguments).removesuffix("^T") + "_{+}", ATOM
+                return self.row(arguments) + "_{+}", ATOM
             case "max" | "min":
                 return f"\\{function}" + _fenced(r"\lbrace", arguments, r"\rbrace"), POWER
         return "\\" + {"log": "ln", "atan": "arctan"}.get(function, function) + self.brackets(arguments), POWER
@@ -98,6 +120,7 @@ def widths(texts: Sequence[str]) -> list[int]:
 @lru_cache(maxsize=8192)
 def _width(shape: bytes) -> int:
     """Most commands are four letters longer than they are wide."""
+    shape = _MATRIX.sub(_widest_row, shape)
     size = len(shape.translate(None, b"_^{}\x01")) - 4 * shape.count(b"\\")
     if rb"\frac" in shape:
         size -= 2 * shape.count(rb"\left")
@@ -106,12 +129,20 @@ def _width(shape: bytes) -> int:
     return size + 4 * len(_SPELT_OUT.findall(shape))
 
 
+def _widest_row(matrix: re.Match[bytes]) -> bytes:
+    return max(matrix[1].split(rb"\\"), key=len)
+
+
+def _is_tall(latex: str) -> bool:
+    return r"\frac" in latex or r"\begin" in latex or r"\sum" in latex
+
+
 def _is_wide(latex: str) -> bool:
     return len(latex) > _WIDEST_UNBREAKABLE < width(latex)
 
 
 def _fenced(left: str, text: str, right: str) -> str:
-    return rf"\left{left} {text} \right{right}" if r"\frac" in text else f"{left} {text} {right}"
+    return rf"\left{left} {text} \right{right}" if _is_tall(text) else f"{left} {text} {right}"
 
 
 def _slashed(match: re.Match[str]) -> str:
@@ -125,7 +156,7 @@ def _lowered(base: str, index: str) -> str:
 @lru_cache(maxsize=1024)
 def _letters(text: str) -> str:
     """A student's label may hold anything, and must not reach TeX as it is."""
-    return re.sub(r"[^A-Za-z0-9+,-]", "", text)
+    return re.sub(r"[^A-Za-z0-9+,:-]", "", text)
 
 
 @lru_cache(maxsize=1024)

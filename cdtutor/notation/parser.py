@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from cdtutor.notation.tree import (
     Brackets,
     Call,
     Constant,
+    Entry,
     Name,
     Negative,
     Node,
@@ -26,8 +28,13 @@ from cdtutor.notation.tree import (
     Product,
     Ratio,
     Sum,
+    Summation,
+    Transposed,
     children,
+    is_list,
+    names,
     ungrouped,
+    walk,
 )
 
 _END = Token("$END", "", 0, 0)
@@ -105,15 +112,25 @@ def _integer(value: int) -> Num:
     return Num(mpq(value), str(value))
 
 
+_NORMS: dict[Node, str] = {_integer(1): "sumnorm", _integer(2): "norm", Name("inf"): "maxnorm"}
+
+
 def _apply(name: str, argument: Node, column: int) -> Node:
     arguments = argument.items if isinstance(argument, Brackets) else (argument,)
     if name in ("max", "min") and len(arguments) == 1 and isinstance(inner := arguments[0], Brackets):
         arguments = inner.items  # max([x, y])
     if name == "pow" and len(arguments) == 2:
         return Power(*arguments)
+    if name == "inner" and (len(arguments) != 2 or not (names(argument) or any(map(is_list, walk(arguments[0]))))):
+        return argument  # ⟨1, 2⟩ is a vector
+    if name == "norm" and len(arguments) == 2 and arguments[1] in _NORMS and not isinstance(arguments[0], Num):
+        return Call(_NORMS[arguments[1]], arguments[:1])
+    if name in ("inv", "transpose"):
+        inner = arguments[0] if len(arguments) == 1 and isinstance(arguments[0], Name) else argument
+        return Power(inner, Negative(_integer(1))) if name == "inv" else Transposed(inner)
     if name == "log" and len(arguments) == 2:
         return Ratio(Call("log", arguments[:1]), Call("log", arguments[1:]))
-    if (name in ("max", "min", "pow")) != (len(arguments) > 1):
+    if (name in ("max", "min", "pow", "soft", "inner")) != (len(arguments) > 1):
         raise InputError("formula.arguments", function=name).at(column=column)
     if name == "ln":
         return Call("log", arguments)
@@ -143,6 +160,8 @@ class _Builder(Transformer[Token, _Part]):
     def term(self, items: list[Any]) -> _Part:
         if len(items) == len(items[0]) == 1:
             return _Part(items[0][0].node, items[0][0].start)
+        if len(items) > 1 and isinstance(items[-2], list):  # ½∑…
+            items[-1:-1] = [Token("TIMES", "*", 0, 0)]
         factors: list[Node] = [part.node for part in items[0]]
         for operator, run in zip(items[1::2], items[2::2], strict=True):
             first, *rest = [part.node for part in run]
@@ -165,6 +184,11 @@ class _Builder(Transformer[Token, _Part]):
                 factors = [Ratio(_product(factors), first)]
         return _Part(_product(factors), items[0][0].start)
 
+    def summation(self, items: list[Any]) -> list[_Part]:
+        sign, part = items
+        index, first, last, conditions = sign.value
+        return [_Part(Summation(index, first, last, conditions, part.node), sign.start)]
+
     def run(self, items: list[_Part | _Function]) -> list[_Part]:
         if len(items) == 1 and isinstance(items[0], _Part):
             return [items[0]]
@@ -182,7 +206,7 @@ class _Builder(Transformer[Token, _Part]):
                 self._check_neighbours(item, after[-1])
             after.append(item)
             core = item.node.base if isinstance(item.node, Power) else item.node
-            loose = 0 if isinstance(core, Brackets | Call) else loose + 1
+            loose = 0 if isinstance(core, Brackets | Call | Entry) else loose + 1
         return after[::-1]
 
     def _applied(self, function: _Function, factors: list[Node]) -> _Part:
@@ -233,8 +257,18 @@ class _Builder(Transformer[Token, _Part]):
 
     def group(self, items: list[Any]) -> _Part:
         nodes = tuple(part.node for part in items[1::2])
+        separators = [token.value for token in items[2:-1:2]]
+        if ";" in separators and set(separators) != {";"}:
+            ends = [0, *(i + 1 for i, separator in enumerate(separators) if separator == ";"), len(nodes)]
+            nodes = tuple(Brackets(nodes[start:end]) for start, end in pairwise(ends))
         invisible = items[0].type == "LBRACE" and len(nodes) == 1
         return _Part(nodes[0] if invisible else Brackets(nodes), items[0].start)
+
+    def transposed(self, items: list[Any]) -> _Part:
+        return _Part(Transposed(items[0].node), items[0].start)
+
+    def entry(self, items: list[Any]) -> _Part:
+        return _Part(Entry(items[0].node, items[1].value), items[0].start)
 
     def positive_part(self, items: list[Any]) -> _Part:
         return _Part(_apply("plus", items[0].node, items[0].start), items[0].start)
@@ -260,7 +294,7 @@ class _Builder(Transformer[Token, _Part]):
         function, inner = items[0].value, items[1].node
         if function == "abs" and isinstance(inner, Call) and inner.function == "abs":
             function, inner = "norm", inner.arguments[0]  # ||X||
-        return _Part(Call("maxnorm" if items[3:] else function, (inner,)), items[0].start)
+        return _Part(Call(items[3].value if items[3:] else function, (inner,)), items[0].start)
 
 
 _BUILDER = _Builder()

@@ -1,6 +1,7 @@
 """Mathematics as plain Unicode, for a terminal."""
 
 import re
+from collections.abc import Sequence
 
 from cdtutor.notation.printer import ATOM, POWER, ROUNDED, Printer, Text, base_and_index
 from cdtutor.notation.spelling import GREEK, SUBSCRIPTS, SUPERSCRIPTS
@@ -12,7 +13,10 @@ _RAISE, _LOWER = str.maketrans(_RAISED), str.maketrans(_LOWERED)
 _CAN_RAISE, _CAN_LOWER = "".join(_RAISED), "".join(_LOWERED)
 _WORD = re.compile("[A-Za-z]{2}|e")
 _OPEN_ENDED = re.compile(r"(?:√[0-9.]+|√.|\^.|_\w+)\x01?$")
-_SHAPES = {"abs": "|{}|", "norm": "‖{}‖", "maxnorm": "‖{}‖∞", "plus": "[{}]₊", "log": "ln({})"}
+_SHAPES = {
+    **{"abs": "|{}|", "norm": "‖{}‖", "sumnorm": "‖{}‖₁", "maxnorm": "‖{}‖∞", "inner": "⟨{}⟩"},
+    **{"plus": "[{}]₊", "log": "ln({})", "soft": "S({})"},
+}
 
 
 class PlainPrinter(Printer):
@@ -25,7 +29,9 @@ class PlainPrinter(Printer):
         return self.lowered(GREEK.get(base, base), index)
 
     def lowered(self, base: str, index: str) -> str:
-        return f"{base}_{index}" if index.strip(_CAN_LOWER) else base + index.translate(_LOWER)
+        if not index.strip(_CAN_LOWER):
+            return base + index.translate(_LOWER)
+        return f"{base}_{index}" if index.isalnum() else f"{base}_{{{index}}}"
 
     def constant(self, name: str) -> str:
         return GREEK.get(name, name)
@@ -42,7 +48,12 @@ class PlainPrinter(Printer):
     def between(self, left: str, right: str) -> str:
         """A dot wherever two factors side by side would read as one name, or as one root or power."""
         last, first = left[-1], right[0]
-        if last.isalpha() and first.isalpha() and (last == "e" or _WORD.match(right) or _WORD.match(left[-2:])):
+        if (
+            last.isalpha()
+            and last != "ᵀ"
+            and first.isalpha()
+            and (last == "e" or _WORD.match(right) or _WORD.match(left[-2:]))
+        ):
             return "·"
         return "·" if first.isdigit() or "|" in (last, first) or _OPEN_ENDED.search(left) else ""
 
@@ -65,5 +76,9 @@ class PlainPrinter(Printer):
             return f"abs({arguments})", ATOM
         return _SHAPES.get(function, function + "({})").format(arguments), ATOM
 
-    def vector(self, items: str) -> str:
-        return f"[{items}]ᵀ"
+    def transposed(self, text: str) -> str:
+        return text + "ᵀ"
+
+    def summation(self, below: Sequence[tuple[str, str, str]], above: str) -> str:
+        sign = self.lowered("∑", ",".join(map("".join, below)))
+        return self.raised(sign, (above, ATOM)) if above else sign

@@ -15,6 +15,7 @@ from cdtutor.notation.tree import (
     Brackets,
     Call,
     Constant,
+    Entry,
     Name,
     Negative,
     Node,
@@ -23,6 +24,10 @@ from cdtutor.notation.tree import (
     Product,
     Ratio,
     Sum,
+    Summation,
+    Transposed,
+    is_list,
+    rows_of,
     ungrouped,
 )
 
@@ -152,6 +157,8 @@ class Printer:
         result, rounded = "", ""
         for factor in node.factors:
             text, binding = self._following(factor) if result else _RULES[type(factor)](self, factor)
+            if type(factor) is Summation and factor is not node.factors[-1]:
+                binding = SUM
             if binding <= FRACTION and (binding <= SIGNED or self.is_loose(text)):
                 text = self.brackets(text)
             if result:
@@ -197,7 +204,31 @@ class Printer:
         return self.call(node.function, ", ".join(text for text, _ in arguments))
 
     def _brackets(self, node: Brackets) -> Text:
+        if rows := rows_of(node):
+            return self.matrix([list(map(self.show, row)) for row in rows]), ATOM
         return self.brackets(", ".join(map(self.show, node.items))), ATOM
+
+    def _transposed(self, node: Transposed) -> Text:
+        """A list is a column with the mark, so the row that it makes has none."""
+        match node.operand:
+            case Brackets(items) as column if is_list(column) and not rows_of(column):
+                return self.transposed(self.row(", ".join(map(self.show, items)))), POWER
+            case Transposed(Brackets(items) as column) if is_list(column) and not rows_of(column):
+                return self.row(", ".join(map(self.show, items))), ATOM
+        return self.transposed(self._tight(node.operand)), POWER
+
+    def _entry(self, node: Entry) -> Text:
+        return self.lowered(self._tight(node.operand), node.index), ATOM
+
+    def _summation(self, node: Summation) -> Text:
+        conditions = [("=", node.first)] * bool(node.first) + list(node.conditions)
+        below = [(node.index, *condition) for condition in conditions] or [(node.index, "", "")]
+        text, binding = self.text(node.operand)
+        return f"{self.summation(below, node.last)} {self.brackets(text) if binding <= SIGNED else text}", PRODUCT
+
+    def _tight(self, node: Node) -> str:
+        text, binding = self.text(node)
+        return text if binding == ATOM else self.brackets(text)
 
     # The spelling, which subclasses replace.
 
@@ -219,6 +250,25 @@ class Printer:
 
     def brackets(self, text: str) -> str:
         return f"({text})"
+
+    def lowered(self, base: str, index: str) -> str:
+        return f"{base}_{index}"
+
+    def row(self, items: str) -> str:
+        return f"[{items}]"
+
+    def vector(self, items: str) -> str:
+        return self.transposed(self.row(items))
+
+    def matrix(self, rows: Sequence[Sequence[str]]) -> str:
+        return f"[{'; '.join(map(', '.join, rows))}]"
+
+    def transposed(self, text: str) -> str:
+        return f"{text}.T"
+
+    def summation(self, below: Sequence[tuple[str, str, str]], above: str) -> str:
+        limits = ",".join(map("".join, below))
+        return "∑" + f"_{{{limits}}}" * bool(limits) + f"^{{{above}}}" * bool(above)
 
     def is_loose(self, number: str) -> bool:
         """Whether a fraction or a multiple of a power of ten needs brackets to be a factor."""
@@ -260,6 +310,9 @@ _RULES: dict[type, Callable[[Printer, Any], Text]] = {
     Power: Printer._power,
     Call: Printer._call,
     Brackets: Printer._brackets,
+    Transposed: Printer._transposed,
+    Entry: Printer._entry,
+    Summation: Printer._summation,
 }
 
 

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from cdtutor.errors import InputError
-from cdtutor.notation.brackets import decimal_commas
+from cdtutor.notation.brackets import decimal_commas, with_cells
 from cdtutor.notation.parser import parse_tokens
 from cdtutor.notation.spelling import plain
 from cdtutor.notation.tokens import FUNCTIONS, Token, Vocabulary, tokens
-from cdtutor.notation.tree import Brackets, Call, Name, Node, Ratio, rebuild, ungrouped, walk
+from cdtutor.notation.tree import Brackets, Call, Name, Node, Ratio, is_list, rebuild, ungrouped, walk
 
 MAX_CHARACTERS = 20_000
 
@@ -45,12 +45,12 @@ def pointing_into(text: str) -> Iterator[None]:
         raise error.at(formula=text) from None
 
 
-def read_formula(text: str, names: Collection[str] = ()) -> Node:
+def read_formula(text: str, names: Collection[str] = (), *, matrices: bool = False) -> Node:
     with pointing_into(text):
-        return _scalar(tokens(text, Vocabulary(frozenset(names))))
+        return _formula(text, names, matrices)
 
 
-def read_definition(text: str, names: Collection[str] = ()) -> Definition:
+def read_definition(text: str, names: Collection[str] = (), *, matrices: bool = False) -> Definition:
     with pointing_into(text):
         clean = plain(text)
         heading = _HEADING.match(clean)
@@ -66,7 +66,7 @@ def read_definition(text: str, names: Collection[str] = ()) -> Definition:
         ending = _ENDING.search(clean, max(start, len(clean) - 40))
         end = ending.start() if ending else len(clean)
         known = {*names, *(arguments if len(arguments) > 1 else ())}
-        return Definition(arguments, _scalar(tokens(" " * start + clean[start:end], Vocabulary(frozenset(known)))))
+        return Definition(arguments, _formula(" " * start + clean[start:end], known, matrices))
 
 
 def _opens_a_list(text: str) -> bool:
@@ -78,10 +78,12 @@ def _opens_a_list(text: str) -> bool:
     return False
 
 
-def _scalar(found: list[Token]) -> Node:
+def _formula(text: str, names: Collection[str], matrices: bool) -> Node:
+    found = tokens(text, Vocabulary(frozenset(names), matrices=matrices))
+    found = with_cells(found) if matrices else found
     kinds = {token.type for token in found}
     if "COMMA" in kinds:
-        found = decimal_commas(found, vectors=False)
+        found = decimal_commas(found, vectors=matrices)
         for token in found:
             if token.type == "NUM" and re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", token.value):
                 first, second = token.value.replace(",", ""), token.value.replace(",", ".")
@@ -90,7 +92,9 @@ def _scalar(found: list[Token]) -> Node:
         if token.type == "NUM" and _is_numeric_fraction(found[i + 1 : i + 8]):
             raise InputError("formula.mixed-number").at(column=token.start)
     tree = parse_tokens(found)
-    if kinds & {"COMMA", "FRAC"} and any(isinstance(node, Brackets) and len(node.items) > 1 for node in walk(tree)):
+    if matrices:
+        return tree
+    if kinds & {"COMMA", "FRAC"} and any(map(is_list, walk(tree))):
         raise InputError("formula.vector").at(column=next((t.start for t in found if t.type == "COMMA"), 0))
     return _absolute(tree) if kinds & {"BAR", "LBAR", "CALL"} else tree
 

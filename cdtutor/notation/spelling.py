@@ -12,12 +12,12 @@ GREEK = dict(
         strict=True,
     )
 )
-SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏˣʸᶻᵀ", "0123456789+-()nikxyzT", strict=True))
-SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ₙᵢₖₓ", "0123456789+-nikx", strict=True))
+SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵐⁿᵖⁱᵏˣʸᶻᵀ", "0123456789+-()mnpikxyzT", strict=True))
+SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ₙᵢⱼₖₓ", "0123456789+-nijkx", strict=True))
 FRACTIONS = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
 FILLER = "\x1f"  # white space to a regular expression, but not a space that somebody typed
 
-_KEPT = {*SUPERSCRIPTS, *SUBSCRIPTS, *FRACTIONS, *"①②③④⑤⑥⑦⑧⑨"}
+_KEPT = {*SUPERSCRIPTS, *SUBSCRIPTS, *FRACTIONS, *"₌①②③④⑤⑥⑦⑧⑨"}
 _LOOKALIKES = {
     character: plain
     for characters, plain in {

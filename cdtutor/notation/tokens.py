@@ -29,6 +29,10 @@ FUNCTIONS = {
     **{"lg": "log10", "arctan": "atan", "fabs": "abs", "relu": "plus", "power": "pow"},
     **{"maximum": "max", "minimum": "min", "norm": "norm"},
 }
+_OF_MATRICES = {
+    **{name: name for name in "sum inv det transpose sign soft inner".split()},
+    **{"dot": "inner", "sgn": "sign", "soft_threshold": "soft"},
+}
 _ONLY_CALLED = {"maximum", "minimum", "power", "norm", "pow"}  # otherwise these are English words
 _UNSUPPORTED = {"cot", "sec", "csc", "erf", "sgn", "sum", "inf", "nan", "arg", "det", "mod", "int"}
 _SYMBOLS = {
@@ -90,7 +94,7 @@ _PUNCTUATION = "|".join(map(re.escape, sorted((s for s in _SYMBOLS if not s[-1].
 _TOKEN = re.compile(
     r"(?P<skip>\s+|\\[,;:! ]|\\(?:left|right|[bB]igg?[lrm]?)(?![a-zA-Z])\.?"
     r"|\\(?:(?:display|text|script)style|limits|nonumber|notag|allowbreak|rm|bf)(?![a-zA-Z])"
-    r"|(?:np|numpy|math|sympy|sp|torch)\.(?=[A-Za-z]))"
+    r"|(?:np|numpy|math|sympy|sp|torch)\.(?:linalg\.)?(?=[A-Za-z]))"
     r"|(?P<number>(?:[0-9]+(?:(?:\.|\{,\})[0-9]+|\.(?=[-+*/^,;)]| *\]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<matrix>\\(?:begin|end)\{(?:[pbB]?(?:small)?matrix|array)\}(?:\{[lcr]+\})?)"
     r"|(?P<arrow>\\xrightarrow\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\})"
@@ -109,16 +113,35 @@ _SUBSCRIPT = re.compile(
 )
 _INDEX = str.maketrans(SUBSCRIPTS | dict.fromkeys("{}\\_", ""))
 _POWER_FIRST = re.compile(r"\^(?:[0-9*]|\{[^{}]*\})(?=_)")  # x^2_1
+_TRANSPOSE_FIRST = re.compile(r"\^(?:T|\\top)(?=_)")  # a^T_j
 _PRIMES = re.compile(r"\s*(?:'+|[\"″]|\^\s*\{\s*(?:\\prime\s*)+\}|\^\s*\\prime)")
 _LABEL = re.compile(
     r"\^\s*\{\s*(?:\\left)?\(([^(){}]*?)(?:\\right)?\)\s*\}|⁽([^⁾]*)⁾"
     r"|\s*\^\s*(?:\{\s*(?:\*|\\ast|\\star)\s*\}|\*|\\ast|\\star)|\\?\*(?=\s*(?:[=≈,;)\]|‖:$]|\\approx|$)|\s+[^\W\d_]{2})"
 )
 _TRANSPOSE = re.compile(
-    r"\s*(?:\^\s*(?:\{\s*(?:[Tt⊤]|\\top|\\intercal)\s*\}|[T⊤]|t\b|\\top|\\intercal)|ᵀ)|\.?'|T(?![A-Za-z0-9_])"
+    r"\s*(?:\^\s*(?:\{\s*(?:[Tt⊤]|\\top|\\intercal)\s*\}|[T⊤]|t\b|\\top|\\intercal)|ᵀ)|\.?'|\.?T(?![A-Za-z0-9_])"
 )
 _POSITIVE_PART = re.compile(r"\s*_\s*(?:\+|\{\s*\+\s*\})|₊|\^\{\s*\+\s*\}|⁺(?![⁰¹²³⁴⁵⁶⁷⁸⁹])")
-_WHICH_NORM = re.compile(r"(₂|_2|_\{\s*2\s*\})|_?∞|_\\infty|_inf|_\{\s*(?:\\infty|∞|inf)\s*\}")
+_WHICH_NORM = re.compile(
+    r"(?P<norm>₂|_2|_\{\s*2\s*\})|(?P<sumnorm>₁|_1|_\{\s*1\s*\})"
+    r"|(?P<maxnorm>_?∞|_\\infty|_inf|_\{\s*(?:\\infty|∞|inf)\s*\})"
+)
+_MATRIX_WORD = re.compile(
+    rf"(?P<function>(?:{'|'.join(_OF_MATRICES)})(?=\s*(?:\\left)?\()|\\?(?:det|sign|sgn)(?=\s*(?:\\left|\(|\\)))"
+    r"|(?P<sum>\\sum(?![A-Za-z])|sum(?=_)|[∑Σ])(?:\s*\\(?:no)?limits)?|(?P<times>@)|(?P<infinite>(?:np\.)?inf(?=\)))"
+)
+_LIMITS = re.compile(
+    rf"\s*_\s*(?:\{{(?P<braced>[^{{}}]*)\}}|\((?P<bracketed>[^()]*)\)|(?P<below>[a-z](?:=[0-9]+)?))"
+    rf"|(?P<lowered>[{_SUB}₌]+)"
+)
+_UPPER_LIMIT = re.compile(rf"\s*\^\s*(?:\{{([^{{}}]*)\}}|\(([^()]*)\)|([0-9]+|[A-Za-z]))|([{_SUP}]+)")
+_LIMIT = re.compile(r"([a-z])(?:([=≠<>≤≥])((?:[A-Za-z]|[0-9]+)(?:[-+][0-9]+)?))?")
+_RELATION = re.compile(r"\\(?:neq?|[lg](?:eq?|t))(?![a-z]{2})|[!<>]=")
+_LEVELLED = str.maketrans(SUBSCRIPTS | SUPERSCRIPTS | {"₌": "="})
+_ENTRY = re.compile(rf"(?=[_{_SUB}])(?:{_SUBSCRIPT.pattern})")
+_TWO_INDICES = re.compile(r"_(?:[ijk][ijk]|[ijk][0-9]|[0-9][ijk])(?![A-Za-z0-9_])")  # A_ij
+_INNER_PRODUCT = re.compile(r"<[^<>=]+,[^<>=]+>")
 _D = r"(?:\\partial|∂|d)\s*"
 _OF = r"(\\[A-Za-z]+|phi|[^\W\d_])?\s*(?:_\{?\w+\}?|[0-9₀-₉])?\s*(?:(?:\\left)?\([^()]*\))?\s*"
 _BY = r"((?:\\[A-Za-z]+|alpha|lambda|[^\W\d_])(?:\s*_\{?\w+\}?|[0-9₀-₉]*))\s*"
@@ -132,10 +155,14 @@ _DERIVATIVE = re.compile(
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What the reader already knows. In `working`, unknown words are prose, and names may carry labels."""
+    """What the reader already knows. In `working`, unknown words are prose, and names may carry labels.
+
+    Without `matrices`, a transposed list is just the list, and there are no sums or products of vectors.
+    """
 
     names: frozenset[str] = frozenset()
     working: bool = False
+    matrices: bool = False
 
 
 def tokens(text: str, vocabulary: Vocabulary) -> list[Token]:
@@ -147,14 +174,17 @@ class _Scanner:
         self.text = text
         self.names = vocabulary.names
         self.working = vocabulary.working
+        self.matrices = vocabulary.matrices
         self.found: list[Token] = []
         self.start = self.end = 0
-        self.matrices = 0
+        self.environments = 0
 
     def scan(self) -> list[Token]:
         while match := _TOKEN.match(self.text, self.end):
             self.start, self.end = match.span()
-            if match.lastgroup != "skip" and not (self.working and self._derivative()):
+            if match.lastgroup == "skip" or (self.working and self._derivative()):
+                continue
+            if not (self.matrices and self._matrix_word()):
                 getattr(self, f"_{match.lastgroup}")(match[0])
         return self.found
 
@@ -165,6 +195,48 @@ class _Scanner:
         if match := pattern.match(self.text, self.end):
             self.end = match.end()
         return match
+
+    def _matrix_word(self) -> bool:
+        if not (match := _MATRIX_WORD.match(self.text, self.start)) or match[0] in self.names:
+            return False
+        self.end = match.end()
+        if match["function"]:
+            self._emit("CALL", _OF_MATRICES[match[0].lstrip("\\")])
+        elif match["sum"]:
+            self._summation()
+        else:
+            self._emit(*("TIMES", "*") if match["times"] else ("ATOM", Name("inf", column=self.start)))
+        return True
+
+    def _summation(self) -> None:
+        """One SUM for each index, with its first and last values and its conditions."""
+        above = self._take(_UPPER_LIMIT)
+        below = self._take(_LIMITS)
+        above = above or self._take(_UPPER_LIMIT)
+        last, written = (_levelled(match[match.lastindex or 0]) if match else "" for match in (above, below))
+        limits = [_LIMIT.fullmatch(part) for part in written.split(",")] if written else []
+        indices: dict[str, list[tuple[str, str]]] = {} if limits else {"": []}
+        if not all(limits) or (last and not _LIMIT.fullmatch(f"i={last}")):
+            self._emit("WORD", self.text[self.start : self.end])
+            return
+        for index, relation, bound in (limit.groups() for limit in limits if limit):
+            indices.setdefault(index, []).extend([(relation, bound)] if relation else [])
+        for index, conditions in indices.items():
+            others = tuple(condition for condition in conditions if condition[0] != "=")
+            self._emit("SUM", (index, dict(conditions).get("=", ""), last, others))
+
+    def _transposition(self, *, of_name: bool = False) -> bool:
+        """With matrices, a mark that may be something else is not one: a declared T, eᵗ, or a student's round wᵗ."""
+        if not (mark := _TRANSPOSE.match(self.text, self.end)):
+            return False
+        if self.matrices:
+            letters = set(re.findall(r"(?<![\\a-z])[Tt](?![a-z])", mark[0]))
+            if letters & self.names or (of_name and self.working and "t" in letters):
+                return False
+        self.end = mark.end()
+        if self.matrices:
+            self._emit("TRANSPOSE")
+        return True
 
     def _number(self, text: str) -> None:
         if self._is_bare_argument() and text[0] != ".":
@@ -189,14 +261,14 @@ class _Scanner:
 
     def _matrix(self, text: str) -> None:
         begins = text.startswith(r"\begin")
-        self.matrices = max(0, self.matrices + (1 if begins else -1))
+        self.environments = max(0, self.environments + (1 if begins else -1))
         if not begins and self.found and self.found[-1].type == "COMMA":
             self.found.pop()
         self._symbol("[" if begins else "]")
 
     def _row(self, text: str) -> None:
-        if self.matrices:
-            self._emit("COMMA", ";")
+        if self.environments:
+            self._emit("COMMA", "&" if self.matrices and text == "&" else ";")
         elif self.working and text != "&":
             self._emit("GAP")
 
@@ -207,13 +279,32 @@ class _Scanner:
         kind, value = _SYMBOLS[text]
         if kind == "GAP" and not self.working:
             return
+        if self.matrices and not self.working and text == "<" and _INNER_PRODUCT.match(self.text, self.start):
+            self.text, kind = self.text[: self.end] + self.text[self.end :].replace(">", "⟩", 1), "OPEN"
+        if self.matrices and (kind, value) == ("OPEN", "<"):
+            self._emit("CALL", "inner")
         self._emit(kind, value)
         if kind == "CLOSE" and self.working and self._differentiated():
             return
-        if kind == "CLOSE" and not self._take(_TRANSPOSE) and self._take(_POSITIVE_PART):
-            self._emit("POSITIVE")
-        elif kind in ("BAR", "RBAR") and (which := self._take(_WHICH_NORM)) and not which[1]:
-            self._emit("INFINITE")
+        if kind == "CLOSE" and not self._transposition():
+            if self._take(_POSITIVE_PART):
+                self._emit("POSITIVE")
+            elif self.matrices and _ENTRY.match(self.text, self.end):
+                self._emit("ENTRY", self._subscript("").lstrip("_"))
+        elif kind == "RBRACE" and self.matrices:
+            self._transposition()
+        elif kind in ("BAR", "RBAR"):
+            self._which_norm()
+
+    def _which_norm(self) -> None:
+        power = self._take(_POWER_FIRST) if self.matrices else None
+        which = _WHICH_NORM.match(self.text, self.end)
+        if which and (self.matrices or not which["sumnorm"]):
+            self.end = which.end()
+            if not which["norm"]:
+                self._emit("NORM", which.lastgroup)
+        if power:
+            self._exponent(power[0][1:])
 
     def _differentiated(self) -> bool:
         """(α² − 6α)′ becomes f′(α² − 6α), and f(x, 1)′ becomes f′(x, 1). But (α, 1)′ is a column."""
@@ -262,6 +353,8 @@ class _Scanner:
     def _letters(self, text: str) -> None:
         if whole := self._declared():
             self._emit("ATOM", Name(whole, column=self.start))
+            if self.matrices:
+                self._transposition(of_name=True)
             return
         words = [_LETTERS[text]] if text in _LETTERS else self._words(text)
         if words is None:
@@ -328,16 +421,21 @@ class _Scanner:
 
     def _name(self, name: str) -> None:
         primes = self._primes()
-        power = self._take(_POWER_FIRST)
+        power = self._take(_POWER_FIRST) or (self._take(_TRANSPOSE_FIRST) if self.matrices else None)
         name += self._subscript(name)
         label = ""
         if self.working:
             primes += self._primes()
             if mark := _LABEL.match(power[0] + "=") if power else self._take(_LABEL):
                 label, power = mark[1] or "".join(SUPERSCRIPTS.get(c, c) for c in mark[2] or "*"), None
-            self._take(_TRANSPOSE)
-        self._emit("ATOM", self._atom(name, primes, label))
-        if power:
+            if not self.matrices:
+                self._transposition()
+        self._emit("ATOM", atom := self._atom(name, primes, label))
+        if self.matrices and isinstance(atom, Name) and not power:
+            self._transposition(of_name=True)
+        if power and self.matrices and _TRANSPOSE.fullmatch(power[0]):
+            self._emit("TRANSPOSE")
+        elif power:
             self._exponent(power[0][1:])
 
     def _primes(self) -> int:
@@ -345,6 +443,8 @@ class _Scanner:
         return 0 if match is None else match[0].count("'") + match[0].count("prime") or 2
 
     def _subscript(self, name: str) -> str:
+        if self.matrices and (match := self._take(_TWO_INDICES)):
+            return match[0]
         if match := self._take(_SUBSCRIPT):
             written = match[match.lastindex or 0]
             index = "".join(written.translate(_INDEX).split())
@@ -374,6 +474,11 @@ class _Scanner:
         self.end = match.end()
         self._emit("ATOM", Name("f", 2 if twice else 1, _variable(by, self.names), self.start))
         return True
+
+
+def _levelled(limit: str) -> str:
+    """A limit of a sum, with one character for each symbol."""
+    return "".join(_RELATION.sub(lambda match: str(_SYMBOLS[match[0]][1]), limit).translate(_LEVELLED).split())
 
 
 def _variable(text: str, names: frozenset[str]) -> str:

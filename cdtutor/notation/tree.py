@@ -1,7 +1,7 @@
 """The syntax tree. It keeps the writer's term order and the digits written."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any, TypeAlias
 
@@ -64,7 +64,7 @@ class Power:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """A known function. `plus` is [·]₊, and `norm` and `maxnorm` take vectors."""
+    """A known function. `plus` is [·]₊, `soft` is S(ρ, λ), and `sumnorm`, `norm` and `maxnorm` are ‖·‖₁, ‖·‖₂, ‖·‖∞."""
 
     function: str
     arguments: tuple["Node", ...]
@@ -72,18 +72,44 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Brackets:
-    """Brackets as written: around one item they group, and around more they make a vector."""
+    """Brackets as written: around one item they group, around more they make a vector, and around rows a matrix."""
 
     items: tuple["Node", ...]
 
 
-Node: TypeAlias = Num | Name | Constant | Negative | Sum | Product | Ratio | Power | Call | Brackets
+@dataclass(frozen=True, slots=True)
+class Transposed:
+    operand: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """(Aw)ᵢ. An entry of a name, such as wⱼ, is a `Name`."""
+
+    operand: "Node"
+    index: str
+
+
+@dataclass(frozen=True, slots=True)
+class Summation:
+    """∑ over `index` from `first` to `last`, where it meets `conditions` such as ("≠", "i"). Any may be unwritten."""
+
+    index: str
+    first: str
+    last: str
+    conditions: tuple[tuple[str, str], ...]
+    operand: "Node"
+
+
+Node: TypeAlias = (
+    Num | Name | Constant | Negative | Sum | Product | Ratio | Power | Call | Brackets | Transposed | Entry | Summation
+)
 
 KINKS = frozenset({"abs", "max", "min", "plus"})
 
 _CHILDREN: dict[type, Callable[[Any], tuple[Node, ...]]] = {
     **dict.fromkeys((Num, Name, Constant), lambda node: ()),
-    Negative: lambda node: (node.operand,),
+    **dict.fromkeys((Negative, Transposed, Entry, Summation), lambda node: (node.operand,)),
     Sum: attrgetter("terms"),
     Product: attrgetter("factors"),
     Ratio: attrgetter("top", "bottom"),
@@ -110,6 +136,8 @@ def rebuild(node: Node, change: Callable[[Node], Node]) -> Node:
             return Negative(change(operand))
         case Call(function, arguments):
             return Call(function, tuple(map(change, arguments)))
+        case Transposed() | Entry() | Summation():
+            return replace(node, operand=change(node.operand))
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -136,6 +164,26 @@ def ungrouped(node: Node) -> Node:
     while isinstance(node, Brackets) and len(node.items) == 1:
         node = node.items[0]
     return node
+
+
+def is_list(node: Node) -> bool:
+    return isinstance(node, Brackets) and len(node.items) > 1
+
+
+def rows_of(node: Node) -> list[tuple[Node, ...]]:
+    """The rows of a matrix that is written out. Anything else has none."""
+    items = node.items if isinstance(node, Brackets) and is_list(node) else ()
+    rows = [item.items for item in items if isinstance(item, Brackets)]
+    return rows if len(rows) == len(items) else []
+
+
+def literal(value: Number, *, stacked: bool = False) -> Node:
+    """A number, a vector or a matrix, written out. A vector is [1, 2]ᵀ unless it is `stacked`."""
+    if type(value) is not tuple:
+        return Num(value)
+    if type(value[0]) is tuple or stacked:
+        return Brackets(tuple(Brackets(tuple(map(Num, row if type(row) is tuple else (row,)))) for row in value))
+    return Transposed(Brackets(tuple(map(Num, value))))
 
 
 def has_kink(node: Node) -> bool:
