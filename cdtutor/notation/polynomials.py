@@ -12,6 +12,7 @@ from sympy.polys.rings import PolyRing
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Arithmetic, Reals, Undefined, too_large
 from cdtutor.notation.numbers import MAX_BITS, Number, bits, is_finite, is_rounded
+from cdtutor.notation.rings import from_ring, to_ring
 from cdtutor.notation.tree import Node
 
 MAX_DEGREE = 64
@@ -29,7 +30,9 @@ def expand(node: Node, variables: Sequence[str], values: Mapping[str, Number] = 
     """
     ring = _ring(len(variables))
     result = _Expansion({**values, **dict(zip(variables, ring.gens, strict=True))})(node)
-    return None if result is _OTHER or is_rounded(result) else dict(ring(result))
+    if result is _OTHER or is_rounded(result):
+        return None
+    return {powers: from_ring(coefficient) for powers, coefficient in ring(_for_ring(result)).items()}
 
 
 @lru_cache(maxsize=64)
@@ -52,12 +55,16 @@ def _is_number(value: Any) -> bool:
     return type(value) in (mpq, mpfr)
 
 
+def _for_ring(value: Any) -> Any:
+    return to_ring(value) if _is_number(value) else value
+
+
 def _degree(polynomial: Any) -> int:
     return max(map(sum, polynomial), default=0)
 
 
 def _bits(value: Any) -> int:
-    return bits(value) if type(value) is mpq else max(map(bits, value.values()), default=0)
+    return bits(value) if type(value) is mpq else max(map(bits, map(from_ring, value.values())), default=0)
 
 
 def _checked(value: Any) -> Any:
@@ -86,9 +93,9 @@ class _Expansion(Arithmetic):
         for term in terms[1:]:
             if not _is_number(result):
                 self._spend(len(result) // 20)
-            result = result + term
+            result = result + term if _is_number(result) and _is_number(term) else _for_ring(result) + _for_ring(term)
         result = _checked(result)
-        return result.LC if not _is_number(result) and result.is_ground else result
+        return from_ring(result.LC) if not _is_number(result) and result.is_ground else result
 
     def multiply(self, factors: Sequence[Any]) -> Any:
         if self._opaque(factors):
@@ -96,13 +103,13 @@ class _Expansion(Arithmetic):
         result = factors[0]
         for factor in factors[1:]:
             if _is_number(result):
-                result = _checked(result * factor if _is_number(factor) else factor.mul_ground(result))
+                result = _checked(result * factor if _is_number(factor) else factor.mul_ground(to_ring(result)))
                 continue
             if not _is_number(factor):
                 if _degree(result) + _degree(factor) > MAX_DEGREE:
                     raise InputError("limit.degree", limit=MAX_DEGREE)
                 self._spend(len(result) * len(factor))
-            result = _checked(result * factor)
+            result = _checked(result * _for_ring(factor))
         return result
 
     def _spend(self, work: int) -> None:

@@ -15,14 +15,16 @@ from cdtutor.notation.tree import Brackets, Call, Name, Node, Ratio, is_list, re
 MAX_CHARACTERS = 20_000
 
 _SPACE = r"(?:\s|\$|\\[,;:! (\[]|\\q?quad|\\displaystyle)*"
-_GOAL = rf"(?:\\?(?P<goal>[Mm]in|MIN|[Mm]ax)(?:imi[sz]e)?(?![a-z]{{2}})(?:\\limits)?(?:_\{{[^{{}}]*\}}|_\w)?:?{_SPACE})"
+_GOAL = (
+    rf"(?:\\?(?P<goal>[Mm]in|MIN|[Mm]ax|MAX)(?:imi[sz]e)?(?![a-z]{{2}})(?:\\limits)?(?:_\{{[^{{}}]*\}}|_\w)?:?{_SPACE})"
+)
 _FUNCTION = (
     r"(?:\\?[A-Za-zα-ω]+(?:_\{[^{}]*\}|_\\?\w+|[0-9₀-₉]+)?\s*(?:(?:\\left)?\((?P<arguments>[^()]*?)(?:\\right)?\))?"
     r"\s*&?:?=(?!=))"
 )
 _ANONYMOUS = r"(?:\s*@\((?P<matlab>[^()]*)\)|\s*lambda\s+(?P<python>[\w\s,]+):)"
 _HEADING = re.compile(rf"{_SPACE}{_GOAL}?{_FUNCTION}?{_ANONYMOUS}?")
-_ENDING = re.compile(r"(?:(?:→|->|\\to|\\rightarrow)\s*\\?min)?(?:[\s$.,;。]|\\[\])])*\Z")
+_ENDING = re.compile(r"(?:(?:→|->|\\to|\\rightarrow)\s*\\?(?P<goal>min|max))?(?:[\s$.,;。]|\\[\])])*\Z")
 _ITEM = r"-?[0-9.]+(?:/[0-9]+)?"
 _SPACED = re.compile(rf"\[\s*{_ITEM}(?:\s+{_ITEM})+\s*\]|\(\s*{_ITEM}(?:\s+(?!-){_ITEM})+\s*\)")
 
@@ -33,6 +35,7 @@ class Definition:
 
     arguments: tuple[str, ...]
     body: Node
+    maximise: bool = False
 
 
 @contextmanager
@@ -58,15 +61,15 @@ def read_definition(text: str, names: Collection[str] = (), *, matrices: bool = 
         start = heading.end()
         if heading["goal"] and "=" not in heading[0] and _opens_a_list(clean[start:]):
             start = 0  # min(x, y) is a function, not a wish
-        elif (heading["goal"] or "").lower() == "max":
-            raise InputError("formula.maximise").at(column=heading.start("goal"))
         written = heading["arguments"] or heading["matlab"] or heading["python"] or ""
         listed = written and not re.search(r"\.\.|…|dots", written)
         arguments = tuple(map(read_name, re.split(r"(?<!\\)[,;]", written))) if listed else ()
         ending = _ENDING.search(clean, max(start, len(clean) - 40))
         end = ending.start() if ending else len(clean)
         known = {*names, *(arguments if len(arguments) > 1 else ())}
-        return Definition(arguments, _formula(" " * start + clean[start:end], known, matrices))
+        goal = (ending and ending["goal"]) or (start and heading["goal"]) or "min"
+        body = _formula(" " * start + clean[start:end], known, matrices)
+        return Definition(arguments, body, maximise=goal.lower() == "max")
 
 
 def _opens_a_list(text: str) -> bool:

@@ -1,7 +1,7 @@
 """The function to minimise: as it was typed, and expanded if it is a polynomial."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy
@@ -11,6 +11,7 @@ from cdtutor.notation.arithmetic import Reals, Undefined, too_large
 from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, bits, is_finite, total
 from cdtutor.notation.polynomials import Terms, expand
 from cdtutor.notation.reading import Definition, read_definition, read_name
+from cdtutor.notation.rings import to_ring
 from cdtutor.notation.symbolic import from_sympy, symbol, sympy_number, to_sympy
 from cdtutor.notation.tree import Call, Constant, Name, Node, Num, Power, Product, names, rebuild, substitute, walk
 from cdtutor.problems.values import exact_floats, with_backslashes
@@ -32,6 +33,7 @@ class Objective:
     symbols: Mapping[str, Interval]
     monomials: tuple[Monomial, ...] | None
     degree: int | None
+    maximise: bool = False
 
     def __call__(self, point: Point) -> Number:
         """f(point). Raises `Undefined` outside f's domain."""
@@ -90,7 +92,7 @@ def read_objective(
         variables = _variables(definition, variables, parameters)
     except InputError as error:
         raise error.at(formula=text) from None
-    return objective_of(definition.body, variables, values, symbols)
+    return replace(objective_of(definition.body, variables, values, symbols), maximise=definition.maximise)
 
 
 def objective_of(
@@ -167,6 +169,6 @@ def _over_parameters(expansion: Terms | None, count: int, parameters: list[str])
     field, *_ = sympy.field([symbol(name) for name in parameters], sympy.QQ)
     result: Terms = {}
     for powers, coefficient in expansion.items():
-        term = field(field.ring({powers[count:]: coefficient})) if any(powers[count:]) else coefficient
+        term = field(field.ring({powers[count:]: to_ring(coefficient)})) if any(powers[count:]) else coefficient
         result[powers[:count]] = result.get(powers[:count], ZERO) + term
     return result

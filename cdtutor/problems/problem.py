@@ -22,6 +22,7 @@ from cdtutor.notation.numbers import (
     precision,
 )
 from cdtutor.notation.reading import read_name
+from cdtutor.notation.rings import to_ring
 from cdtutor.notation.tree import names
 from cdtutor.problems import values
 from cdtutor.problems.conflicts import check_keys
@@ -245,7 +246,7 @@ def _directions(value: Any, f: Objective) -> tuple[Point, ...]:
     directions = tuple(_sized(tuple(map(_rational, row)), f) for row in values.vectors(value, count))
     if not 0 < len(directions) <= 2 * count + 2 or not all(map(any, directions)):
         raise InputError("value.not-directions", most=2 * count + 2)
-    if DomainMatrix([list(row) for row in directions], (len(directions), count), QQ).rank() < count:
+    if DomainMatrix([list(map(to_ring, row)) for row in directions], (len(directions), count), QQ).rank() < count:
         raise InputError("value.not-spanning", count=count)
     return directions
 

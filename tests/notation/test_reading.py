@@ -83,7 +83,6 @@ REFUSALS = [
     ("(x+1)2", "formula.number-after"),
     ("sin^-1 x", "formula.inverse-function"),
     ("x^2+y^2=1", "formula.relation"),
-    ("max f = x y", "formula.maximise"),
     ("x+ln(-1)", "formula.undefined"),
     ("__import__('os')", "formula.unknown-symbol"),
     ("3", "objective.constant"),
@@ -119,6 +118,16 @@ def test_a_refusal_shows_both_readings_and_the_place():
         read_function({"objective": "x/2y"})
     assert "x/(2y) or (x/2)y" in str(caught.value)
     assert str(caught.value).endswith("\n    x/2y\n     ^")
+
+
+@pytest.mark.parametrize(
+    ("typed", "maximise"),
+    [("max f = x y", True), ("Maximize: x y", True), (r"\max_{x,y} x y", True), ("x y → max", True),
+     ("min x y", False), ("x y", False), ("max(x y, x y)", False)],
+)  # fmt: skip
+def test_the_heading_says_whether_to_maximise(typed, maximise):
+    assert read_function({"objective": typed}).maximise == maximise
+    assert meaning(typed) == sympy.sympify("x*y")
 
 
 def test_ln_has_no_base():
