@@ -11,6 +11,7 @@ from typing import Any
 
 from cdtutor.documents.fonts import CHINESE, family_in
 from cdtutor.documents.options import Options
+from cdtutor.documents.respelling import mended_typst
 from cdtutor.documents.templates import located
 from cdtutor.errors import InputError
 from cdtutor.pandoc import extra, pandoc
@@ -45,9 +46,11 @@ def convert(markdown: str, figures: Mapping[str, bytes], options: Options) -> by
                 folder=folder,
             )
         except subprocess.SubprocessError as error:
-            cause = (getattr(error, "stderr", None) or b"").decode(errors="replace")
-            raise InputError("output.conversion", cause=" ".join(cause.split())) from None
-        (folder / "main.typ").write_bytes(_LEAD_IN.sub(rb"#block(sticky: true)[\1]", source))
+            cause = " ".join((getattr(error, "stderr", None) or b"").decode(errors="replace").split())
+            if formula := re.search("Could not convert TeX math (.*?), rendering as TeX", cause):
+                raise InputError("handout.mathematics", text=formula[1]) from None
+            raise InputError("output.conversion", cause=cause) from None
+        (folder / "main.typ").write_bytes(_LEAD_IN.sub(_sticky, mended_typst(source)))
         try:
             # Only for PDF/A does Typst refuse to print a box for a missing glyph.
             return bytes(typst.compile(str(folder / "main.typ"), root=name, font_paths=fonts, pdf_standards=["a-2b"]))
@@ -55,6 +58,11 @@ def convert(markdown: str, figures: Mapping[str, bytes], options: Options) -> by
             if missing := re.search(r'text `?"(.+?)"`? could not be displayed', str(error)):
                 raise InputError("font.missing-glyph", text=missing[1]) from None
             raise InputError("output.conversion", cause=error) from None
+
+
+def _sticky(line: re.Match[bytes]) -> bytes:
+    ends_a_formula = len(re.findall(rb"(?<!\\)\$", line[0])) % 2  # one of several rows, begun on an earlier line
+    return line[0] if ends_a_formula else b"#block(sticky: true)[%s]" % line[0]
 
 
 @cache

@@ -18,16 +18,33 @@ _TOKENS = re.compile(
     r"(\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\s*\\?.|\\(?:sqrt|\\)\[[^\]]*\]|\\text[a-z]*\{[^}]*\}|\\.|[()\[\]{}&])"
 )
 _NO_LEFT_SIDE = re.compile(r"(^|&|\\\\\s*)(?=\s*(?:$|[=<>]|\\(?:approx|[lg][et]|implies)\b))")
+# pandoc calls these by names that Typst has dropped.
+_RENAMED = dict(
+    zip("cap Cap sqcap odot ominus otimes circleddash bigcap bigodot bigotimes".split(), "∩⋒⊓⊙⊖⊗⊝⋂⨀⨂", strict=True)
+)
+_RENAMED_COMMAND = re.compile(rf"\\({'|'.join(_RENAMED)})(?![A-Za-z])")
+_ROWS_ALONE = re.compile(r"(?s)([\s$]*\\begin\{(aligned|gathered)\})((?:(?!\\end\{\2\}).)*)(\\end\{\2\}[\s$]*)")
+_SYSTEM = re.compile(
+    r"\\left\\\{\s*\\begin\{(aligned|array)\}(?:\{[lcr|]+\})?((?:(?!\\begin).)*?)\\end\{\1\}\s*\\right\."
+)
+_GRID = re.compile(r"\\(begin|end)\{(?:array\}\{[lcr|]+|array|matrix|aligned|gathered)\}")
 
 
 def for_typst(math: str) -> str:
     """pandoc leaves no gap between the columns of cases, and drops the {} that makes a leading sign a binary one."""
+    math = _RENAMED_COMMAND.sub(_as_character, _grids_kept(math))
     math = re.sub(r"(?s)\\begin\{cases\}.*?\\end\{cases\}", lambda cases: cases[0].replace("&", r"&\quad "), math)
     return re.sub(r"\\quad \{\}([-+])", r"\\quad \1\\:", _paired_bars(math))
 
 
+def mended_typst(source: bytes) -> bytes:
+    """The other half of `_grids_kept`. And a box around a display would be as wide as the page."""
+    return source.replace(b'mat(delim: "||",', b"mat(delim: #none,").replace(b"inset: 3pt, [$ ", b"inset: 3pt, [$")
+
+
 def for_word(math: str) -> str:
     """LibreOffice opens these files too. It prints ¿ for a lone bracket, and for nothing where an operand is due."""
+    math = math.replace(r"\begin{aligned}", r"\begin{array}{llllllllll}").replace(r"\end{aligned}", r"\end{array}")
     math = re.sub(r"([_^])(?:\{(\\ast|[*+])\}|([*+]))", _as_text, _paired_brackets(_paired_bars(math)))
     return _NO_LEFT_SIDE.sub("\\1\\\\text{\u200b}", math).replace(r"\qquad", "\\text{\u2003\u2003}")
 
@@ -38,6 +55,18 @@ def stretched(row: str) -> str:
     before = -min(depths)
     row = row.replace(r"\Bigl", r"\left").replace(r"\Bigr", r"\right")
     return r"\left." * before + row + r"\right." * (depths[-1] + before)
+
+
+def _grids_kept(math: str) -> str:
+    """pandoc makes a grid with no brackets into rows of the whole formula. A Vmatrix stays a grid, and stands in."""
+    if rows := _ROWS_ALONE.fullmatch(math):
+        return rows[1] + _grids_kept(rows[3]) + rows[4]
+    return _GRID.sub(r"\\\1{Vmatrix}", _SYSTEM.sub(r"\\begin{cases}\2\\end{cases}", math))
+
+
+def _as_character(command: re.Match[str]) -> str:
+    character = _RENAMED[command[1]]
+    return rf"\operatorname*{{{character}}}" if command[1].startswith("big") else rf"\:\text{{{character}}}\:"
 
 
 def _as_text(script: re.Match[str]) -> str:

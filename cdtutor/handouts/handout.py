@@ -8,13 +8,14 @@ from types import ModuleType
 from cdtutor.descent.solve import solve
 from cdtutor.documents.lines import Math
 from cdtutor.documents.maths import Maths
-from cdtutor.documents.prose import formula, prose
 from cdtutor.documents.solutions import problem_heading, use_symbols, worked_body
 from cdtutor.documents.templates import Safe
 from cdtutor.documents.worked import Worked
 from cdtutor.documents.writer import Writer
 from cdtutor.handouts import lecture
+from cdtutor.handouts.formulas import formula
 from cdtutor.handouts.plan import Plan
+from cdtutor.handouts.prose import prose
 from cdtutor.notation.numbers import precision
 from cdtutor.problems.problem import Problem
 from cdtutor.wording import catalogue
@@ -74,7 +75,7 @@ class Handout:
         return ""
 
     def math(self, latex: str) -> Math:
-        return formula(self.writer, latex)
+        return formula(latex, self.writer.format)
 
     def prose(self, markdown: str) -> Safe:
         return prose(self.writer, markdown, 2)

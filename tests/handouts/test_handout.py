@@ -82,7 +82,7 @@ def test_titles_and_names_print_as_typed(cli, write, program, chinese_font):
 
 
 @pytest.mark.parametrize(
-    ("line", "words"), [("text = '$\\input{x}$'", "cannot be typeset"), ("sections = ['ideas']", "no section ideas")]
+    ("line", "words"), [("text = '$\\input{x}$'", "has \\input,"), ("sections = ['ideas']", "no section ideas")]
 )
 def test_a_bad_handout_file_is_refused(cli, write, line, words):
     assert words in cli("handout", write("l.toml", line), status=2).stderr

@@ -7,25 +7,12 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath.index import dollarmath_plugin
 
-from cdtutor.documents.filters import mathml
-from cdtutor.documents.lines import Math
 from cdtutor.documents.templates import Safe
 from cdtutor.documents.writer import Writer
 from cdtutor.errors import InputError
-from cdtutor.notation.spelling import GREEK
+from cdtutor.handouts.formulas import formula
 
 _STAR_BESIDE_PUNCTUATION = re.compile(r"(?<=[）》」】”’。，：；！？])(?=\*)|(?<=\*)(?=[（《「【“‘])")
-_PLAIN: dict[str, str] = {
-    **{f"var{name}": GREEK[name] for name in ("phi", "epsilon")},
-    **GREEK,
-    **dict(
-        zip(
-            "le ge lt gt cdot ldots lVert rVert lvert rvert ast approx quad qquad to in".split(),
-            [*"≤≥<>·…‖‖||*≈", "  ", "   ", "→", "∈"],
-            strict=True,
-        )
-    ),
-}
 
 
 @cache
@@ -35,25 +22,6 @@ def _parser() -> MarkdownIt:
         .enable("table")
         .use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
     )
-
-
-def formula(writer: Writer, latex: str) -> Math:
-    """LaTeX that somebody wrote. It is held to what every format can set, which leaves out TeX's programming."""
-    latex = " ".join(latex.split())
-    try:
-        if re.search(r"(?<!\\)[%$]|\^\^|\\(?:newcommand|def|let)\b", latex):
-            raise ValueError("%")
-        mathml(latex, True)
-    except Exception:  # math-core's error class is not public in every release
-        raise InputError("handout.mathematics", text=latex) from None
-    if writer.format == "text":
-        latex = re.sub(r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", latex)
-        latex = (
-            re.sub(r"\\([A-Za-z]+)", lambda match: _PLAIN.get(match[1]) or match[1], latex)
-            .replace("{", "")
-            .replace("}", "")
-        )
-    return Math(latex)
 
 
 def prose(writer: Writer, markdown: str, level: int) -> Safe:
@@ -82,7 +50,7 @@ class _Prose:
             case "bullet_list" | "ordered_list":
                 return w.items((self.item(item) for item in node.children), node.type == "ordered_list")
             case "math_block":
-                return w.display([(formula(w, node.content), "")])
+                return w.display([(formula(node.content, w.format), "")])
             case "fence" | "code_block":
                 return "\n".join(w.paragraph(w.code(line)) for line in node.content.split("\n") if line.strip())
             case "table":
@@ -109,7 +77,7 @@ class _Prose:
             case "code_inline":
                 return w.code(node.content)
             case "math_inline" | "math_inline_double":
-                return w.text(formula(w, node.content))
+                return w.text(formula(node.content, w.format))
             case "strong":
                 return w.strong(self.inline(node))
             case "em":
