@@ -27,7 +27,9 @@ _ROWS_ALONE = re.compile(r"(?s)([\s$]*\\begin\{(aligned|gathered)\})((?:(?!\\end
 _SYSTEM = re.compile(
     r"\\left\\\{\s*\\begin\{(aligned|array)\}(?:\{[lcr|]+\})?((?:(?!\\begin).)*?)\\end\{\1\}\s*\\right\."
 )
-_GRID = re.compile(r"\\(begin|end)\{(?:array\}\{[lcr|]+|array|matrix|aligned|gathered)\}")
+_GRID = re.compile(
+    r"(?s)\\begin\{(array|matrix|aligned|gathered)\}(?:(?<=array\})\{[lcr|]+\})?((?:(?!\\begin\{\1).)*?)\\end\{\1\}"
+)
 
 
 def for_typst(math: str) -> str:
@@ -61,7 +63,10 @@ def _grids_kept(math: str) -> str:
     """pandoc makes a grid with no brackets into rows of the whole formula. A Vmatrix stays a grid, and stands in."""
     if rows := _ROWS_ALONE.fullmatch(math):
         return rows[1] + _grids_kept(rows[3]) + rows[4]
-    return _GRID.sub(r"\\\1{Vmatrix}", _SYSTEM.sub(r"\\begin{cases}\2\\end{cases}", math))
+    math = _SYSTEM.sub(r"\\begin{cases}\2\\end{cases}", math)
+    while _GRID.search(math):
+        math = _GRID.sub(r"\\begin{Vmatrix}\2\\end{Vmatrix}", math)
+    return math
 
 
 def _as_character(command: re.Match[str]) -> str:
