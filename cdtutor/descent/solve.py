@@ -1,21 +1,25 @@
 """The loop of the textbook, and the record of a whole run."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from time import process_time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
 from cdtutor.descent.analysis.findings import Analysis, analyse
 from cdtutor.descent.analysis.parameters import check_curvature
-from cdtutor.descent.linesearch.search import Search, search
-from cdtutor.descent.rules import rule
+from cdtutor.descent.derivatives import NotSmooth
+from cdtutor.descent.linesearch.search import Search, search_along
+from cdtutor.descent.methods import BY_NAME
+from cdtutor.descent.methods.method import Move
+from cdtutor.descent.quantities import Working
 from cdtutor.descent.stopping import StoppingTest, stopping_test
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import MAX_DIGITS, Number, Point, precision
+from cdtutor.notation.shapes import Value
 from cdtutor.problems.problem import Problem
 from cdtutor.problems.sets import ProblemSet
 from cdtutor.showing import Typeset
@@ -25,27 +29,35 @@ _RUNAWAY = mpq(10) ** MAX_DIGITS
 
 
 class Round(NamedTuple):
-    """`test` is None if the round was cut short: a search found no minimum, or the point ran away."""
+    """`test` is None if the round was cut short: a move failed, or the point ran away."""
 
-    searches: tuple[Search, ...]
+    start: Point
+    moves: tuple[Move, ...]
     test: StoppingTest | None
 
     @property
-    def start(self) -> Point:
-        return self.searches[0].start
+    def searches(self) -> tuple[Search, ...]:
+        return tuple([move.search for move in self.moves if move.search])
 
     @property
     def point(self) -> Point:
-        return self.searches[-1].point or self.searches[-1].start
+        return next((move.point for move in reversed(self.moves) if move.point), self.start)
 
 
 @dataclass(frozen=True, repr=False)
 class Solution(Typeset):
-    """`status` is `converged`, `round-limit` or `no-minimum`."""
-
     problem: Problem
     rounds: tuple[Round, ...]
-    status: str
+
+    @cached_property
+    def status(self) -> str:
+        """`converged`, `round-limit` or `no-minimum`; or, where no search chooses α, `diverged` or `breakdown`."""
+        last, test = self.rounds[-1].moves[-1], self.rounds[-1].test
+        if test:
+            return "converged" if test.stop else "round-limit"
+        if last.search and not last.plan.step:
+            return "no-minimum"
+        return "diverged" if last.point else "breakdown"
 
     @property
     def point(self) -> Point:
@@ -63,7 +75,13 @@ class Solution(Typeset):
     @cached_property
     def analysis(self) -> Analysis:
         with precision(self.problem.digits):
-            return analyse(self.problem, self.point, self.status, self.rounds[-1].searches[-1])
+            last: Any = self.rounds[-1].moves[-1].search
+            found = analyse(self.problem, self.point, self.status, last)
+        return (
+            found
+            if self.problem.method == "coordinate"
+            else replace(found, recurrence=None, rate=None, separable=False)
+        )
 
     def __repr__(self) -> str:
         return f"<Solution: {self.status} after {len(self.rounds)} rounds at ({', '.join(map(str, self.point))})>"
@@ -73,11 +91,9 @@ def solve(problem: Problem) -> Solution:
     with precision(problem.digits):
         check_curvature(problem)
         try:
-            rounds = tuple(_rounds(problem))
+            return Solution(problem, tuple(_rounds(problem)))
         except Undefined:
             raise InputError("limit.search") from None
-        test = rounds[-1].test
-        return Solution(problem, rounds, "no-minimum" if test is None else "converged" if test.stop else "round-limit")
 
 
 def solve_all(problems: ProblemSet) -> list[Solution]:
@@ -90,20 +106,35 @@ def solve_all(problems: ProblemSet) -> list[Solution]:
     return solutions
 
 
+def advance(problem: Problem, point: Point, memory: Any, given: Mapping[str, Value] = {}) -> Move:
+    """One move of the problem's method from any point. `given` has somebody's own values of its quantities."""
+    work = Working(problem.objective, point, given)
+    try:
+        plan = BY_NAME[problem.method].plan(problem, work, memory)
+    except NotSmooth:
+        place = ", ".join(str(x) if len(str(x)) < 12 else format(1.0 * x, ".6g") for x in point)
+        raise InputError("methods:not-smooth", method=problem.method, point=place).at(key="method") from None
+    if plan.line is None:
+        return Move(tuple(work.entries), plan, None, plan.update.value if plan.update else None)
+    search = search_along(problem, point, plan.line, plan.number, plan.step)
+    return Move(tuple(work.entries), plan, search, search.point)
+
+
 def _rounds(problem: Problem) -> Iterator[Round]:
-    point, next_direction, deadline = problem.start, rule(problem), process_time() + MAX_SECONDS
+    method, deadline = BY_NAME[problem.method], process_time() + MAX_SECONDS
+    point, memory = problem.start, method.start(problem)
     for done in range(problem.rounds):
-        start, searches = point, []
-        for _ in problem.order:
-            searches.append(step := search(problem, point, next_direction(point)))
-            if step.point is None or _has_run_away(problem, step.point):
-                yield Round(tuple(searches), None)
+        start, moves = point, list[Move]()
+        while not (moves and moves[-1].plan.ends_round):
+            moves.append(move := advance(problem, point, memory))
+            if move.point is None or _has_run_away(problem, move.point):
+                yield Round(start, tuple(moves), None)
                 return
-            point = step.point
+            point, memory = move.point, method.learn(memory, move)
             if process_time() > deadline:
                 raise InputError("limit.time", seconds=MAX_SECONDS, rounds=done)
         test = stopping_test(problem, start, point)
-        yield Round(tuple(searches), test)
+        yield Round(start, tuple(moves), test)
         if test.stop:
             return
 

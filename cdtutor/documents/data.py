@@ -13,6 +13,7 @@ from cdtutor.descent.solve import Round, Solution
 from cdtutor.descent.stopping import Measure
 from cdtutor.notation.numbers import Number, Point, is_finite, is_rounded, is_symbolic, precision
 from cdtutor.notation.printer import ATOM, FRACTION, SIGNED, Printer, Text
+from cdtutor.notation.shapes import Value, is_array
 from cdtutor.notation.tree import Num
 
 _SMALL_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31)
@@ -55,6 +56,9 @@ class _SolutionData:
     def point(self, point: Point | None) -> list[str | None] | None:
         return None if point is None else list(map(self.number, point))
 
+    def array(self, value: Value) -> Any:
+        return list(map(self.array, value)) if is_array(value) else self.number(value)
+
     def value(self, point: Point | None, value: Number | None) -> str | None:
         closed = self.problem.objective.closed_value(point) if point and is_rounded(value) else None
         return self.printer.show(closed) if closed else self.number(value)
@@ -70,6 +74,7 @@ class _SolutionData:
             "objective": self.printer.show(problem.objective.typed),
             "variables": list(problem.variables),
             "start": self.point(problem.start),
+            **({} if problem.method == "coordinate" else {"method": problem.method}),
             "status": solution.status,
             "point": self.point(solution.point),
             "value": self.value(solution.point, solution.value),
@@ -89,7 +94,13 @@ class _SolutionData:
         }
 
     def round(self, round: Round) -> dict[str, Any]:
+        quantities = {name: self.array(each.value) for move in round.moves for name, each in move.quantities.items()}
         return {
+            **(
+                {}
+                if self.problem.method == "coordinate"
+                else {"quantities": quantities, "point": self.point(round.point)}
+            ),
             "searches": list(map(self.search, round.searches)),
             "measure": round.test and self.measure(round.test.measure),
             "stop": bool(round.test and round.test.stop),
@@ -114,12 +125,12 @@ class _SolutionData:
         return ("" if top == 1 else f"{top}*") + f"sqrt({inside})" + ("" if bottom == 1 else f"/{bottom}")
 
     def search(self, search: Search) -> dict[str, Any]:
-        problem, choice = self.problem, search.choice
+        problem, choice, line = self.problem, search.choice, search.phi.line
         closed = choice.closed if isinstance(choice, Minimum) else None
         phi, derivative = self.restriction(search)
         return {
-            "variable": problem.variables[search.direction] if problem.along_axes else None,
-            **({} if problem.along_axes else {"direction": self.point(problem.directions[search.direction])}),
+            "variable": None if line.axis is None else problem.variables[line.axis],
+            **({"direction": self.point(line.direction)} if line.axis is None else {}),
             "phi": phi,
             "derivative": derivative,
             "alpha": self.number(search.alpha),

@@ -1,10 +1,13 @@
 """The accounts of a golden-section search and of a Lipschitz step."""
 
+from gmpy2 import mpq
+
 from cdtutor.descent.linesearch.inexact import GoldenSection, LipschitzStep
 from cdtutor.documents.lines import Math
 from cdtutor.documents.steps import Step
 from cdtutor.notation.numbers import Number
 from cdtutor.notation.numerals import Numerals
+from cdtutor.notation.tree import Call, Name, Num, Power, Product
 
 
 def golden(step: Step) -> dict[str, object]:
@@ -42,6 +45,16 @@ def lipschitz(step: Step) -> dict[str, object]:
     formula = printer.joined([step.value(step.line.here), printer.minus + share])
     return {
         "derivative": m.rows(m.links(step.symbol(1), step.collected(1))),
-        "constant": m.equation(m.indexed("L", step.search.direction + 1), step.value(choice.constant)),
+        "constant": m.equation(_constant(step), step.value(choice.constant)),
         "rows": m.rows(m.links(step.alpha, formula, step.value(choice.unclipped))),
     }
+
+
+def _constant(step: Step) -> str:
+    """What the slope is divided by. Along a gradient, that is L‖d‖², or a quadratic's own curvature."""
+    m = step.m
+    if not m.is_one_move:
+        return m.indexed("L", step.search.direction + 1)
+    assert step.along.symbol
+    squared = Power(Call("norm", (step.along.symbol,)), Num(mpq(2)))
+    return m.symbol(Product((Name("L"), squared)), step.round) if m.problem.lipschitz else step.symbol(2)

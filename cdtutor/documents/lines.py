@@ -54,7 +54,12 @@ def stacked(chains: Sequence[Sequence[str]], line: int, latex: bool) -> list[Row
     together = (r", \qquad " if latex else ",   ").join(map(" ".join, chains))
     if (width(together) if latex else columns(together) - _TERMINAL) <= line:
         return [(together, "")]
-    return [("", f"{left} {right}".strip()) for links in chains for left, right in rows(links, line, latex)]
+    indent = r"\quad {}" if latex else "    "
+    return [
+        ("", indent * bool(i) + f"{left} {right}".strip())
+        for links in chains
+        for i, (left, right) in enumerate(rows(links, line - 3, latex))
+    ]
 
 
 def _columns(texts: Sequence[str]) -> list[int]:

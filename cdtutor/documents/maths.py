@@ -8,13 +8,14 @@ from gmpy2 import mpq
 from cdtutor.documents.lines import Math, Row, rows, stacked
 from cdtutor.documents.options import Options
 from cdtutor.errors import InputError
-from cdtutor.notation.latex import LatexPrinter
-from cdtutor.notation.numbers import Number, Point, is_finite
+from cdtutor.notation.latex import LatexPrinter, width
+from cdtutor.notation.numbers import Number, Point, is_finite, minus
 from cdtutor.notation.numerals import Numerals, ends_within
 from cdtutor.notation.plain import PlainPrinter
 from cdtutor.notation.printer import ROUNDED, Text
 from cdtutor.notation.reading import read_name
-from cdtutor.notation.tree import Node, Sum, names
+from cdtutor.notation.tree import Name, Node, Sum, names, rebuild, rows_of
+from cdtutor.problems.keys import BY_GRADIENT, POWELL
 from cdtutor.problems.problem import Problem
 
 Printer = LatexPrinter | PlainPrinter
@@ -31,6 +32,7 @@ class Maths:
     def __init__(self, problem: Problem, options: Options, *, decimal: bool = False) -> None:
         self.problem = problem
         self.options = options
+        self.is_one_move = problem.method in BY_GRADIENT  # a round is one move, so a point has one index
         self.latex = options.format != "text"
         self.signs: dict[str, str] = _SIGNS.get(options.format, _MARKDOWN)
         self._about = self.sign("≈")
@@ -44,7 +46,6 @@ class Maths:
         self.names = [self.decimals.name(name) for name in problem.variables]
         self.alpha, self.phi, self.eps = self.decimals.alpha, self.decimals.name("phi"), self.decimals.name("epsilon")
         self.phis = [Math(f"{self.phi}{self.decimals.primes(order)}({self.alpha})") for order in range(3)]
-        self.curvatures: dict[tuple[Printer, int], Math] = {}
         typed, put_in = problem.objective.typed, {*problem.variables, *problem.objective.values}
         self._terms: list[tuple[Node, Callable[[dict[str, Text]], object], dict[object, str]]] = [
             (term, itemgetter(*used) if (used := names(term) & put_in) else len, {})  # a constant has one key
@@ -102,6 +103,52 @@ class Maths:
             return f"X^{{({round})}}" if search is None else f"X_{{{search}}}^{{({round})}}"
         return self.decimals.labelled("X" if search is None else self.indexed("X", search), str(round))
 
+    def start(self, k: int | str) -> str:
+        """The point from which round k starts."""
+        return self.label(None, _plus(k, -self.options.first_round)) if self.is_one_move else self.label(0, k)
+
+    def reached(self, number: int, k: int | str) -> str:
+        """The point after this many searches of round k."""
+        return self.start(_plus(k, 1) if number else k) if self.is_one_move else self.label(number, k)
+
+    def end(self, k: int | str) -> str:
+        """The point at which round k ends. A round of Powell's may end at a point that no search reached."""
+        return self.start(_plus(k, 1)) if self.problem.method in POWELL else self.reached(len(self.problem.order), k)
+
+    def symbol(self, node: Node, k: int) -> str:
+        """A formula in a method's symbols, whose labels count from round k."""
+        present = k - self.options.first_round * self.is_one_move
+
+        def numbered(part: Node) -> Node:
+            if isinstance(part, Name) and part.label:
+                return Name(part.name, label=str(present + int(part.label[1:] or 0)))
+            return rebuild(part, numbered)
+
+        return self.exactly.show(numbered(node))
+
+    def fits(self, text: str) -> bool:
+        return not self.rows([text])[0][1]
+
+    def matrix(self, links: list[str], letter: str, matrix: Node, printer: Printer) -> list[list[str]]:
+        """The chain, ended with a symmetric matrix. One that is too wide for the page is given entry by entry."""
+        whole = printer.show(matrix)
+        if (width(whole) if self.latex else 0) < self.options.line_width - 15:
+            return [[*links, self.links(links[-1], whole)[-1]]]
+        entries = [
+            (i, j, entry) for i, row in enumerate(rows_of(matrix), 1) for j, entry in enumerate(row, 1) if i <= j
+        ]
+        chains = [self.links(self.indexed(letter, f"{i},{j}"), printer.show(entry)) for i, j, entry in entries]
+        return [[*links, "= " + self.decimals.brackets(self.indexed(letter, "i,j"))], *chains]
+
+    def printer_apart(self, a: Number, b: Number) -> Printer:
+        """One with enough digits to show that these differ, if they do."""
+        printer = self.printer_for((a, b))
+        for places in range(self.options.digits + 1, self.problem.digits):
+            if not minus(a, b) or printer.number(a)[0].rstrip(ROUNDED) != printer.number(b)[0].rstrip(ROUNDED):
+                break
+            printer = self.printer(Numerals(0, places, places))
+        return printer
+
     def starred(self, letter: str) -> str:
         return self.decimals.labelled(letter, "*")
 
@@ -157,6 +204,14 @@ class Maths:
         return Math(
             (f"{self.number(low)} {below} " if is_finite(low) else "") + f"{letter} {below} {self.number(high)}"
         )
+
+
+def _plus(k: int | str, count: int) -> int | str:
+    """k + count, where k may be the letter, or k + 1."""
+    if isinstance(k, int):
+        return k + count
+    count += int(k[1:] or 0)
+    return f"k{count:+}" if count else "k"
 
 
 def _unknown(problem: Problem, wanted: str | None) -> str:

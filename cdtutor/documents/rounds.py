@@ -38,8 +38,8 @@ class WorkedRound:
 
     def start(self) -> Math:
         m = self.m
-        before = m.label(len(self.problem.order), self.label - 1) if self.index else m.label(None, 0)
-        return m.equation(m.label(0, self.label), before, m.vector(self.round.start))
+        before = m.end(self.label - 1) if self.index else m.label(None, 0)
+        return m.equation(m.start(self.label), before, m.vector(self.round.start))
 
     def movable(self) -> Math:
         assert self.round.test and self.round.test.movable

@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cdtutor.descent.solve import Solution
+from cdtutor.documents.contest import Contest, side_by_side
 from cdtutor.documents.lines import Math
 from cdtutor.documents.maths import Maths
 from cdtutor.documents.templates import Safe
 from cdtutor.documents.worked import Worked
 from cdtutor.documents.writer import Writer
 from cdtutor.notation.numbers import precision
+from cdtutor.problems.keys import BY_GRADIENT
 from cdtutor.problems.problem import Problem
 from cdtutor.problems.sets import ProblemSet
 
@@ -20,8 +22,15 @@ class AnswerKey:
     solutions: Sequence[Solution]
 
 
+def variants(problem: Problem) -> tuple[str, ...]:
+    if problem.method == "coordinate":
+        return ()
+    return problem.method, "by-gradient" if problem.method in BY_GRADIENT else "by-directions", "other"
+
+
 def use_symbols(writer: Writer, maths: Maths) -> None:
-    """Let every sentence speak of f, φ, α and ε."""
+    """Let every sentence speak of f, φ, α and ε, and of the problem's own method."""
+    writer.variants = variants(maths.problem)
     symbols = {"f": "f", "phi": maths.phi, "alpha": maths.alpha, "eps": maths.eps}
     writer.common = {slot: writer.text(Math(text)) for slot, text in symbols.items()}
 
@@ -52,20 +61,42 @@ def _figures(writer: Writer, worked: Worked) -> list[tuple[Callable[[str], bytes
 
 
 def solution_document(writer: Writer, solution: Solution) -> str:
+    writer.variants = variants(solution.problem)
     title = solution.problem.title or writer.say("solution:title")
     return writer.document(title, worked_body(writer, solution))
 
 
 def key_document(writer: Writer, key: AnswerKey) -> str:
-    parts = [
-        writer.heading(2, problem_heading(writer, solution.problem, id)) + "\n" + worked_body(writer, solution, 3)
-        for solution, id in zip(key.solutions, key.problems.ids, strict=True)
-    ]
-    return writer.document(key.problems.title or writer.say("solution:key"), "".join(parts))
+    parts = []
+    for runs in side_by_side(list(zip(key.problems.ids, key.solutions, strict=True))):
+        for id, solution in runs:
+            parts += [
+                writer.heading(2, problem_heading(writer, solution.problem, id)),
+                "\n",
+                worked_body(writer, solution, 3),
+            ]
+        if len(runs) > 1:
+            parts.append(contest_body(writer, runs, 2))
+    is_one_method = all(problem.method == "coordinate" for problem in key.problems)
+    return writer.document(
+        key.problems.title or writer.say("solution:key" if is_one_method else "methods:key"), "".join(parts)
+    )
+
+
+def contest_body(writer: Writer, runs: Sequence[tuple[str, Solution]], level: int) -> Safe:
+    """The methods that ran on one problem, side by side."""
+    problem = runs[0][1].problem
+    with precision(problem.digits):
+        use_symbols(writer, maths := Maths(problem, writer.options))
+        return writer.form(
+            "contest", Contest(runs, maths), level=level, can_draw=writer.options.figures or writer.has_room_for_figures
+        )
 
 
 def problem_heading(writer: Writer, problem: Problem, id: str) -> Safe:
     heading = writer.say("solution:numbered", id=id)
+    if "method" in problem.keys and not problem.title:
+        heading = writer.say("solution:titled", heading=heading, title=writer.say(f"methods:name.{problem.method}"))
     if problem.title:
         heading = writer.say("solution:titled", heading=heading, title=problem.title)
     return writer.say("solution:owned", heading=heading, student=problem.student) if problem.student else heading

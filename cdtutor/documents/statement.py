@@ -56,13 +56,17 @@ class Statement:
         return Math(self.m.given(self.problem.tolerance))
 
     def order(self) -> list[Math]:
-        return [Math(self.m.names[i]) if self.problem.along_axes else self.directions[i] for i in self.problem.order]
+        by_name = self.problem.along_axes and self.problem.method == "coordinate"
+        return [Math(self.m.names[i]) if by_name else self.directions[i] for i in self.problem.order]
 
     def weights(self) -> list[Math]:
         return [Math(self.m.given(weight)) for weight in self.problem.weights]
 
     def constants(self) -> list[Math]:
         return [Math(self.m.given(constant)) for constant in self.problem.lipschitz or ()]
+
+    def step(self) -> Math:
+        return self.m.equation("t", self.m.given(self.problem.step)) if self.problem.step else Math()
 
     def seed(self) -> int:
         return self.problem.seed
@@ -73,7 +77,7 @@ class Statement:
     def measure(self, round: int | str = "k") -> Math:
         """What the stopping test measures, in symbols."""
         m, printer = self.m, self.m.decimals
-        end, start = m.label(len(self.problem.order), round), m.label(0, round)
+        end, start = m.end(round), m.start(round)
         match self.problem.stop:
             case "value":
                 return Math(printer.call("abs", f"f({end}) {printer.minus} f({start})")[0])

@@ -1,9 +1,11 @@
 """The mathematics that the account of every search has: φ, its derivative and the new point."""
 
+from cdtutor.descent.linesearch.inexact import FixedStep
 from cdtutor.descent.linesearch.minimise import Minimum
 from cdtutor.descent.linesearch.polynomial import Polynomial
 from cdtutor.descent.linesearch.search import Search, curvature
-from cdtutor.descent.rules import slopes
+from cdtutor.descent.methods.coordinate import numbered, slopes
+from cdtutor.descent.quantities import Quantity
 from cdtutor.documents.lines import Math, Row
 from cdtutor.documents.statement import Statement
 from cdtutor.notation.numbers import Number, is_finite, is_rounded
@@ -14,7 +16,16 @@ from cdtutor.notation.tree import ALPHA, Node
 class Step:
     """Search `number` of the round that is labelled `round`. `rounding` says why exact arithmetic ends here."""
 
-    def __init__(self, statement: Statement, search: Search, number: int, round: int, rounding: str = "") -> None:
+    def __init__(
+        self,
+        statement: Statement,
+        search: Search,
+        number: int,
+        round: int,
+        rounding: str = "",
+        along: Quantity | None = None,
+    ) -> None:
+        self.along = along or numbered(search.direction, search.phi.line.direction)
         self.statement, self.search, self.number, self.round, self.rounding = statement, search, number, round, rounding
         self.m = m = statement.m
         self.phi, self.choice, self.line = search.phi, search.choice, search.phi.line
@@ -23,7 +34,7 @@ class Step:
         if self.meaning == "none":
             self.printer = m.printer(self.printer.numerals, m.problem.variables[search.direction])
         self.alpha = self.printer.alpha
-        self.kind = "along" if not m.problem.along_axes else "fix" if len(m.names) > 1 else "only"
+        self.kind = "along" if self.line.axis is None else "fix" if len(m.names) > 1 else "only"
         self.has_formula = self.meaning == "step" and self.kind != "along" and m.problem.objective.is_quadratic
 
     def position(self) -> int:
@@ -39,7 +50,11 @@ class Step:
         return Math(self.m.names[self.search.direction])
 
     def direction(self) -> Math:
-        return self.statement.directions[self.search.direction]
+        return self.m.equation(self._direction(), self.m.vector(self.along.value))
+
+    def _direction(self) -> str:
+        assert self.along.symbol
+        return self.m.symbol(self.along.symbol, self.round)
 
     def fixed(self) -> list[Math]:
         m, number, start, free = self.m, self.printer.number, self.search.start, self.search.direction
@@ -93,12 +108,8 @@ class Step:
         return self.m.equation(self.alpha, *self.m.with_closed_form(self.choice.alpha, closed, self.printer))
 
     def curvature(self) -> Math:
-        """A quadratic's is the same in every round."""
-        known, key = self.m.curvatures, (self.printer, self.search.direction)
-        if key not in known or not self.m.problem.objective.is_quadratic:
-            equation = self.m.equation(self.symbol(2), self.value(curvature(self.phi)))
-            known[key] = Math(f"{equation} {self.m.sign('>')} 0")
-        return known[key]
+        equation = self.m.equation(self.symbol(2), self.value(curvature(self.phi)))
+        return Math(f"{equation} {self.m.sign('<' if self.m.problem.maximise else '>')} 0")
 
     def feasible(self) -> Math | None:
         low, high = self.line.low, self.line.high
@@ -129,18 +140,14 @@ class Step:
 
     def point(self) -> Math:
         m, search = self.m, self.search
-        label, vector = m.label(self.number, self.round), m.vector(search.point or (), self.printer)
-        if self.meaning != "step":
+        label, vector = m.reached(self.number, self.round), m.vector(search.point or (), self.printer)
+        if self.meaning != "step" or isinstance(self.choice, FixedStep):
             return m.equation(label, vector)
-        return m.equation(
-            label,
-            f"{m.label(self.number - 1, self.round)} + {self.alpha} {m.indexed('S', search.direction + 1)}",
-            vector,
-        )
+        return m.equation(label, f"{m.reached(self.number - 1, self.round)} + {self.alpha} {self._direction()}", vector)
 
     def f(self) -> Math:
         m, search = self.m, self.search
-        name = f"f({m.label(self.number, self.round)})"
+        name = f"f({m.reached(self.number, self.round)})"
         if not is_rounded(search.value):
             return m.equation(name, self.value(search.value))
         closed = m.problem.objective.closed_value(search.point)

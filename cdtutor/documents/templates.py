@@ -1,7 +1,7 @@
 """Loading the templates and the wording of one format and language, with a teacher's overrides on top."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from string import Formatter
@@ -70,6 +70,11 @@ class _Wording(dict[str, str]):
 
     def __init__(self, format: str, lang: str, folder: Path | None) -> None:
         self.escape, self.lang, self.folder = ESCAPES[format], lang, folder
+
+    def variant(self, key: str, variants: Sequence[str]) -> str:
+        """methods.toml rewords `topic:name` for a method, or a family of them, as `variant.topic.name`."""
+        names = (f"{variant}.{key.replace(':', '.')}" for variant in variants)
+        return self[next((f"methods:{name}" for name in names if name in catalogue(self.lang, "methods")), key)]
 
     def __missing__(self, key: str) -> str:
         topic, _, name = key.partition(":")

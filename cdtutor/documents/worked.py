@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from gmpy2 import mpq
 
+from cdtutor.descent.linesearch.inexact import FixedStep
 from cdtutor.descent.linesearch.polynomial import Polynomial
 from cdtutor.descent.solve import Solution
 from cdtutor.documents.findings import Findings
 from cdtutor.documents.lines import Math, Row
 from cdtutor.documents.maths import Maths
+from cdtutor.documents.moves import WorkedMove, derivatives
 from cdtutor.documents.options import Options
 from cdtutor.documents.rounds import WorkedRound
 from cdtutor.documents.statement import Statement
@@ -39,7 +41,7 @@ class Worked:
             return list(range(count))
         first = 2 if detail is None else int(detail)
         # A run that fails is not explained without its last search.
-        last = [count - 1] if detail is None or self.solution.status == "no-minimum" else []
+        last = [count - 1] if detail is None or self.solution.rounds[-1].test is None else []
         return sorted({*range(min(first, count)), *last})
 
     def _rounding(self) -> tuple[int, int, str] | None:
@@ -49,7 +51,7 @@ class Worked:
         for index, round in enumerate(self.solution.rounds):
             for number, search in enumerate(round.searches, 1):
                 if not search.exact:
-                    golden = self.problem.line_search == "golden"
+                    golden = self.problem.is_golden
                     return index, number, "golden" if golden else "long" if search.shortened else "irrational"
         return None
 
@@ -59,15 +61,21 @@ class Worked:
     def round(self, index: int) -> WorkedRound:
         return WorkedRound(self.statement, self.solution.rounds[index], index)
 
-    def steps(self, index: int) -> list[Step]:
+    def moves(self, index: int) -> list[WorkedMove]:
         where, number, why = self.rounding or (-1, 0, "")
         return [
-            Step(self.statement, search, i, self.k(index), why if where == index and number == i else "")
-            for i, search in enumerate(self.solution.rounds[index].searches, 1)
+            WorkedMove(self.statement, move, i, self.k(index), why if where == index and number == i else "")
+            for i, move in enumerate(self.solution.rounds[index].moves, 1)
         ]
 
-    def searches_before(self, index: int) -> int:
-        return sum(len(round.searches) for round in self.solution.rounds[:index])
+    def steps(self, index: int) -> list[Step]:
+        return [move.step for move in self.moves(index) if move.step]
+
+    def moves_before(self, index: int) -> int:
+        return sum(len(round.moves) for round in self.solution.rounds[:index])
+
+    def derivatives(self) -> list[Row]:
+        return derivatives(self.statement, self.solution.rounds[0].moves[0])
 
     def marks(self, kind: str, k: int, number: int | None = None) -> list[Item]:
         """What is awarded at this place. A later round's mark stands at its last result."""
@@ -81,7 +89,7 @@ class Worked:
         ]
 
     def generic_label(self) -> Math:
-        return Math(self.m.label("i", "k"))
+        return Math(self.m.label(None if self.m.is_one_move else "i", "k"))
 
     def direction(self, index: int) -> Math:
         return Math(self.m.names[index] if self.problem.along_axes else self.m.indexed("S", index + 1))
@@ -104,11 +112,11 @@ class Worked:
         padded = m.printer(Numerals(0, self.options.digits, padded=True))
         printer = m.printer_for([x for i in reversed(indices) for x in rounds[i].point])
         printer = padded if printer is m.decimals else printer
-        end = m.label(self.size, "k")
+        end = m.end("k")
         columns = {
             end: [printer.brackets(m.coordinates(rounds[i].point, printer)) for i in indices],
             self.statement.measure(): [] if m.symbolic else [self.round(i).compared(padded) for i in indices],
-            f"f({end})": [printer.number(rounds[i].searches[-1].value)[0] for i in indices],
+            f"f({end})": [printer.number(self.problem.objective(rounds[i].point))[0] for i in indices],
         }
         head = [Math("k"), *[Math(name) for name, cells in columns.items() if cells]]
         body = [map(Math, cells) for cells in columns.values() if cells]
@@ -119,7 +127,7 @@ class Worked:
 
     def answer(self) -> list[Row]:
         m, solution = self.m, self.solution
-        end, best = m.label(self.size, self.k(len(solution.rounds) - 1)), m.starred("X")
+        end, best = m.end(self.k(len(solution.rounds) - 1)), m.starred("X")
         point, value = m.links(end, *m.with_decimals(solution.point)), m.with_decimals(solution.value)
         if solution.status != "converged" or solution.analysis.finding not in ("global-minimum", "local-minimum"):
             return m.stacked([point, m.links(f"f({end})", *value)])
@@ -142,7 +150,8 @@ def _suits_decimals(solution: Solution) -> bool:
         return False
     for round in solution.rounds[:2]:
         for search in round.searches:
-            coefficients = search.phi.coefficients() if isinstance(search.phi, Polynomial) else ()
+            phi = None if isinstance(search.choice, FixedStep) else search.phi
+            coefficients = phi.coefficients() if isinstance(phi, Polynomial) else ()
             result = (*search.point, search.value) if search.point else ()
             if not all(is_rounded(x) or ends_within(x, 4) for x in (*search.start, *coefficients, *result)):
                 return False

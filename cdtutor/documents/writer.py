@@ -32,11 +32,17 @@ class Writer:
         self.escape = ESCAPES[self.format]
         self.attachments: dict[str, bytes] = {}
         self.common: dict[str, str] = {}  # slots that every sentence may use
+        self.variants: tuple[str, ...] = ()  # whose wording is in use, if not that of coordinate descent
         self._library = library(self.format, options.lang, options.templates)
         self.macros, self._wording = self._library.macros, self._library.wording
         self._space = self._wording["common:space"]
         self._vocabulary = {word: getattr(self, word) for word in _VOCABULARY} | _ACCOUNTS
         self._figures = 0
+
+    @property
+    def has_room_for_figures(self) -> bool:
+        """A document on its way to the terminal has nowhere to put one."""
+        return bool(self.name) or self.format == "html"
 
     def render(self, name: str, **context: object) -> Safe:
         try:
@@ -65,12 +71,12 @@ class Writer:
             return self._library.inline(part)
         if kind is Safe or kind is int:
             return str(part)
-        return self.escape(str(part))
+        return self.join(part) if kind is list else self.escape(str(part))
 
     def say(self, key: str, /, **slots: object) -> Safe:
         """The sentence `topic:name`, with its slots filled."""
-        text = self.text
-        return Safe(self._wording[key].format_map(self.common | {slot: text(value) for slot, value in slots.items()}))
+        text, sentence = self.text, self._wording.variant(key, self.variants) if self.variants else self._wording[key]
+        return Safe(sentence.format_map(self.common | {slot: text(value) for slot, value in slots.items()}))
 
     def join(self, parts: Iterable[object], separator: str = "common:comma") -> Safe:
         return Safe(self._wording[separator].join(map(self.text, parts)))

@@ -10,7 +10,8 @@ from gmpy2 import mpq
 from cdtutor.descent.linesearch.curve import between
 from cdtutor.descent.linesearch.line import Line, line_along, line_through, move
 from cdtutor.descent.linesearch.search import restrict, search
-from cdtutor.descent.rules import rule
+from cdtutor.descent.methods.coordinate import CoordinateDescent
+from cdtutor.descent.quantities import Working
 from cdtutor.descent.solve import Solution, solve
 from cdtutor.errors import InputError
 from cdtutor.marking.functions import Function
@@ -168,18 +169,13 @@ class Run:
         self.total = len(searches)
         self.points: list[Point] = [self.problem.start, *(s.point for s in searches if s.point)]
         self._directions = [s.direction for s in searches]
-        self._rule = rule(self.problem)
-        self._drawn = 0
         self._results: dict[tuple[object, ...], Point | None] = {}
         self._functions: dict[tuple[object, ...], Function | None] = {}
 
     def direction(self, index: int) -> int:
         while len(self._directions) <= index:
             point = self.point(len(self._directions)) or self.points[-1]
-            for _ in range(len(self._directions) - self._drawn if self.problem.rule != "greedy" else 0):
-                self._rule(point)
-            self._drawn = len(self._directions) + 1
-            self._directions.append(self._rule(point))
+            self._directions.append(_due(self.problem, point, len(self._directions)))
         return self._directions[index]
 
     def point(self, index: int) -> Point | None:
@@ -237,7 +233,7 @@ class Run:
             return state.problem.order[state.done % self.size]
         if self.problem.rule == "greedy" and state.slipped:
             try:
-                return rule(state.problem)(first(state.trail[-1]))
+                return _due(state.problem, first(state.trail[-1]), 0)
             except (Undefined, InputError):
                 pass
         return self.direction(state.done)
@@ -316,3 +312,8 @@ def _generic(low: Number, high: Number, index: int) -> Number:
     return mpq(between(mpq(between(middle, high)), middle)) + (min(high, middle + 1) - middle) * mpq(
         137 + 29 * index, 1009
     ) / (1 + index)
+
+
+def _due(problem: Problem, point: Point, done: int) -> int:
+    method = CoordinateDescent()
+    return method.plan(problem, Working(problem.objective, point), method.start(problem)._replace(taken=done)).number

@@ -90,6 +90,15 @@ class Problem:
         return self.eps or DEFAULT_EPS
 
     @property
+    def maximise(self) -> bool:
+        return self.objective.maximise
+
+    @property
+    def sense(self) -> int:
+        """The sign that makes f something to minimise."""
+        return -1 if self.maximise else 1
+
+    @property
     def is_golden(self) -> bool:
         return self.line_search in ("golden", "golden-reuse")
 

@@ -1,4 +1,4 @@
-"""The two line searches that do not solve φ′ = 0: golden section, and a Lipschitz step."""
+"""The ways to choose α that do not solve φ′ = 0: golden section, a Lipschitz step, and a fixed step."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -47,7 +47,15 @@ class LipschitzStep(NamedTuple):
     unclipped: Number
 
 
-def golden_section(phi: Restriction, tolerance: Number) -> GoldenSection | Minimum:
+class FixedStep(NamedTuple):
+    """α is given, and f need not fall from its value `before`. `reason` is `fixed`, `newton` or `stationary`."""
+
+    alpha: Number
+    reason: str
+    before: Number
+
+
+def golden_section(phi: Restriction, tolerance: Number, *, reuse: bool = False) -> GoldenSection | Minimum:
     line = phi.line
 
     def probe(alpha: Number) -> Probe:
@@ -72,7 +80,7 @@ def golden_section(phi: Restriction, tolerance: Number) -> GoldenSection | Minim
             return Minimum(None, "unbounded")
     first, second = sorted((behind[0], ahead[0]))
     bracket = max(first, line.low), min(second, line.high)
-    rows, last = _shrink(probe, bracket, lowest[0], tolerance)
+    rows, last = _shrink(probe, bracket, lowest[0], tolerance, reuse)
     middle, height = probe(mpfr(last[0] + last[1]) / 2)
     falls = height < probes[0][1]
     return GoldenSection(
@@ -81,18 +89,22 @@ def golden_section(phi: Restriction, tolerance: Number) -> GoldenSection | Minim
 
 
 def _shrink(
-    probe: Callable[[Number], Probe], bracket: tuple[Number, Number], defined: Number, tolerance: Number
+    probe: Callable[[Number], Probe], bracket: tuple[Number, Number], defined: Number, tolerance: Number, reuse: bool
 ) -> tuple[tuple[Shrinking, ...], tuple[Number, Number]]:
+    """With `reuse`, the inner point that is left inside is one of the next two."""
     (low, high), rows = bracket, []
+    left: Probe | None = None
+    right: Probe | None = None
     while high - low > tolerance:
         reach = RATIO * mpfr(high - low)
-        left, right = probe(high - reach), probe(low + reach)
+        # 0.618 is not quite the golden ratio, so in a long search a kept point drifts past the new one.
+        left, right = sorted((left or probe(high - reach), right or probe(low + reach)))
         rows.append(Shrinking(low, high, left, right))
         outside_domain = left[1] == right[1] == INFINITY
         if defined < right[0] if outside_domain else left[1] < right[1]:
-            high = right[0]
+            high, left, right = right[0], None, left if reuse else None
         else:
-            low = left[0]
+            low, left, right = left[0], right if reuse else None, None
     return tuple(rows), (low, high)
 
 

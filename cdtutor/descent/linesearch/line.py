@@ -44,6 +44,11 @@ def line_through(problem: Problem, point: Point, vector: Point, axis: int | None
     return Line(point, vector, axis, ZERO, low, high)
 
 
+def ray(point: Point, vector: Point) -> Line:
+    """Forwards only, as a gradient method searches."""
+    return Line(point, vector, None, ZERO, ZERO)
+
+
 def move(problem: Problem, line: Line, alpha: Number) -> Point:
     """X(α). Rounding must not carry it past a bound."""
     point = line.at(alpha)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from gmpy2 import mpfr, mpq
 
 from cdtutor.descent.linesearch.general import General
-from cdtutor.descent.linesearch.inexact import GoldenSection, LipschitzStep, golden_section, lipschitz_step
+from cdtutor.descent.linesearch.inexact import FixedStep, GoldenSection, LipschitzStep, golden_section, lipschitz_step
 from cdtutor.descent.linesearch.line import Line, line_along, move
 from cdtutor.descent.linesearch.minimise import Minimum, minimise
 from cdtutor.descent.linesearch.polynomial import Polynomial, restrict_polynomial
@@ -18,11 +18,11 @@ LONGEST_FRACTION = 665  # bits: 200 digits
 _SMALLEST = mpfr("1e-1000")
 
 Phi = Polynomial | General
-Choice = Minimum | GoldenSection | LipschitzStep
+Choice = Minimum | GoldenSection | LipschitzStep | FixedStep
 
 
 class Search(NamedTuple):
-    """From `start` along the problem's direction of that index, to `point`, where f is `value`.
+    """From `start` along the run's direction of that number, to `point`, where f is `value`.
 
     If φ has no minimum, `point` and `value` are None. `shortened` says that a fraction grew too long here.
     """
@@ -45,26 +45,31 @@ class Search(NamedTuple):
 
 
 def search(problem: Problem, point: Point, direction: int, meaning: str | None = None) -> Search:
-    """`meaning` overrides the problem's `alpha`. The point that is reached does not depend on it."""
+    """Along one of the problem's directions. `meaning` overrides its `alpha`, and does not change the new point."""
     with precision(problem.digits):
-        line = line_along(problem, point, direction, meaning)
-        phi = restrict(problem, line)
-        choice = choose(problem, phi, direction)
-        if (alpha := choice.alpha) is None:
-            return Search(direction, point, phi, choice, None, None)
-        reached = point if alpha is line.here else move(problem, line, alpha)
-        moved = reached if line.axis is None else reached[line.axis : line.axis + 1]
-        if shortened := not problem.objective.symbols and any(map(_is_too_long, moved)):
-            choice = choice._replace(alpha=(alpha := mpfr(alpha)))
-            reached = tuple(mpfr(x) if _is_too_long(x) else x for x in reached)
-        if is_rounded(alpha):
-            reached = tuple(mpfr(0) if is_rounded(x) and abs(x) < _SMALLEST else x for x in reached)
-        value = (
-            phi.value(phi.height(alpha))
-            if isinstance(phi, Polynomial) and phi.degree <= 2
-            else problem.objective(reached)
-        )
-        return Search(direction, point, phi, choice, reached, value, shortened)
+        return search_along(problem, point, line_along(problem, point, direction, meaning), direction)
+
+
+def search_along(problem: Problem, point: Point, line: Line, direction: int, step: FixedStep | None = None) -> Search:
+    phi = restrict(problem, line)
+    choice = step or choose(problem, phi, direction)
+    if (alpha := choice.alpha) is None:
+        return Search(direction, point, phi, choice, None, None)
+    reached = point if alpha is line.here else move(problem, line, alpha)
+    moved = reached if line.axis is None else reached[line.axis : line.axis + 1]
+    if shortened := not problem.objective.symbols and any(map(_is_too_long, moved)):
+        choice = step or choice._replace(alpha=mpfr(alpha))
+        alpha, reached = mpfr(alpha), tuple(mpfr(x) if _is_too_long(x) else x for x in reached)
+    if is_rounded(alpha):
+        reached = tuple(mpfr(0) if is_rounded(x) and abs(x) < _SMALLEST else x for x in reached)
+    if isinstance(phi, Polynomial) and phi.degree <= 2:
+        return Search(direction, point, phi, choice, reached, phi.value(phi.height(alpha)), shortened)
+    try:
+        return Search(direction, point, phi, choice, reached, problem.objective(reached), shortened)
+    except (Undefined, InputError):
+        if step is None:
+            raise
+        return Search(direction, point, phi, choice, None, None)  # a fixed step goes where it goes
 
 
 def _is_too_long(x: Number) -> bool:
@@ -77,11 +82,13 @@ def restrict(problem: Problem, line: Line) -> Phi:
 
 
 def choose(problem: Problem, phi: Phi, direction: int) -> Choice:
-    if problem.line_search == "golden":
-        return golden_section(phi, problem.tolerance)
+    if problem.is_golden:
+        return golden_section(phi, problem.tolerance, reuse=problem.line_search == "golden-reuse")
     if problem.line_search != "lipschitz":
         return minimise(phi, local=problem.line_search == "local")
-    constant = problem.lipschitz[direction] if problem.lipschitz else curvature(phi)
+    constant = given = problem.lipschitz[direction] if problem.lipschitz else curvature(phi)
+    if problem.lipschitz and problem.method == "steepest":  # L bounds the curvature along a unit vector
+        constant *= sum(d * d for d in phi.line.direction)
     if constant <= 0:
         raise InputError("lipschitz.no-curvature", number=direction + 1).at(key="lipschitz")
     step = lipschitz_step(phi, constant)
@@ -90,7 +97,7 @@ def choose(problem: Problem, phi: Phi, direction: int) -> Choice:
     except Undefined:
         rises = True
     if rises:
-        raise InputError("lipschitz.too-small", number=direction + 1, constant=constant).at(key="lipschitz")
+        raise InputError("lipschitz.too-small", number=direction + 1, constant=given).at(key="lipschitz")
     return step
 
 

@@ -1,8 +1,9 @@
 """The run's path over the contours of f."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from math import dist
+from string import ascii_uppercase
 
 import numpy
 from matplotlib.axes import Axes
@@ -18,10 +19,30 @@ Window = tuple[float, float, float, float]
 
 _GRID = 220
 _MOST_POINTS = 400
+_STYLES = [
+    ("-", "o"),
+    ("--", "s"),
+    (":", "^"),
+    ("-.", "D"),
+    ((0, (6, 1.5)), "v"),
+    ((0, (3, 1, 1, 1, 1, 1)), "p"),
+    ((0, (1, 2.5)), "x"),
+]
 
 
 def path(solution: Solution) -> Drawing:
     return drawing(5.2, 3.9, lambda figure: _panel(figure.add_subplot(), [solution], 0.72, numbered=True))
+
+
+def paths(runs: Sequence[Solution]) -> Drawing:
+    """Runs on one f, each in its own style of line, under a letter."""
+
+    def draw(figure: Figure) -> None:
+        axes = figure.add_subplot()
+        _panel(axes, runs, 0.72, numbered=False)
+        figure.legend(axes.lines[: len(runs)], ascii_uppercase[: len(runs)], loc="outside right upper", handlelength=3)
+
+    return drawing(6.0, 3.9, draw)
 
 
 def path_on_screen(solution: Solution) -> tuple[bytes, list[Place]]:
@@ -40,7 +61,7 @@ def path_on_screen(solution: Solution) -> tuple[bytes, list[Place]]:
 
 
 def side_by_side(panels: Sequence[Sequence[Solution]]) -> Drawing:
-    """A panel for each group of runs. A group's runs share their f, and the later ones are dashed."""
+    """A panel for each group of runs. A group's runs share their f, and the later ones are broken lines."""
 
     def draw(figure: Figure) -> None:
         for letter, axes, runs in zip("abcdef", figure.subplots(1, len(panels)), panels, strict=False):
@@ -51,7 +72,8 @@ def side_by_side(panels: Sequence[Sequence[Solution]]) -> Drawing:
 
 
 def _places(solution: Solution) -> list[Place]:
-    reached = [solution.problem.start, *(search.point for search in solution.searches[:_MOST_POINTS] if search.point)]
+    moves = islice((move for round in solution.rounds for move in round.moves), _MOST_POINTS)
+    reached = [solution.problem.start, *(move.point for move in moves if move.point)]
     return [(real(x), real(y)) for x, y in reached]
 
 
@@ -60,11 +82,16 @@ def _points(solution: Solution) -> list[tuple[int, Place]]:
     places = _places(solution)
     limit = (
         min(30 * (1 + max(abs(x) for place in places[:3] for x in place)), LARGEST)
-        if solution.analysis.optimum is None
+        if solution.analysis.optimum is None or _wanders(solution)
         else LARGEST
     )
     near = [(n, place) for n, place in enumerate(places) if not n or max(map(abs, place)) <= limit]
     return [next(group) for _, group in groupby(near, key=lambda item: item[1])]
+
+
+def _wanders(solution: Solution) -> bool:
+    problem = solution.problem
+    return bool(problem.sense * (solution.value - problem.objective(problem.start)) > 0)
 
 
 def _window(places: list[Place], shape: float) -> Window:
@@ -77,7 +104,8 @@ def _window(places: list[Place], shape: float) -> Window:
 
 
 def _panel(axes: Axes, runs: Sequence[Solution], shape: float, *, numbered: bool) -> None:
-    problem, analysis = runs[0].problem, runs[-1].analysis
+    problem = runs[0].problem
+    analysis = next((run.analysis for run in reversed(runs) if run.analysis.optimum), runs[-1].analysis)
     paths = [_points(run) for run in runs]
     target = analysis.optimum or analysis.better
     marked = (
@@ -99,8 +127,20 @@ def _panel(axes: Axes, runs: Sequence[Solution], shape: float, *, numbered: bool
     _bounds(axes, problem.bounds or (), window)
     for rank, points in enumerate(paths):
         xs, ys = zip(*(place for _, place in points), strict=True)
-        axes.plot(xs, ys, color="black", linestyle="--" if rank else "-", zorder=3)
-    axes.plot(*zip(*(place for _, place in apart), strict=True), "o", color="black", markersize=3.5, zorder=4)
+        (style, marker), corners = _STYLES[rank], _apart(points, (right - left) / 28)
+        marked_at = [points.index(corner) for corner in corners]
+        axes.plot(
+            xs,
+            ys,
+            color="black",
+            linestyle=style,
+            marker=marker,
+            markersize=3.5 + bool(rank),
+            markevery=marked_at,
+            markerfacecolor="white" if rank else "black",
+            markeredgewidth=0.8,
+            zorder=3,
+        )
     for place in marked:
         axes.plot(
             *place,
