@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from cdtutor.errors import InputError
-from cdtutor.files import read_bytes
+from cdtutor.files import read_bytes, read_text
 from cdtutor.grading.collect import Handed
-from cdtutor.marking.submission import text_of
+from cdtutor.handins.reading import read
 
 _MOST_READ = 10
 
@@ -34,12 +34,21 @@ def _quoted(folder: Path, handed: Mapping[str, Sequence[Handed]], encoding: str 
     for path in sorted(folder.glob("feedback/*")):
         try:
             files = handed.get(path.stem) or by_stem.get(path.stem, ())
-            work = "\n".join(text_of(file.read(), file.name, encoding) for file in files)
-            lines = [digits for line in work.split("\n") if len(digits := _digits(line[:100])) > 3]
-            if lines and (feedback := _digits(html.unescape(text_of(read_bytes(path), path.name)))):
+            work = (line for file in files for line in _lines(file.read(), file.name, encoding))
+            lines = [digits for line in work if len(digits := _digits(line[:100])) > 3]
+            if lines and (feedback := _digits(_feedback(path))):
                 yield 2 * sum(line in feedback for line in lines) > len(lines)
         except InputError:
             continue
+
+
+def _feedback(path: Path) -> str:
+    is_binary = path.suffix in (".pdf", ".docx")
+    return "".join(_lines(read_bytes(path), path.name, None)) if is_binary else html.unescape(read_text(path))
+
+
+def _lines(data: bytes, name: str, encoding: str | None) -> list[str]:
+    return [line.text for block in read(data, name, encoding) for line in block.lines]
 
 
 def _digits(text: str) -> str:
