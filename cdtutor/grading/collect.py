@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from cdtutor.errors import InputError
@@ -35,13 +36,20 @@ class Handed:
                 raise InputError("grading:not-a-file")
             return read_bytes(self.source)
         try:
-            with zipfile.ZipFile(self.source) as archive, archive.open(archive.infolist()[self.member]) as file:
+            archive = _opened(self.source.resolve(), self.source.stat().st_mtime_ns)
+            with archive.open(archive.infolist()[self.member]) as file:
                 data = file.read(MAX_FILE_BYTES + 1)
         except (zipfile.BadZipFile, RuntimeError, NotImplementedError, OSError, EOFError, zlib.error):
             raise InputError("file.damaged", kind="zip") from None
         if len(data) > MAX_FILE_BYTES:
             raise InputError("file.too-large", limit=MAX_FILE_BYTES // 10**6)
         return data
+
+
+@lru_cache(maxsize=1)
+def _opened(source: Path, changed: int) -> zipfile.ZipFile:
+    """Reading the zip's index again for each member would take a class's time squared."""
+    return zipfile.ZipFile(source)
 
 
 def collect(source: Path, encoding: str | None, ours: Iterable[Path]) -> list[Handed]:

@@ -69,7 +69,10 @@ class _Students:
         self.questions = {folded(id).lstrip("0") for id in questions}
         ids = {student: folded(student) for student in roster}
         self.long = {student: id for student, id in ids.items() if _is_long(id)}
-        self.short = {student: id for student, id in ids.items() if not _is_long(id)}
+        self.short: dict[str, list[str]] = {}  # by id, as two students' may differ only in case
+        for student, id in ids.items():
+            if not _is_long(id):
+                self.short.setdefault(id, []).append(student)
         self.names = {student: folded(name) for student, name in roster.items() if _is_long(name)}
 
     def in_path(self, path: str) -> list[str]:
@@ -85,7 +88,7 @@ class _Students:
         found = [student for student in long if mentions(text, self.long[student], whole=True)] or long
         if first := self._leading(text):
             # 12-13.txt may be the work of two, but 12-2.txt is a second page.
-            second = self._leading(text[max(len(self.short[student]) for student in first) :].lstrip("-_ +&,、"))
+            second = self._leading(text[len(folded(first[-1])) :].lstrip("-_ +&,、"))
             found += first + [student for student in second if len(student) > 1]
         return [one for one in dict.fromkeys(found) if not any(_is_within(one, other) for other in found)]
 
@@ -107,8 +110,8 @@ class _Students:
     def _leading(self, text: str) -> list[str]:
         if _DATE.match(text):
             return []
-        ends = {field.end() for field in _FIELD.finditer(text)} | {len(text)}
-        return [student for student, id in self.short.items() if text.startswith(id) and len(id) in ends]
+        ends = sorted({field.end() for field in _FIELD.finditer(text)} | {len(text)})
+        return [student for end in ends for student in self.short.get(text[:end], ())]
 
     def _is_question(self, student: str) -> bool:
         return folded(student).lstrip("0") in self.questions
