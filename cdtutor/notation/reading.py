@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import accumulate
 
 from cdtutor.errors import InputError
-from cdtutor.notation.brackets import decimal_commas, with_cells
+from cdtutor.notation.brackets import CLOSERS, OPENERS, decimal_commas, paired, with_cells
 from cdtutor.notation.parser import parse_tokens
 from cdtutor.notation.spelling import plain
 from cdtutor.notation.tokens import FUNCTIONS, Token, Vocabulary, tokens
@@ -83,7 +84,7 @@ def _opens_a_list(text: str) -> bool:
 
 def _formula(text: str, names: Collection[str], matrices: bool) -> Node:
     found = tokens(text, Vocabulary(frozenset(names), matrices=matrices))
-    found = with_cells(found) if matrices else found
+    found = _with_coefficients(paired(with_cells(found))) if matrices else found
     kinds = {token.type for token in found}
     if "COMMA" in kinds:
         found = decimal_commas(found, vectors=matrices)
@@ -100,6 +101,25 @@ def _formula(text: str, names: Collection[str], matrices: bool) -> Node:
     if kinds & {"COMMA", "FRAC"} and any(map(is_list, walk(tree))):
         raise InputError("formula.vector").at(column=next((t.start for t in found if t.type == "COMMA"), 0))
     return _absolute(tree) if kinds & {"BAR", "LBAR", "CALL"} else tree
+
+
+def _with_coefficients(found: list[Token]) -> list[Token]:
+    """λ/2 ‖w‖² and 1/(2n) rᵀr begin with a coefficient. 1/2n is refused: it is meant as 1/(2n), and reads as n/2."""
+    kinds = ["PLUS", *(token.type for token in found), ""]
+    depths = list(accumulate((kind in OPENERS) - (kind in CLOSERS) for kind in kinds[1:-1]))
+    result = list(found)
+    for i in reversed(range(1, len(found) - 2)):
+        if found[i].type == "OVER" and kinds[i] in ("NUM", "ATOM") and kinds[i - 1] in ("PLUS", "MINUS", *OPENERS):
+            end = depths.index(depths[i], i + 1)  # of the divisor
+            last, after = found[end], found[min(end + 1, len(found) - 1)]
+            if last.type == "NUM" and last.end == after.start and getattr(after.value, "name", "") in ("n", "m", "N"):
+                top, n = getattr(found[i - 1].value, "name", found[i - 1].value), after.value.name
+                first, second = f"{top}/({last.value}{n})", f"({top}/{last.value}){n}"
+                raise InputError("formula.ambiguous", first=first, second=second).at(column=found[i].start)
+            is_apart = after.type in ("ATOM", "OPEN") and last.end < after.start
+            if last.type in ("NUM", "ATOM", "CLOSE") and (is_apart or after.type == "LBAR"):
+                result.insert(end + 1, Token("TIMES", "*", after.start, after.start))
+    return result
 
 
 def _is_numeric_fraction(found: list[Token]) -> bool:

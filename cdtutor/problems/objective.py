@@ -1,6 +1,6 @@
 """The function to minimise: as it was typed, and expanded if it is a polynomial."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,19 +12,22 @@ from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, bits, is_fi
 from cdtutor.notation.polynomials import Terms, expand
 from cdtutor.notation.reading import Definition, read_definition, read_name
 from cdtutor.notation.rings import to_ring
+from cdtutor.notation.shapes import is_array
 from cdtutor.notation.symbolic import from_sympy, symbol, sympy_number, to_sympy
 from cdtutor.notation.tree import Call, Constant, Name, Node, Num, Power, Product, names, rebuild, substitute, walk
+from cdtutor.problems.matrixform import MAX_VARIABLES, MatrixForm, looks_like_one, used_names, written_out
+from cdtutor.problems.parameters import Interval, Parameters
 from cdtutor.problems.values import exact_floats, with_backslashes
 
-MAX_VARIABLES = 50
-
-Interval = tuple[Number, Number]
 Monomial = tuple[Number, tuple[tuple[int, int], ...]]  # a coefficient, and each variable's index and power
 
 
 @dataclass(frozen=True, eq=False)
 class Objective:
-    """`typed` is the formula as written. `formula` has each parameter's value put in."""
+    """`typed` is the formula as written. `formula` has each parameter's value put in.
+
+    If it was given in matrices, `form` is as written, and both are that written out in the unknown's entries.
+    """
 
     typed: Node
     formula: Node
@@ -34,6 +37,7 @@ class Objective:
     monomials: tuple[Monomial, ...] | None
     degree: int | None
     maximise: bool = False
+    form: MatrixForm | None = None
 
     def __call__(self, point: Point) -> Number:
         """f(point). Raises `Undefined` outside f's domain."""
@@ -76,23 +80,55 @@ def terms(monomials: Sequence[Monomial], point: Sequence[Number]) -> list[Number
 
 
 def read_objective(
-    source: Any, variables: Sequence[str], values: Mapping[str, Number], symbols: Mapping[str, Interval]
+    source: Any, variables: Sequence[str], parameters: Parameters, length: Callable[[], int | None]
 ) -> Objective:
-    parameters = {*values, *symbols}
+    """In matrices if it reads so, or else in scalars. `length` gives that of the start, if there is one."""
+    text = with_backslashes(source) if isinstance(source, str) else ""
+    is_marked = looks_like_one(text)
+    if not (is_marked or (text and parameters.has_lists)):
+        return _in_scalars(source, variables, parameters)
+    size = length()
+    try:
+        return _in_matrices(text, variables, parameters, size)
+    except InputError as error:
+        refusal = error.at(formula=text) if error.place.column else error
+    try:
+        f = _in_scalars(text, variables, parameters)
+    except InputError as error:
+        has_one_unknown = refusal.key != "matrices:free-names" and not refusal.place.key
+        raise (refusal if is_marked or has_one_unknown else error) from None
+    if is_marked and size not in (None, len(f.variables)):  # xᵀ was taken for a power, or ‖x‖ for |x|
+        raise refusal
+    return f
+
+
+def _in_matrices(text: str, variables: Sequence[str], parameters: Parameters, size: int | None) -> Objective:
+    data = parameters.as_data()
+    definition = read_definition(text, {*variables, *data}, matrices=True)
+    form, formula, variables = written_out(text, definition.body, data, variables, size)
+    parameters.check_used(used_names(form.typed, data))
+    numbers = {name: value for name, value in form.data.items() if not is_array(value)}
+    return replace(objective_of(formula, variables), values=numbers, form=form, maximise=definition.maximise)
+
+
+def _in_scalars(source: Any, variables: Sequence[str], parameters: Parameters) -> Objective:
+    values, symbols = parameters.as_scalars()
     if isinstance(source, sympy.Expr):
         tree = from_sympy(exact_floats(source))
         renamed = {str(old): Name(read_name(str(old))) for old in source.free_symbols}
         definition, text = Definition((), substitute(tree, renamed)), None
     elif isinstance(source, str):
         text = with_backslashes(source)
-        definition = read_definition(text, {*variables, *parameters})
+        definition = read_definition(text, {*variables, *parameters.given})
     else:
         raise InputError("value.not-formula", value=source)
     try:
-        variables = _variables(definition, variables, parameters)
+        variables = _variables(definition, variables, set(parameters.given))
     except InputError as error:
         raise error.at(formula=text) from None
-    return replace(objective_of(definition.body, variables, values, symbols), maximise=definition.maximise)
+    f = objective_of(definition.body, variables, values, symbols)
+    parameters.check_used(names(f.typed))
+    return replace(f, maximise=True) if definition.maximise else f
 
 
 def objective_of(

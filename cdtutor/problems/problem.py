@@ -23,12 +23,12 @@ from cdtutor.notation.numbers import (
 )
 from cdtutor.notation.reading import read_name
 from cdtutor.notation.rings import to_ring
-from cdtutor.notation.tree import names
 from cdtutor.problems import values
 from cdtutor.problems.conflicts import check_keys
 from cdtutor.problems.keys import BY_GRADIENT, KEYS, LABELS, known
 from cdtutor.problems.methods import read_methods
-from cdtutor.problems.objective import Interval, Objective, read_objective
+from cdtutor.problems.objective import Objective, read_objective
+from cdtutor.problems.parameters import Interval, Parameters
 
 MAX_ROUNDS = 10_000
 SMALLEST_EPS = mpq(1, 10**100)
@@ -195,14 +195,16 @@ class _Reader:
         return problem
 
     def objective(self) -> Objective:
-        given: dict[str, Number] = self.get("parameters", _parameters, {})
-        symbols = {name: value for name, value in given.items() if isinstance(value, tuple)}
-        fixed = {name: value for name, value in given.items() if name not in symbols}
+        parameters = self.get("parameters", Parameters, Parameters())
         variables: tuple[str, ...] = self.get("variables", values.names, ())
-        f = self.required("objective", lambda source: read_objective(source, variables, fixed, symbols))
-        if given and (unused := set(given) - names(f.typed)):
-            raise InputError("objective.unused-parameter", name=min(unused)).at(key="parameters")
-        return f
+        return self.required("objective", lambda source: read_objective(source, variables, parameters, self.size))
+
+    def size(self) -> int | None:
+        """The length of the start. If that cannot be read, it is refused once the variables are known."""
+        try:
+            return len(values.numbers(self.keys["start"])) if "start" in self.keys else None
+        except (InputError, RecursionError):
+            return None
 
 
 def _method(value: Any) -> str:
@@ -213,7 +215,8 @@ def _method(value: Any) -> str:
 
 
 def _point(value: Any, f: Objective) -> Point:
-    point = _sized(values.numbers(value, len(f.variables)), f)
+    point = values.numbers(value, len(f.variables))
+    point = _sized(point * len(f.variables) if f.form and len(point) == 1 else point, f)
     try:
         f(point)
     except Undefined:
@@ -270,25 +273,15 @@ def _order(value: Any, f: Objective) -> tuple[int, ...]:
 def _bounds(value: Any, f: Objective, start: Point) -> tuple[Interval, ...] | None:
     bounds = [UNBOUNDED] * len(start)
     for written, ends in values.ranges(value).items():
-        if (name := read_name(written)) not in f.variables:
-            raise InputError("value.not-a-variable", name=written, variables=", ".join(f.variables))
-        index = f.variables.index(name)
-        low, high = bounds[index] = values.interval(ends)
-        if not low <= start[index] <= high:
-            raise InputError("start.outside-bounds", name=name).at(key="start")
+        given = read_name(written)
+        for name in f.variables if f.form and given == f.form.unknown else (given,):
+            if name not in f.variables:
+                raise InputError("value.not-a-variable", name=written, variables=", ".join(f.variables))
+            index = f.variables.index(name)
+            low, high = bounds[index] = values.interval(ends)
+            if not low <= start[index] <= high:
+                raise InputError("start.outside-bounds", name=name).at(key="start")
     return tuple(bounds) if set(bounds) != {UNBOUNDED} else None
-
-
-def _parameters(value: Any) -> dict[str, Number | Interval]:
-    result = {}
-    for name, given in values.table(value).items():
-        if values.is_interval(given):
-            low, high = result[read_name(name)] = values.interval(given)
-            if low == high:
-                raise InputError("value.not-interval", value=given)
-        else:
-            result[read_name(name)] = values.number(given)
-    return result
 
 
 def _rubric(value: Any) -> Rubric:

@@ -14,16 +14,15 @@ from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Reals, Undefined, too_large
 from cdtutor.notation.numbers import INFINITY, MAX_BITS, Number, bits, is_rounded
 from cdtutor.notation.polynomials import expand
-from cdtutor.notation.reading import read_formula, read_list, read_name
+from cdtutor.notation.reading import MAX_CHARACTERS, read_formula, read_list, read_name
 from cdtutor.notation.spelling import plain
 from cdtutor.notation.symbolic import from_sympy
 from cdtutor.notation.tree import Brackets, Node, Num
 from cdtutor.notation.tree import names as names_in
 
 _INFINITE = re.compile(r"\s*([-+]?)\s*(?:inf(?:inity)?|\\infty|∞|oo)\s*", re.IGNORECASE)
-_ENTRY = re.compile(
-    r"""\s*["']?([^=:"',;]+?)["']?\s*(?:[=:∈]|\bin\b)\s*(\[[^\]]*\]|\([^)]*\)|(?:[^,;]|,(?=[0-9]))+)\s*[,;]?"""
-)
+_LIST = r"(?:\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\((?:[^()]|\([^()]*\))*\))(?:\^T|ᵀ)?"
+_ENTRY = re.compile(rf"""\s*["']?([^=:"',;]+?)["']?\s*(?:[=:∈]|\bin\b)\s*({_LIST}|(?:[^,;]|,(?=[0-9]))+)\s*[,;]?""")
 _ESCAPED = re.compile(r"[\a\b\f\v]|\t(?=imes|frac|an|heta|au|ext|o\b)|\r(?=ho|ight|[vV]ert|brace)|\n(?=u\b)")
 _ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
 
@@ -147,9 +146,10 @@ def table(value: Any) -> dict[str, Any]:
     """A mapping, or the text `a=1, b=[0,1]`."""
     if isinstance(value, Mapping):
         return {str(key): item for key, item in value.items()}
-    if not isinstance(value, str) or len(value) > 5000:
+    if not isinstance(value, str) or len(value) > MAX_CHARACTERS:
         raise _wrong_type("table", value)
-    text = plain(value).strip().removeprefix("{").removesuffix("}").strip()
+    text = plain(value).strip()
+    text = text[1:].removesuffix("}").strip() if text.startswith("{") else text
     entries, position = {}, 0
     while position < len(text):
         if not (entry := _ENTRY.match(text, position)):
