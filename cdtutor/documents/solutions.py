@@ -95,8 +95,7 @@ def contest_body(writer: Writer, runs: Sequence[tuple[str, Solution]], level: in
 
 def problem_heading(writer: Writer, problem: Problem, id: str) -> Safe:
     heading = writer.say("solution:numbered", id=id)
-    if "method" in problem.keys and not problem.title:
-        heading = writer.say("solution:titled", heading=heading, title=writer.say(f"methods:name.{problem.method}"))
-    if problem.title:
-        heading = writer.say("solution:titled", heading=heading, title=problem.title)
+    method = "method" in problem.keys and writer.say(f"methods:name.{problem.method}")
+    if titles := [title for title in (problem.title, method) if title]:
+        heading = writer.say("solution:titled", heading=heading, title=writer.join(titles, "common:dot"))
     return writer.say("solution:owned", heading=heading, student=problem.student) if problem.student else heading

@@ -61,9 +61,11 @@ class ProblemSet:
             keys = defaults | overrides
             label = read_label(keys)
             questions = questions_of([keys], question_ids([label]), numbered=not label[0])
-            chosen = _select(questions, [label], only)
-            problems = tuple(Problem.parse(**question.keys) for question in chosen)
-            return ProblemSet(problems, tuple(question.id for question in chosen), is_set=len(questions) > 1)
+            chosen, is_set = _select(questions, [label], only), len(questions) > 1
+            title = keys.get("title") if is_set else None
+            untitled = {"title": None} if is_set else {}  # it is the set's
+            problems = tuple(Problem.parse(**question.keys | untitled) for question in chosen)
+            return ProblemSet(problems, tuple(question.id for question in chosen), title and values.text(title), is_set)
         tables, title = defaults.pop("problem"), overrides.pop("title", defaults.pop("title", None))
         problems, ids = read_problems(tables, defaults, overrides, only=only)
         return ProblemSet(problems, ids, None if title is None else values.text(title))

@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [peers solving formats marking handouts classroom]
+"""python -m tests.benchmarks [peers methods solving formats marking handouts classroom]
 
 Prints the tables of docs/performance.md. Inputs are drawn afresh on each run. Memory is read as on Linux.
 """
@@ -12,11 +12,14 @@ from random import Random
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
+from sympy import Rational
+
 from cdtutor import Problem, check, render, save, solve
 from cdtutor.documents.options import SUFFIXES
 from cdtutor.notation.latex import LatexPrinter
+from cdtutor.problems.keys import KEYS
 from tests.benchmarks.measuring import cdtutor, process, seconds, server
-from tests.benchmarks.peers import SCRIPT, maxima_seconds, sympy_script
+from tests.benchmarks.peers import METHODS, SCRIPT, maxima_seconds, sympy_script
 from tests.descent.examples import EXAMPLES
 from tests.marking.students import Student
 from tests.quadratics import draw
@@ -90,6 +93,25 @@ def peers(folder):
     (plain, _), (ours, memory) = (sorted(runs)[7] for runs in zip(*turns, strict=True))
     table("Whole run of the README's example", "SymPy script, ms", "cdtutor, ms", "Ratio", "MB")
     row("from a cold start", ms(plain), ms(ours), f"{ours / plain:.2f}", f"{memory:.0f}")
+
+
+def methods(folder):
+    script = sympy_script(METHODS)
+    table("Eight rounds in 2 / 3 variables, ms", "SymPy script", "Whole solution", "Ratio")
+    for method in KEYS["method"].choices[1:]:
+        step = {"step": Fraction(1, 20)} if method == "gradient" else {}
+        steps = (
+            lambda f, method=method: script(method, f.text, f.names, f.start, 8, Rational(1, 20)),
+            lambda f, keys={"method": method, **step}: render(
+                solve(Problem.parse(f.text, start=f.start, rounds=8, **keys))
+            ),
+        )
+        medians = []
+        for size in (2, 3):
+            turns = [[seconds(step, [draw(random, size) for _ in range(8)]) for step in steps] for _ in range(5)]
+            medians.append(list(map(median, zip(*turns, strict=True))))
+        plain, ours = zip(*medians, strict=True)
+        row(method, ms(*plain), ms(*ours), " / ".join(f"{a / b:.1f}" for a, b in medians))
 
 
 def solving(folder):
@@ -231,7 +253,7 @@ def classroom(folder, clients=50, requests=20):
 
 
 if __name__ == "__main__":
-    for part in (peers, solving, formats, marking, handouts, classroom):
+    for part in (peers, methods, solving, formats, marking, handouts, classroom):
         if part.__name__ in sys.argv or not sys.argv[1:]:
             with TemporaryDirectory() as name:
                 part(Path(name))

@@ -19,6 +19,62 @@ def derive(text, names, start, rounds):
     return lines
 """
 
+METHODS = """
+import sympy
+
+def derive(method, text, names, start, rounds, step):
+    variables, alpha = sympy.symbols(names), sympy.Symbol("alpha")
+    f, x, lines = sympy.sympify(text), sympy.Matrix(start), []
+    n = len(variables)
+
+    def at(expression, point):
+        return expression.subs(dict(zip(variables, point)))
+
+    def show(value):
+        lines.append(sympy.latex(value))
+        return value
+
+    def search(x, d):
+        phi = show(sympy.expand(at(f, x + alpha * d)))
+        roots = sympy.solve(show(sympy.diff(phi, alpha)), alpha)
+        return show(x + show(roots[0] if roots else 0) * d)
+
+    directions = [sympy.eye(n)[:, i] for i in range(n)]
+    if not method.startswith("powell"):
+        gradient = show(sympy.Matrix([f]).jacobian(variables).T)
+    if method == "newton":
+        hessian = show(sympy.hessian(f, variables))
+    for k in range(rounds):
+        if method.startswith("powell"):
+            points = [x]
+            for d in directions:
+                points.append(x := search(x, d))
+            new, dropped = x - points[0], 0
+            if method == "powell" and any(new):
+                values = [show(at(f, point)) for point in points]
+                falls = [show(a - b) for a, b in zip(values, values[1:])]
+                f0, f2, f3, fall = values[0], values[-1], show(at(f, show(x + new))), max(falls)
+                if f3 < f0 and show((f0 - 2 * f2 + f3) * (f0 - f2 - fall) ** 2) < show(fall * (f0 - f3) ** 2 / 2):
+                    dropped = falls.index(fall)
+                else:
+                    x, new = x + new if f3 < f2 else x, 0 * new
+            if any(new):
+                del directions[dropped]
+                directions.append(show(new))
+                x = search(x, new)
+        elif any(g := show(at(gradient, x))):
+            if method == "gradient":
+                x = show(x - step * g)
+            elif method == "newton":
+                x = show(x + show(show(at(hessian, x)).solve(-g)))
+            else:
+                beta = show(g.dot(g) / before.dot(before)) if method == "conjugate" and k % n else 0
+                d, before = show(-g + beta * d if beta else -g), g
+                x = search(x, d)
+        show(at(f, x))
+    return lines
+"""
+
 _MAXIMA = """
 display2d: false$
 derive(f, names, point) := block([phi, slope, fixed],
@@ -34,9 +90,9 @@ print("seconds", float(elapsed_real_time() - began))$
 """
 
 
-def sympy_script():
+def sympy_script(source=SCRIPT):
     namespace = {}
-    exec(SCRIPT, namespace)
+    exec(source, namespace)
     return namespace["derive"]
 
 

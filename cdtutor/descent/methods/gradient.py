@@ -43,7 +43,7 @@ def _halve(problem: Problem, work: Working, formula: str) -> None:
     for count in range(1, MAX_HALVINGS + 1):
         trial, t = work.compute(f"Y{count}", formula, Name("Y")), work.quantities["t"].value
         try:
-            height = work.compute(f"F{count}", Derivative(0, trial.name), None)
+            height = work.compute(f"F{count}", Derivative(0, trial.name), applied(0, trial.symbol))
         except (Undefined, InputError):
             work.write(trial)
             work.remark("undefined-trial", Y=trial)

@@ -1,4 +1,4 @@
-"""Figures, drawn from a solution's records in black and white. Importing this imports matplotlib."""
+"""Figures, drawn from a solution's records so as to print in black and white. Importing this imports matplotlib."""
 
 from collections.abc import Iterator
 

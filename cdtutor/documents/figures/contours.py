@@ -19,6 +19,7 @@ Window = tuple[float, float, float, float]
 
 _GRID = 220
 _MOST_POINTS = 400
+_COLOURS = ["black", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"]  # Okabe and Ito's
 _STYLES = [
     ("-", "o"),
     ("--", "s"),
@@ -35,11 +36,11 @@ def path(solution: Solution) -> Drawing:
 
 
 def paths(runs: Sequence[Solution]) -> Drawing:
-    """Runs on one f, each in its own style of line, under a letter."""
+    """Runs on one f, each in its own colour and, for print, style of line, under a letter."""
 
     def draw(figure: Figure) -> None:
         axes = figure.add_subplot()
-        _panel(axes, runs, 0.72, numbered=False)
+        _panel(axes, runs, 0.72, numbered=False, coloured=True)
         figure.legend(axes.lines[: len(runs)], ascii_uppercase[: len(runs)], loc="outside right upper", handlelength=3)
 
     return drawing(6.0, 3.9, draw)
@@ -103,7 +104,7 @@ def _window(places: list[Place], shape: float) -> Window:
     return x - half, x + half, y - half * shape, y + half * shape
 
 
-def _panel(axes: Axes, runs: Sequence[Solution], shape: float, *, numbered: bool) -> None:
+def _panel(axes: Axes, runs: Sequence[Solution], shape: float, *, numbered: bool, coloured: bool = False) -> None:
     problem = runs[0].problem
     analysis = next((run.analysis for run in reversed(runs) if run.analysis.optimum), runs[-1].analysis)
     paths = [_points(run) for run in runs]
@@ -132,7 +133,7 @@ def _panel(axes: Axes, runs: Sequence[Solution], shape: float, *, numbered: bool
         axes.plot(
             xs,
             ys,
-            color="black",
+            color=_COLOURS[rank] if coloured else "black",
             linestyle=style,
             marker=marker,
             markersize=3.5 + bool(rank),
