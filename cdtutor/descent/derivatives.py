@@ -1,12 +1,15 @@
 """∇f and the Hessian, at a point where f is shown to be smooth."""
 
 from functools import lru_cache
+from typing import Any
 
 from cdtutor.descent.linesearch.pieces import branch, switches
+from cdtutor.descent.linesearch.polynomial import in_ring
 from cdtutor.notation.arithmetic import Reals
-from cdtutor.notation.numbers import Point
+from cdtutor.notation.numbers import ZERO, Point
+from cdtutor.notation.rings import from_ring
 from cdtutor.notation.symbolic import derivative
-from cdtutor.notation.tree import Node, has_kink, names, walk
+from cdtutor.notation.tree import Name, Negative, Node, Num, Product, Sum, has_kink, names, walk
 from cdtutor.problems.objective import Objective
 
 
@@ -25,10 +28,12 @@ def hessian(f: Objective, point: Point) -> tuple[Point, ...]:
 
 def gradient_formula(f: Objective, point: Point) -> tuple[Node, ...]:
     """The partial derivatives of the piece of f that holds at the point."""
-    return _partials(_piece(f, point), f.variables)
+    return _linear_partials(f) if f.is_quadratic and not f.symbols else _partials(_piece(f, point), f.variables)
 
 
 def hessian_formula(f: Objective, point: Point) -> tuple[tuple[Node, ...], ...]:
+    if f.is_quadratic and not f.symbols:
+        return _constant_partials(f)
     return tuple(_partials(partial, f.variables) for partial in gradient_formula(f, point))
 
 
@@ -48,3 +53,28 @@ def _piece(f: Objective, point: Point) -> Node:
 @lru_cache(maxsize=256)
 def _partials(node: Node, variables: tuple[str, ...]) -> tuple[Node, ...]:
     return tuple(derivative(node, name) for name in variables)
+
+
+# A quadratic's derivatives are best read multiplied out, as SymPy's ring has them, and that is far quicker too.
+
+
+@lru_cache(maxsize=64)
+def _linear_partials(f: Objective) -> tuple[Node, ...]:
+    polynomial = in_ring(f)
+    return tuple(_linear(polynomial.diff(x), f.variables) for x in polynomial.ring.gens[1:])
+
+
+@lru_cache(maxsize=64)
+def _constant_partials(f: Objective) -> tuple[tuple[Node, ...], ...]:
+    polynomial = in_ring(f)
+    variables = polynomial.ring.gens[1:]
+    return tuple(tuple(Num(from_ring(row.coeff(x))) for x in variables) for row in map(polynomial.diff, variables))
+
+
+def _linear(polynomial: Any, variables: tuple[str, ...]) -> Node:
+    terms: list[Node] = []
+    for (_, *powers), coefficient in polynomial.terms():
+        size = Num(abs(from_ring(coefficient)))
+        term = Product((size, Name(variables[powers.index(1)]))) if any(powers) else size
+        terms.append(Negative(term) if coefficient < 0 else term)
+    return Sum(tuple(terms)) if terms else Num(ZERO)

@@ -14,6 +14,8 @@ from cdtutor.notation.shapes import Value, is_array
 from cdtutor.notation.tree import Brackets, Name, Node, Num, Power, Product, names
 from cdtutor.problems.objective import Objective
 
+PRESENT, NEXT = Name("X", label="k"), Name("X", label="k+1")
+
 
 class Expression(NamedTuple):
     """−g + βd, or any other formula in earlier quantities."""
@@ -112,7 +114,7 @@ class Working:
     def __init__(self, f: Objective, point: Point, given: Mapping[str, Value] = {}) -> None:
         self.f, self.point, self.given = f, point, given
         self.entries: list[Entry] = []
-        self.quantities = {"X": Quantity("X", Name("X", label="k"), point)}
+        self.quantities = {"X": Quantity("X", PRESENT, point)}
 
     def know(self, name: str, value: Value, symbol: Node | None = None) -> Quantity:
         """Something that needs no working here."""

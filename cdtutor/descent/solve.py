@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from time import process_time
+from time import monotonic, process_time
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq
@@ -121,7 +121,7 @@ def advance(problem: Problem, point: Point, memory: Any, given: Mapping[str, Val
 
 
 def _rounds(problem: Problem) -> Iterator[Round]:
-    method, deadline = BY_NAME[problem.method], process_time() + MAX_SECONDS
+    method, began, used = BY_NAME[problem.method], monotonic(), process_time()
     point, memory = problem.start, method.start(problem)
     for done in range(problem.rounds):
         start, moves = point, list[Move]()
@@ -131,7 +131,7 @@ def _rounds(problem: Problem) -> Iterator[Round]:
                 yield Round(start, tuple(moves), None)
                 return
             point, memory = move.point, method.learn(memory, move)
-            if process_time() > deadline:
+            if monotonic() - began > MAX_SECONDS < process_time() - used:  # the first clock is far cheaper to read
                 raise InputError("limit.time", seconds=MAX_SECONDS, rounds=done)
         test = stopping_test(problem, start, point)
         yield Round(start, tuple(moves), test)

@@ -1,6 +1,7 @@
 """Symbols, numbers and chains of relations, for one problem in one format."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from operator import itemgetter
 
 from gmpy2 import mpq
@@ -117,14 +118,7 @@ class Maths:
 
     def symbol(self, node: Node, k: int) -> str:
         """A formula in a method's symbols, whose labels count from round k."""
-        present = k - self.options.first_round * self.is_one_move
-
-        def numbered(part: Node) -> Node:
-            if isinstance(part, Name) and part.label:
-                return Name(part.name, label=str(present + int(part.label[1:] or 0)))
-            return rebuild(part, numbered)
-
-        return self.exactly.show(numbered(node))
+        return _symbol(node, k - self.options.first_round * self.is_one_move, self.latex)
 
     def fits(self, text: str) -> bool:
         return not self.rows([text])[0][1]
@@ -204,6 +198,16 @@ class Maths:
         return Math(
             (f"{self.number(low)} {below} " if is_finite(low) else "") + f"{letter} {below} {self.number(high)}"
         )
+
+
+@lru_cache(maxsize=1024)
+def _symbol(node: Node, present: int, latex: bool) -> str:
+    def numbered(part: Node) -> Node:
+        if isinstance(part, Name) and part.label:
+            return Name(part.name, label=str(present + int(part.label[1:] or 0)))
+        return rebuild(part, numbered)
+
+    return (LatexPrinter if latex else PlainPrinter)().show(numbered(node))
 
 
 def _plus(k: int | str, count: int) -> int | str:

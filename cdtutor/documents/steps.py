@@ -50,6 +50,8 @@ class Step:
         return Math(self.m.names[self.search.direction])
 
     def direction(self) -> Math:
+        if self.line.axis is not None:
+            return self.statement.directions[self.search.direction]
         return self.m.equation(self._direction(), self.m.vector(self.along.value))
 
     def _direction(self) -> str:

@@ -1,8 +1,8 @@
 """Loading the templates and the wording of one format and language, with a teacher's overrides on top."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from pathlib import Path
 from string import Formatter
 from typing import Any
@@ -33,6 +33,7 @@ class Safe(str):
 class Library:
     def __init__(self, format: str, lang: str, folder: Path | None) -> None:
         self._environment = _environment(folder)
+        self._templates: dict[str, jinja2.Template] = {}
         self.wording = _Wording(format, lang, folder)
         macros: Any = self.template(f"formats/{format}.j2").module
         self.macros = macros
@@ -41,12 +42,16 @@ class Library:
         self.respell = _RESPELL.get(format)
 
     def template(self, name: str) -> jinja2.Template:
+        if name in self._templates:
+            return self._templates[name]
         try:
-            return self._environment.get_template(name)
+            template = self._templates[name] = self._environment.get_template(name)
         except jinja2.TemplateSyntaxError as error:
             raise InputError("output.template", line=error.lineno, cause=error.message).at(
                 file=error.filename
             ) from None
+        template.globals = dict(template.globals)  # every use copies them, which a ChainMap makes slow
+        return template
 
     def inline(self, math: str) -> str:
         math = math.replace(ROUNDED, "")
@@ -71,10 +76,8 @@ class _Wording(dict[str, str]):
     def __init__(self, format: str, lang: str, folder: Path | None) -> None:
         self.escape, self.lang, self.folder = ESCAPES[format], lang, folder
 
-    def variant(self, key: str, variants: Sequence[str]) -> str:
-        """methods.toml rewords `topic:name` for a method, or a family of them, as `variant.topic.name`."""
-        names = (f"{variant}.{key.replace(':', '.')}" for variant in variants)
-        return self[next((f"methods:{name}" for name in names if name in catalogue(self.lang, "methods")), key)]
+    def variant(self, key: str, variants: tuple[str, ...]) -> str:
+        return self[_reworded(key, variants)]
 
     def __missing__(self, key: str) -> str:
         topic, _, name = key.partition(":")
@@ -87,6 +90,13 @@ class _Wording(dict[str, str]):
             for text, slot, _, _ in Formatter().parse(sentence)
         )
         return self[key]
+
+
+@cache
+def _reworded(key: str, variants: tuple[str, ...]) -> str:
+    """methods.toml rewords `topic:name` for a method, or a family of them, as `variant.topic.name`."""
+    names = (f"{variant}.{key.replace(':', '.')}" for variant in variants)
+    return next((f"methods:{name}" for name in names if name in catalogue("en", "methods")), key)
 
 
 def _overrides(file: Path) -> dict[str, str]:

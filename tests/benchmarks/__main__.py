@@ -97,6 +97,7 @@ def peers(folder):
 
 def methods(folder):
     script = sympy_script(METHODS)
+    sys.set_int_max_str_digits(0)  # the script never stops being exact
     table("Eight rounds in 2 / 3 variables, ms", "SymPy script", "Whole solution", "Ratio")
     for method in KEYS["method"].choices[1:]:
         step = {"step": Fraction(1, 20)} if method == "gradient" else {}

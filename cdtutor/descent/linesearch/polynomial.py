@@ -120,7 +120,7 @@ def _along_axis(f: Objective, line: Line, axis: int) -> tuple[PolyElement, Numbe
 
 
 def _along_vector(f: Objective, line: Line) -> tuple[PolyElement, Number, bool]:
-    polynomial, exact = _in_ring(f), all_exact((*line.origin, *line.direction))
+    polynomial, exact = in_ring(f), all_exact((*line.origin, *line.direction))
     alpha, *variables = polynomial.ring.gens
     origin, direction = ([to_ring(mpq(x) if is_rounded(x) else x) for x in v] for v in (line.origin, line.direction))
     phi = polynomial.compose([(name, alpha * d + x) for name, x, d in zip(variables, origin, direction, strict=True)])
@@ -144,7 +144,7 @@ def _ring(variables: int, domain: Any) -> Any:
 
 
 @lru_cache(maxsize=64)
-def _in_ring(f: Objective) -> PolyElement:
+def in_ring(f: Objective) -> PolyElement:
     """f in the ring of α and its variables. Symbolic parameters belong to the coefficients."""
     monomials, count = f.monomials or (), len(f.variables)
     domain = next((c.field.to_domain() for c, _ in monomials if is_symbolic(c)), QQ)
@@ -155,7 +155,7 @@ def _in_ring(f: Objective) -> PolyElement:
 @lru_cache(maxsize=256)
 def _in_one_variable(f: Objective, axis: int) -> tuple[Any, list[tuple[Monomial, ...]], set[int]]:
     """φ's ring; its coefficients in the fixed variables, from the highest power down; and the variables in those."""
-    polynomial = _in_ring(f)
+    polynomial = in_ring(f)
     free = polynomial.ring.gens[1 + axis]
     by_power = [
         monomials_of({powers[1:]: from_ring(c) for powers, c in polynomial.coeff_wrt(free, power).items()})

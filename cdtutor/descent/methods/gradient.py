@@ -4,8 +4,8 @@ from cdtutor.descent.linesearch.inexact import FixedStep
 from cdtutor.descent.linesearch.line import line_through
 from cdtutor.descent.matrices import dot
 from cdtutor.descent.methods.method import Move, Plan
-from cdtutor.descent.methods.steepest import NEXT, stay
-from cdtutor.descent.quantities import Derivative, Working, applied
+from cdtutor.descent.methods.steepest import stay
+from cdtutor.descent.quantities import NEXT, PRESENT, Derivative, Working, applied
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import Number, is_rounded, minus, noise
@@ -26,7 +26,7 @@ class GradientDescent:
             return stay(problem, work)
         formula = "X + t g" if problem.maximise else "X - t g"
         work.know("t", memory)
-        before = work.know("F", problem.objective(work.point), applied(0, Name("X", label="k"))).value
+        before = work.know("F", problem.objective(work.point), applied(0, PRESENT)).value
         if problem.halving:
             _halve(problem, work, formula)
         d = work.compute("d", "g" if problem.maximise else "-g", None)

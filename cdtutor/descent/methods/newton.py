@@ -4,8 +4,8 @@ from cdtutor.descent.linesearch.inexact import FixedStep
 from cdtutor.descent.linesearch.line import line_through
 from cdtutor.descent.matrices import diagonalise
 from cdtutor.descent.methods.method import Move, Plan
-from cdtutor.descent.methods.steepest import NEXT, stay
-from cdtutor.descent.quantities import Derivative, System, Working, expression
+from cdtutor.descent.methods.steepest import stay
+from cdtutor.descent.quantities import NEXT, Derivative, System, Working, expression
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import ONE
 from cdtutor.problems.problem import Problem

@@ -3,12 +3,9 @@
 from cdtutor.descent.linesearch.inexact import FixedStep
 from cdtutor.descent.linesearch.line import line_through, ray
 from cdtutor.descent.methods.method import Move, Plan
-from cdtutor.descent.quantities import Derivative, Working
+from cdtutor.descent.quantities import NEXT, Derivative, Working
 from cdtutor.notation.numbers import ZERO
-from cdtutor.notation.tree import Name
 from cdtutor.problems.problem import Problem
-
-NEXT = Name("X", label="k+1")
 
 
 class SteepestDescent:
