@@ -76,10 +76,10 @@ class _Students:
         self.names = {student: folded(name) for student, name in roster.items() if _is_long(name)}
 
     def in_path(self, path: str) -> list[str]:
-        """Everyone whose file this may be."""
+        """Everyone whose file this may be. A question's number that comes after an id is no student's."""
         file = PurePosixPath(path)
         found = dict.fromkeys(student for part in (*file.parent.parts, file.stem) for student in self.in_part(part))
-        return [student for student in found if not self._is_question(student)] or list(found)
+        return [student for rank, student in enumerate(found) if not (rank and self._is_question(student))]
 
     def in_part(self, part: str) -> list[str]:
         """Those whom a folder or a file is named for. A long id may stand anywhere, and a short one only first."""

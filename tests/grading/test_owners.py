@@ -48,7 +48,7 @@ def test_a_short_id_anywhere_else_is_only_a_number(student):
         ("hw1/12_2.txt", "12"),
         ("7/1.txt", "7"),
         ("03/02.txt", "03"),
-        ("2/7.txt", "7"),
+        ("1/2.txt", "1"),
         ("04 Ada Byron.txt", "04"),
         ("12021001.txt", None),
         ("goldsmith.txt", None),
@@ -64,7 +64,7 @@ def test_a_short_id_anywhere_else_is_only_a_number(student):
         ("03 Ada Byron.txt", None),
         ("03王小明.txt", None),
         ("k/1.txt", None),
-        ("1/2.txt", None),
+        ("1/7.txt", None),
     ],
 )
 def test_whose_file(path, owner):
@@ -73,6 +73,7 @@ def test_whose_file(path, owner):
 
 def test_a_folder_that_holds_other_students_files_is_no_students():
     assert owners("03/04.txt", "03/k.txt", "03/03.txt", "7/a.txt") == [None, None, "03", "7"]
+    assert owners("1/1.txt", "1/2.txt", "1/7.txt") == ["1", None, None]
 
 
 @pytest.mark.parametrize(
