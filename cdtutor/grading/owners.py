@@ -17,15 +17,31 @@ Owner = str | InputError  # the student, or why the file has none
 def by_id(paths: Sequence[str], roster: Mapping[str, str], questions: Collection[str]) -> list[Owner]:
     """`roster` has each student's id, and their name if that is known."""
     students = _Students(roster, questions)
-    found = [students.in_path(path) for path in paths]
+    files = [PurePosixPath(path) for path in paths]
+    found = [students.in_path(file) for file in files]
+    around_all = set.intersection(*(set(file.parents) for file in files))
     # A folder 03 that holds 04.txt may be sheet 3, so it says nothing about its other files either.
     doubted = {
         folder
-        for path, owners in zip(paths, found, strict=True)
-        for folder in PurePosixPath(path).parents
-        if any(not set(owners) <= {own} for own in students.in_part(folder.name))
+        for file, owners in zip(files, found, strict=True)
+        for folder in file.parents
+        if any(set(owners) - {own} for own in students.in_part(folder.name))
     }
-    return [students.owner(path, owners, doubted) for path, owners in zip(paths, found, strict=True)]
+
+    def owner(file: PurePosixPath, owners: list[str]) -> Owner:
+        if not owners:
+            return students.hint(str(file))
+        student = owners[0]
+        if len(owners := [*owners, *students.named_instead(str(file), student)]) > 1:
+            return InputError("grading:several-students", students=", ".join(dict.fromkeys(owners)))
+        has_folder = any(student in students.in_part(folder.name) for folder in file.parents if folder not in doubted)
+        # In ada/1.txt, 1 may be a page or a question.
+        is_nested = any(_without_question(folder.name, questions) for folder in set(file.parents) - around_all)
+        is_number = is_nested and (len(student) == 1 or students.is_question(student))
+        has_name = student in students.in_part(file.stem) and not is_number
+        return student if has_folder or has_name else InputError("grading:perhaps", student=student)
+
+    return list(map(owner, files, found))
 
 
 def by_name(paths: Sequence[str], questions: Collection[str]) -> list[Owner]:
@@ -75,11 +91,10 @@ class _Students:
                 self.short.setdefault(id, []).append(student)
         self.names = {student: folded(name) for student, name in roster.items() if _is_long(name)}
 
-    def in_path(self, path: str) -> list[str]:
+    def in_path(self, file: PurePosixPath) -> list[str]:
         """Everyone whose file this may be. A question's number that comes after an id is no student's."""
-        file = PurePosixPath(path)
         found = dict.fromkeys(student for part in (*file.parent.parts, file.stem) for student in self.in_part(part))
-        return [student for rank, student in enumerate(found) if not (rank and self._is_question(student))]
+        return [student for rank, student in enumerate(found) if not (rank and self.is_question(student))]
 
     def in_part(self, part: str) -> list[str]:
         """Those whom a folder or a file is named for. A long id may stand anywhere, and a short one only first."""
@@ -92,38 +107,24 @@ class _Students:
             found += first + [student for student in second if len(student) > 1]
         return [one for one in dict.fromkeys(found) if not any(_is_within(one, other) for other in found)]
 
-    def owner(self, path: str, found: list[str], doubted: Collection[PurePosixPath]) -> Owner:
-        file = PurePosixPath(path)
-        if not found:
-            return self._hint(path)
-        if len(found := found + self._named_instead(path, found[0])) > 1:
-            return InputError("grading:several-students", students=", ".join(dict.fromkeys(found)))
-        student = found[0]
-        if student in self.in_part(file.stem):
-            # In ada/1.txt, 1 may be the question.
-            is_sure = len(self.questions) == 1 or not self._is_question(student) or len(file.parts) == 1
-            is_sure = is_sure or student in self.in_part(file.parent.name)
-        else:
-            is_sure = any(student in self.in_part(folder.name) for folder in file.parents if folder not in doubted)
-        return student if is_sure else InputError("grading:perhaps", student=student)
-
     def _leading(self, text: str) -> list[str]:
         if _DATE.match(text):
             return []
         ends = sorted({field.end() for field in _FIELD.finditer(text)} | {len(text)})
         return [student for end in ends for student in self.short.get(text[:end], ())]
 
-    def _is_question(self, student: str) -> bool:
+    def is_question(self, student: str) -> bool:
         return folded(student).lstrip("0") in self.questions
 
-    def _named_instead(self, path: str, student: str) -> list[str]:
+    def named_instead(self, path: str, student: str) -> list[str]:
         """A mistyped id, or a sheet's number, shows in the name beside it."""
         text, own = folded(path), folded(self.roster[student])
         if own and own in text:
             return []
         return [other for other, name in self.names.items() if name in text and mentions(text, name)]
 
-    def _hint(self, path: str) -> InputError:
+    def hint(self, path: str) -> InputError:
+        """Why a path that is named for nobody was not given to the student whom it brings to mind."""
         for written in sorted(re.findall("[0-9]+", path), key=len, reverse=True):
             if written in self.roster:
                 return InputError("grading:perhaps", student=written)

@@ -63,7 +63,6 @@ def test_a_short_id_anywhere_else_is_only_a_number(student):
         ("03_2021001.txt", None),
         ("03 Ada Byron.txt", None),
         ("03王小明.txt", None),
-        ("k/1.txt", None),
         ("1/7.txt", None),
     ],
 )
@@ -71,9 +70,16 @@ def test_whose_file(path, owner):
     assert owners(path) == [owner]
 
 
+def test_a_small_number_in_a_strangers_folder_may_be_a_page():
+    paths = ["ada/1.txt", "ada/7.jpg", "late/03.txt", "q2/7.txt", "1.txt"]
+    for wrapper in ("", "hw4/"):
+        assert owners(*(wrapper + path for path in paths)) == [None, None, "03", "7", "1"]
+
+
 def test_a_folder_that_holds_other_students_files_is_no_students():
     assert owners("03/04.txt", "03/k.txt", "03/03.txt", "7/a.txt") == [None, None, "03", "7"]
     assert owners("1/1.txt", "1/2.txt", "1/7.txt") == ["1", None, None]
+    assert owners("1/1.txt", "1/2.txt", "2/1.txt", "2/2.txt") == ["1", "1", "2", "2"]
 
 
 @pytest.mark.parametrize(
