@@ -1,9 +1,16 @@
-"""Symmetric elimination, on any kind of number. It both solves Qx = b and tells whether Q is definite."""
+"""Eigenvalues, and symmetric elimination, which both solves Qx = b and tells whether Q is definite."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from cdtutor.notation.numbers import ONE, ZERO, Number, Point, minus, total
+import gmpy2
+from gmpy2 import mpfr, mpq
+from sympy import QQ
+from sympy.polys.matrices import DomainMatrix
+
+from cdtutor.notation.numbers import ONE, ZERO, Number, Point, all_exact, minus, root, total
+from cdtutor.notation.rings import from_ring, to_ring
 
 Matrix = list[list[Number]]
 
@@ -75,3 +82,54 @@ def diagonalise(
                 basis[i] = along(basis[i], -factor, basis[k])
                 rows[i][k:] = [minus(a, factor * b) for a, b in zip(rows[i][k:], rows[k][k:], strict=True)]
     return Diagonalised(curved, flat, None)
+
+
+def domain_matrix(rows: Sequence[Sequence[Number]]) -> Any:
+    """For SymPy. A rounded entry becomes the fraction that it is."""
+    shape = len(rows), len(rows[0]) if rows else 0
+    return DomainMatrix([[to_ring(mpq(entry)) for entry in row] for row in rows], shape, QQ)
+
+
+@dataclass(frozen=True)
+class Complex:
+    """An eigenvalue that is not real. It holds the square of its size, which may be exact where its parts are not."""
+
+    real: Number
+    norm: Number
+
+    def __abs__(self) -> Number:
+        return root(self.norm)
+
+
+def eigenvalues(matrix: Sequence[Sequence[Number]]) -> list[Number]:
+    """With their multiplicities, by their real parts. They are exact where they and the matrix are rational."""
+    factors = domain_matrix(matrix).charpoly_factor_list() if matrix else []
+    values = [value for factor, power in factors for value in _roots(list(map(from_ring, factor))) * power]
+    if not all(map(all_exact, matrix)):
+        values = [mpfr(value) if type(value) is mpq else value for value in values]
+    return sorted(values, key=lambda value: value.real if isinstance(value, Complex) else value)
+
+
+def _roots(factor: list[Number]) -> list[Number]:
+    """Of an irreducible polynomial, so they are simple."""
+    monic = [c / factor[0] for c in factor]
+    if len(monic) == 2:
+        return [-monic[1]]
+    if len(monic) == 3:
+        middle, product = -monic[1] / 2, monic[2]
+        if (excess := middle**2 - product) < 0:
+            return [Complex(middle, product)] * 2
+        larger = middle + root(excess) * (1 if middle > 0 else -1)
+        return [larger, product / larger]
+    import mpmath  # type: ignore[import-untyped]
+    import numpy
+
+    bits, scale = gmpy2.get_context().precision, max(mpfr(abs(c)) ** (1 / k) for k, c in enumerate(monic) if k)
+    scaled = [c / mpq(scale) ** k for k, c in enumerate(monic)]  # so that floats can give a first guess
+    with mpmath.workprec(3 * bits):
+        coefficients = [mpmath.mpf(int(c.numerator)) / int(c.denominator) for c in scaled]
+    with mpmath.workprec(bits):
+        guesses = list(numpy.roots(list(map(float, scaled))) * (1 + 1e-9j) + 1e-30 * numpy.arange(len(monic) - 1))
+        found = mpmath.polyroots(coefficients, maxsteps=2000, extraprec=2 * bits, roots_init=guesses)
+        parts = [[mpfr(str(part)) * scale for part in (z.real, z.imag)] for z in found]
+    return [Complex(x, x * x + y * y) if y else x for x, y in parts]

@@ -1,7 +1,7 @@
 """The loop of the textbook, and the record of a whole run."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from time import monotonic, process_time
 from typing import Any, NamedTuple
@@ -75,13 +75,7 @@ class Solution(Typeset):
     @cached_property
     def analysis(self) -> Analysis:
         with precision(self.problem.digits):
-            last: Any = self.rounds[-1].moves[-1].search
-            found = analyse(self.problem, self.point, self.status, last)
-        return (
-            found
-            if self.problem.method == "coordinate"
-            else replace(found, recurrence=None, rate=None, separable=False)
-        )
+            return analyse(self.problem, self.point, self.status, self.rounds[-1].moves[-1].search)
 
     def __repr__(self) -> str:
         return f"<Solution: {self.status} after {len(self.rounds)} rounds at ({', '.join(map(str, self.point))})>"

@@ -18,10 +18,11 @@ class Comparison:
         self.step, self.m, self.phi, self.choice = step, step.m, step.phi, step.choice
         self.survey = self.choice.survey or Survey(())
         stations = [candidate for part in self.survey.parts for candidate in part]
-        self.listed = [candidate for candidate in stations if candidate.kind != "probe"]
+        self.listed = [candidate for candidate in stations if candidate.height is not None]
         self.is_partial = self.survey.floor is not None or len(stations) > min(len(self.listed), _MOST_ROWS)
         self.pieces = self.phi.pieces if isinstance(self.phi, General) else []
-        self.has_kinks = len({piece.curve.node for piece in self.pieces}) > 1
+        has_unseen_kinks = isinstance(self.phi, General) and self.phi.has_kink and not self.phi.has_all_pieces
+        self.has_kinks = len({piece.curve.node for piece in self.pieces}) > (0 if has_unseen_kinks else 1)
         # A parabola has its vertex, even beyond a bound.
         is_parabola = isinstance(self.phi, Polynomial) and curvature(self.phi) > 0
         vertex = (
@@ -29,17 +30,28 @@ class Comparison:
         )
         self.roots = vertex or [candidate for candidate in self.listed if candidate.kind == "stationary"]
         self.vertex_outside = bool(vertex) and not step.line.low <= vertex[0].alpha <= step.line.high
+        self._has_all_roots = bool(vertex) or (self.survey.has_all_roots and not step.feasible())
+
+    @property
+    def opening(self) -> str:
+        """The sentence before φ′. That it has no zero is said only where that was shown."""
+        if self.roots:
+            return "differentiate"
+        if self.survey.has_all_roots:
+            return "no-root-inside" if self.step.feasible() else "no-root"
+        return "derivative"
 
     @property
     def is_only_candidate(self) -> bool:
         """One stationary point, with φ rising for ever on both sides."""
         ends = [(c.kind, c.height) for c in self.listed if c.kind != "stationary"]
-        return len(self.roots) == 1 and ends == [("limit", INFINITY)] * 2 and not self.is_partial
+        return len(self.roots) == 1 and ends == [("limit", INFINITY)] * 2 and self._has_all_roots
 
     @property
     def is_numerical(self) -> bool:
         chosen, search = self.choice.chosen, self.step.search
-        return chosen is not None and is_rounded(chosen.alpha) and not chosen.closed and all_exact(search.start)
+        is_root = chosen is not None and chosen.kind != "bound" and is_rounded(chosen.alpha) and not chosen.closed
+        return is_root and all_exact(search.start)
 
     def _place(self, candidate: Candidate) -> list[str]:
         return self.m.with_closed_form(candidate.alpha, candidate.closed, self.step.printer)
@@ -49,7 +61,7 @@ class Comparison:
         m, step = self.m, self.step
         links = m.links(step.symbol(1), step.collected(1, self.pieces[0].curve.node if self.pieces else None))
         links += ["= 0"] * bool(self.roots)
-        if len(self.roots) == 1 and not (self.is_partial and self.survey.numerical and not self.survey.convex):
+        if len(self.roots) == 1 and self._has_all_roots:
             links.append(f"{m.sign('⟹')} {m.equation(step.alpha, *self._place(self.roots[0]))}")
         return m.rows(links)
 

@@ -150,8 +150,12 @@ class _SolutionData:
         write = phi.collected if phi.exact else phi.formula
         pieces = phi.pieces if phi.has_kink else []
         slopes = [printer.show(write(piece.curve.node, 1)) for piece in pieces] or [printer.show(write(None, 1))]
-        if len(set(slopes)) == 1:
+        if pieces and not phi.has_all_pieces:  # nothing is said of the rest of the line
+            ends = ((self.number(piece.low.value), self.number(piece.high.value)) for piece in pieces)
+            conditions = [f"(alpha > {low}) & (alpha < {high})" for low, high in ends]
+        elif len(set(slopes)) > 1:
+            conditions = [f"alpha < {self.number(piece.high.value)}" for piece in pieces[:-1]] + ["True"]
+        else:
             return printer.show(write()), slopes[0]
-        conditions = [f"alpha < {self.number(piece.high.value)}" for piece in pieces[:-1]] + ["True"]
         cases = ", ".join(f"({slope}, {condition})" for slope, condition in zip(slopes, conditions, strict=True))
         return printer.show(write()), f"Piecewise({cases})"

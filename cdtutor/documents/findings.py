@@ -5,7 +5,7 @@ from gmpy2 import mpq
 from cdtutor.descent.solve import Solution
 from cdtutor.documents.lines import Math, Row
 from cdtutor.documents.maths import Maths
-from cdtutor.notation.numbers import ZERO, Number, Point, all_exact
+from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, is_symbolic
 from cdtutor.notation.numerals import Numerals, ends_within
 
 
@@ -21,27 +21,9 @@ class Findings:
         )
         self.has_recurrence = analysis.recurrence is not None and len(problem.variables) <= 6 and not analysis.separable
         self.nearness = _nearness(solution)
-        # With two exact searches a round, the error lies along one line from the first round on.
-        is_steady = len(problem.order) == len(problem.variables) == 2 and problem.line_search != "lipschitz"
-        self.speed = (
-            ""
-            if analysis.rate is None or analysis.separable
-            else "finite"
-            if not analysis.rate
-            else "rate"
-            if is_steady
-            else "long-run-rate"
-        )
-        self.shape = (
-            self.reason,
-            self.separable,
-            self.has_optimum,
-            self.has_better,
-            self.has_escape,
-            self.has_recurrence,
-            self.nearness,
-            self.speed,
-        )
+        self.speed = _speed(solution)
+        self.fault = ("stall." if analysis.stalled else "fault.") + analysis.reason
+        self.way_out = "rotate" if analysis.reason == "ridge" and problem.method == "coordinate" else "escape"
 
     def _exact(self, name: str, value: Number | Point) -> Math:
         """In fractions if they are short, even where the run is written in decimals."""
@@ -96,13 +78,26 @@ class Findings:
         return m.stacked(chains)
 
 
+def _speed(solution: Solution) -> str:
+    """The sentence that says what the rate means, if there is one."""
+    problem, rate = solution.problem, solution.analysis.rate
+    if rate is None or solution.analysis.separable:
+        return ""
+    if not rate:
+        return "finite"
+    # With two exact searches a round, the error lies along one line from the first round on.
+    if len(problem.order) == len(problem.variables) == 2 and problem.line_search != "lipschitz":
+        return "rate"
+    return "long-run-rate" if is_symbolic(rate) or rate < 1 else ""
+
+
 def _nearness(solution: Solution) -> str:
     """The sentence that says how near the run came to the optimum."""
     analysis = solution.analysis
     if analysis.finding == "undecided":
         return "symbolic"
-    if not analysis.distance:
-        return "exactly" if all_exact(solution.point) else "there"
-    if analysis.finding != "short":
+    if analysis.optimum and not analysis.distance:
+        return "exactly" if all_exact((*solution.point, *analysis.optimum.point)) else "there"
+    if analysis.finding != "short" or solution.status not in ("converged", "round-limit"):
         return "near"
     return "short" if solution.status == "converged" else "done" if "rounds" in solution.problem.keys else "limit"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from operator import mul
 
+from cdtutor.descent import matrices
 from cdtutor.descent.analysis.quadratic import hessian_and_linear
 from cdtutor.descent.linesearch.polynomial import Polynomial
 from cdtutor.descent.linesearch.search import curvature, steepness
@@ -33,9 +34,7 @@ def eigenvalues(c: Comparer) -> list[Number]:
     f = c.problem.objective
     if not f.is_quadratic or len(f.variables) != 2:
         return []
-    ((a, b), (_, d)), _ = hessian_and_linear(f.monomials or (), 2)
-    radius = root((a - d) ** 2 / 4 + b * b)
-    return [(a + d) / 2 - radius, (a + d) / 2 + radius]
+    return matrices.eigenvalues(hessian_and_linear(f.monomials or (), 2)[0])
 
 
 def errors(c: Comparer, state: State) -> Iterator[Number]:

@@ -11,8 +11,9 @@ from cdtutor.descent.linesearch.inexact import LipschitzStep
 from cdtutor.descent.linesearch.line import Line
 from cdtutor.descent.linesearch.minimise import Minimum
 from cdtutor.descent.linesearch.polynomial import Polynomial, polynomial_of
-from cdtutor.descent.linesearch.quotients import quotient
+from cdtutor.descent.linesearch.rational import rational
 from cdtutor.descent.linesearch.search import Choice, Phi, choose
+from cdtutor.descent.linesearch.zeros import zeros
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import INFINITY, ONE, ZERO, Number, is_finite
@@ -26,10 +27,8 @@ _OFFSETS = tuple(mpq(n, 1009) for n in (173, 587, -331, 1213, -1427, 2903, -3331
 
 def coefficients_of(node: Node) -> list[Number] | None:
     """Those of a polynomial in α, from the constant up."""
-    found = quotient(_folded(node), {})
-    if found is None or len(found.bottom) > 1:
-        return None
-    return [c / (found.bottom[0] if found.exact else mpfr(found.bottom[0])) for c in reversed(found.top)]
+    found = rational(node, {})
+    return None if found is None or found.coefficients is None else found.coefficients[::-1]
 
 
 def value_at(node: Node, alpha: Number) -> Number | None:
@@ -145,7 +144,7 @@ class Function:
                 curve = Curve(_folded(slope.node), {}, self.line.here, closed=False)
                 reach = INFINITY if slope.coefficients is not None else 50 + abs(self.line.here)
                 try:
-                    found += [root.value for root in curve.zeros(-reach, reach).roots]
+                    found += [root.value for root in zeros(curve, -reach, reach).roots]
                 except (Undefined, InputError):
                     continue
         return found

@@ -39,6 +39,9 @@ class Arithmetic:
     def divide(self, top: Any, bottom: Any) -> Any:
         raise NotImplementedError
 
+    def raised(self, node: Power) -> Any:
+        return self.power(self(node.base), self(node.exponent))
+
     def power(self, base: Any, exponent: Any) -> Any:
         raise NotImplementedError
 
@@ -49,7 +52,7 @@ class Arithmetic:
 def _power(of: Arithmetic, node: Power) -> Any:
     if type(node.base) is Constant and node.base.name == "e":
         return of.call("exp", [of(node.exponent)])
-    return of.power(of(node.base), of(node.exponent))
+    return of.raised(node)
 
 
 _RULES: dict[type, Callable[[Arithmetic, Any], Any]] = {

@@ -117,7 +117,7 @@ def test_f_never_rises_and_a_scan_finds_nothing_below_a_global_minimiser(kind, s
         ("|x-1|+|x+1|", 7, {}, "1", "lowest"),
         ("x^2-10cos(2pi x)", 3.3, {}, "0", "lowest"),
         ("x sin x", 2, {}, "0", "unproved"),
-        ("x^x", 2, {}, "0.3678794412", "lowest"),
+        ("x^x", 2, {}, "0.3678794412", "convex"),
         ("e^(x+48)+e^(-x)+e^500", 1, {}, "-24", "convex"),
         ("-x^2", 0, {"bounds": {"x": [-1, 2]}}, "2", "lowest"),
     ],

@@ -6,11 +6,11 @@ from functools import cached_property
 from gmpy2 import mpq
 
 from cdtutor.descent.analysis.quadratic import hessian_and_linear
-from cdtutor.descent.linesearch.intervals import Interval, Intervals, enclosing
+from cdtutor.descent.linesearch.intervals import Interval, Intervals, enclose_range
 from cdtutor.descent.linesearch.pieces import switches
 from cdtutor.descent.matrices import diagonalise
 from cdtutor.notation.arithmetic import Reals
-from cdtutor.notation.numbers import Number
+from cdtutor.notation.numbers import INFINITY, ONE, ZERO, Number
 from cdtutor.notation.polynomials import expand
 from cdtutor.notation.symbolic import derivative
 from cdtutor.notation.tree import (
@@ -38,23 +38,18 @@ class Box:
     def __init__(self, f: Objective, bounds: Sequence[tuple[Number, Number]] | None) -> None:
         self.variables = f.variables
         self.formula = f.formula
-        bounds = bounds or [UNBOUNDED] * len(self.variables)
-        self._ranges = {name: enclosing(*ends) for name, ends in zip(self.variables, bounds, strict=True)}
+        self.bounds = dict(zip(self.variables, bounds or [UNBOUNDED] * len(self.variables), strict=True))
+        self._ranges = {name: enclose_range(*ends) for name, ends in self.bounds.items()}
         # Where f has log x, x is positive whether or not a bound says so.
         for node in walk(self.formula):
             if isinstance(node, Call) and node.function in ("log", "sqrt"):
                 name = getattr(ungrouped(node.arguments[0]), "name", "")
                 if name in self._ranges:
-                    self._ranges[name] = Interval(max(self._ranges[name].low, 0.0), self._ranges[name].high)
+                    self._ranges[name] &= enclose_range(ZERO, INFINITY)
 
     def range(self, node: Node) -> Interval:
         result: Interval = Intervals(self._ranges)(node)
         return result
-
-    @cached_property
-    def floor(self) -> float:
-        """A lower bound on f, such as 0 for a sum of squares."""
-        return self.range(self.formula).low
 
     @cached_property
     def is_convex(self) -> bool:
@@ -62,12 +57,12 @@ class Box:
 
     @cached_property
     def is_separable(self) -> bool:
-        return all(len(names(term)) < 2 for _, term in _terms(self.formula, mpq(1)))
+        return all(len(names(term)) < 2 for _, term in weighted_terms(self.formula, ONE))
 
     def _convex(self, node: Node, sign: int = 1) -> bool:
         """Whether sign·node is convex."""
         quadratic, others = [], []
-        for scale, term in _terms(node, mpq(sign)):
+        for scale, term in weighted_terms(node, mpq(sign)):
             if self._degree(term) <= 2 and type(scale) is mpq:
                 quadratic.append(Product((Num(scale), term)))
             elif scale and names(term):
@@ -101,9 +96,9 @@ class Box:
             case Call("log" | "sqrt", (u,)), -1:
                 return self._convex(u, -1)
             case Call("log", (u,)), 1:  # log-sum-exp
-                return all(scale > 0 and self._is_log_convex(term) for scale, term in _terms(u, mpq(1)))
+                return all(scale > 0 and self._is_log_convex(term) for scale, term in weighted_terms(u, ONE))
             case Call("sqrt", (u,)), 1:  # a norm
-                return all(scale > 0 and self._is_square(term) for scale, term in _terms(u, mpq(1)))
+                return all(scale > 0 and self._is_square(term) for scale, term in weighted_terms(u, ONE))
             case Ratio(top, u), 1 if not names(top):
                 return bool(Reals({})(top) > 0) and self.range(u).low >= 0 and self._convex(u, -1)
             case Power(u, exponent), _ if not names(exponent):
@@ -117,7 +112,10 @@ class Box:
         return bool(exponent >= 1) and (positive or exponent % 2 == 0) and self._size_is_convex(u)
 
     def _size_is_convex(self, u: Node) -> bool:
-        return self._degree(u) <= 1 or (self.range(u).low >= 0 and self._convex(u))
+        return self._is_affine(u) or (self.range(u).low >= 0 and self._convex(u))
+
+    def _is_affine(self, u: Node) -> bool:
+        return all(self._degree(term) <= 1 or not names(term) for _, term in weighted_terms(u, ONE))
 
     def _is_log_convex(self, term: Node) -> bool:
         match term:
@@ -127,8 +125,8 @@ class Box:
 
     def _is_square(self, term: Node) -> bool:
         match term:
-            case Power(u, Num(2)):
-                return self._degree(u) <= 1
+            case Power(u, exponent) if _is_two(exponent):
+                return self._is_affine(u)
         return not names(term) and bool(Reals({})(term) >= 0)
 
     def _by_curvature(self, node: Node, sign: int) -> bool:
@@ -137,7 +135,7 @@ class Box:
         if has_kink(node) or len(used) > 4:
             return False
         if not all(
-            (self.range(switch).has_one_sign and self._degree(switch) <= 1) or self.range(switch).low > 0
+            self.range(switch).sign or (self.range(switch).weak_sign and self._is_affine(switch))
             for part in walk(node)
             for switch in switches(part)
         ):
@@ -145,24 +143,35 @@ class Box:
         for name in used:
             row = {other: self.range(derivative(derivative(node, name), other)) for other in used}
             own = row.pop(name)
-            if (own if sign > 0 else -own).low * (1 + 1e-14) < sum(max(map(abs, entry)) for entry in row.values()):
+            if sum((-abs(entry) for entry in row.values()), own if sign > 0 else -own).low < 0:
                 return False
         return True
 
 
-def _terms(node: Node, scale: Number) -> Iterator[tuple[Number, Node]]:
+def squares(node: Node) -> list[tuple[Number, Node]] | None:
+    """Each c and u, if it is a sum of terms c·u² with c > 0."""
+    parts = list(weighted_terms(node, ONE))
+    found = [(c, term.base) for c, term in parts if c > 0 and isinstance(term, Power) and _is_two(term.exponent)]
+    return found if len(found) == len(parts) else None
+
+
+def _is_two(node: Node) -> bool:
+    return not names(node) and bool(Reals({})(node) == 2)
+
+
+def weighted_terms(node: Node, scale: Number) -> Iterator[tuple[Number, Node]]:
     """A sum, with constant factors taken out of its terms."""
     match node := ungrouped(node):
         case Sum(terms):
             for term in terms:
-                yield from _terms(term, scale)
+                yield from weighted_terms(term, scale)
         case Negative(operand):
-            yield from _terms(operand, -scale)
+            yield from weighted_terms(operand, -scale)
         case Ratio(top, bottom) if not names(bottom):
-            yield from _terms(top, scale / Reals({})(bottom))
+            yield from weighted_terms(top, scale / Reals({})(bottom))
         case Product(factors) if names(node) and not all(map(names, factors)):
             varying = tuple(filter(names, factors))
             constant = Reals({})(Product(tuple(factor for factor in factors if not names(factor))))
-            yield from _terms(varying[0] if len(varying) == 1 else Product(varying), scale * constant)
+            yield from weighted_terms(varying[0] if len(varying) == 1 else Product(varying), scale * constant)
         case _:
             yield scale, node

@@ -1,22 +1,27 @@
 """Stopping is not optimality: what the end point is, and how that is known."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from math import gcd, lcm
+from functools import partial
 
-from gmpy2 import mpq
+from gmpy2 import mpfr, mpq
 
 from cdtutor.descent.analysis.convexity import Box
-from cdtutor.descent.analysis.landscape import Landscape
+from cdtutor.descent.analysis.lagrangian import Lagrangian
+from cdtutor.descent.analysis.landscape import Landscape, simple
 from cdtutor.descent.analysis.parameters import sign
+from cdtutor.descent.analysis.proofs import is_lower, is_stalled, minimiser_at, obstacle
 from cdtutor.descent.analysis.quadratic import Recurrence, hessian_and_linear, is_separable, recurrence, spectral_radius
 from cdtutor.descent.linesearch.line import move
 from cdtutor.descent.linesearch.search import Search
-from cdtutor.descent.matrices import along, diagonalise, dot, times
+from cdtutor.descent.matrices import Diagonalised, Matrix, along, diagonalise, dot, times
+from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Undefined
-from cdtutor.notation.numbers import ONE, Number, Point, distance, is_finite, minus, nearest_fraction
+from cdtutor.notation.numbers import ONE, Number, Point, all_exact, distance, is_finite, minus
 from cdtutor.problems.problem import Problem
 
 _ESCAPES = 4  # ridges or saddles to pass on the way to a minimiser
+_LOCAL = ("hessian", "corner")
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,8 @@ class Analysis:
 
     With an `optimum`, `reason` is the proof that it is one: `definite`, `semidefinite`, `convex`, `separable` or
     `floor` for a global one, and `hessian` or `corner` for a local one. With a `better` point it is `indefinite`,
-    `sloping`, `ridge`, `saddle` or `falls`, and `escape` is the way there.
+    `sloping`, `ridge`, `saddle` or `falls`, and `escape` leads down from the end point. A run of coordinate descent
+    has `stalled` if none of its directions does.
     """
 
     finding: str
@@ -43,26 +49,31 @@ class Analysis:
     recurrence: Recurrence | None = None
     rate: Number | None = None
     separable: bool = False
+    stalled: bool = False
 
     @property
     def better_point(self) -> Point | None:
         return self.better.point if self.better else None
 
+    @property
+    def is_local(self) -> bool:
+        return self.reason in _LOCAL
 
-def analyse(problem: Problem, end: Point, status: str, last: Search) -> Analysis:
+
+def analyse(problem: Problem, end: Point, status: str, last: Search | None) -> Analysis:
     if problem.objective.is_quadratic and not problem.bounds:
         return _quadratic(problem, end)
-    if status == "no-minimum":
-        return _falling(problem, last)
-    try:
-        return _general(problem, end)
-    except Undefined:
-        return Analysis("undecided")
+    with suppress(Undefined, InputError):
+        if status in ("converged", "round-limit", "breakdown"):
+            return _general(problem, end)
+        if status == "no-minimum" and last:
+            return _falling(problem, last)
+    return Analysis("undecided")
 
 
 def _near(problem: Problem, end: Point, optimum: Point, reason: str) -> Analysis:
     away = distance(end, optimum)
-    finding = "local-minimum" if reason in ("hessian", "corner") else "global-minimum"
+    finding = "local-minimum" if reason in _LOCAL else "global-minimum"
     return Analysis("short" if away > 10 * problem.tolerance else finding, reason, _place(problem, optimum), away)
 
 
@@ -74,26 +85,37 @@ def _quadratic(problem: Problem, end: Point) -> Analysis:
     f = problem.objective
     q, b = hessian_and_linear(f.monomials or (), len(end))
     shape = diagonalise(q, lambda pivot: sign(f, pivot) == 1)
-    step = recurrence(problem, q, b)
-    slope = tuple(map(minus, times(q, end), b))
-    sloping = next((vector for vector in shape.flat if dot(vector, b)), None)
-    if f.symbols:
-        optimum = _place(problem, shape.solve(b)) if shape.is_definite else None
-        reached = optimum is not None and not any(map(minus, optimum.point, end))
-        result = Analysis("global-minimum" if reached else "undecided", "definite" if optimum else "", optimum)
-    elif (downward := shape.downward or sloping) is not None:
-        escape = _simple(downward if dot(slope, downward) <= 0 else tuple(-d for d in downward), exactly=True)
-        # Far out, a step must be as long as the point for the fall to show.
-        scale = mpq(10) ** max(0, len(str(int(max(map(abs, end))))) - 2)
-        better = _place(problem, along(end, scale, escape))
-        result = Analysis("not-a-minimum", "indefinite" if shape.downward else "sloping", better=better, escape=escape)
+    if not f.symbols:
+        result = _numerical_quadratic(problem, end, q, b, shape)
     elif shape.is_definite:
-        result = _near(problem, end, shape.solve(b), "definite")
+        optimum = _place(problem, shape.solve(b))
+        result = Analysis("undecided" if any(map(minus, optimum.point, end)) else "global-minimum", "definite", optimum)
     else:
-        result = _near(problem, end, along(end, -ONE, shape.solve(slope)), "semidefinite")
-    rate = spectral_radius(step.matrix) if step and shape.is_definite else None
-    one_round = shape.is_definite and is_separable(q) and problem.along_axes and step is not None and rate == 0
+        result = Analysis("undecided")
+    step = recurrence(problem, q, b)
+    rate = spectral_radius(step.matrix, partial(sign, f, weak=True)) if step and shape.is_definite else None
+    one_round = is_separable(q) and problem.along_axes and rate is not None and not rate
     return replace(result, recurrence=step, rate=rate, separable=one_round)
+
+
+def _numerical_quadratic(problem: Problem, end: Point, q: Matrix, b: list[Number], shape: Diagonalised) -> Analysis:
+    if shape.is_definite:
+        return _near(problem, end, shape.solve(b), "definite")
+    exact = tuple(map(mpq, end))  # far out, rounding would lose the slope
+    slope = tuple(map(minus, times(q, exact), b))
+
+    def as_precise_as_end(point: Point) -> Point:
+        return point if all_exact(end) else tuple(map(mpfr, point))
+
+    downward = shape.downward or next((vector for vector in shape.flat if dot(vector, b)), None)
+    if downward is None:
+        return _near(problem, end, as_precise_as_end(along(exact, -ONE, shape.solve(slope))), "semidefinite")
+    escape = simple(downward if dot(slope, downward) <= 0 else tuple(-d for d in downward), exactly=True)
+    # Far out, a step must be as long as the point for the fall to show.
+    scale = mpq(10) ** max(0, int(max(map(abs, end))).bit_length() * 3 // 10 - 1)
+    better = along(exact, scale, escape)
+    place = Place(as_precise_as_end(better), *as_precise_as_end((problem.objective(better),)))
+    return Analysis("not-a-minimum", "indefinite" if shape.downward else "sloping", better=place, escape=escape)
 
 
 def _falling(problem: Problem, last: Search) -> Analysis:
@@ -102,66 +124,47 @@ def _falling(problem: Problem, last: Search) -> Analysis:
     if last.point is None and chosen is not None:
         reach = chosen.alpha - line.here
         way = reach / 2 if is_finite(reach) else max(abs(line.here), ONE) * (1 if reach > 0 else -1)
-        for k in range(40):
-            if land.is_lower(point := move(problem, line, line.here + way / 2**k), problem.objective(last.start)):
+        for point in (move(problem, line, line.here + way / 2**k) for k in range(40)):
+            if land.value(point) is not None and is_lower(problem, point, last.start):
                 return Analysis("not-a-minimum", "falls", better=_place(problem, point))
     return Analysis("undecided")
 
 
 def _general(problem: Problem, end: Point) -> Analysis:
     land, box, start = Landscape(problem), Box(problem.objective, problem.bounds), end
-    level = problem.objective(end)
     for _ in range(_ESCAPES):
         if (rest := land.settle(start)) is None:
             break
-        value = problem.objective(rest)
-        if value - box.floor <= 1e-14 * abs(value) + 1e-35:
-            return _near(problem, end, rest, "floor")
-        coupled = any(len(kink) > 1 for kink in land.active_kinks(rest))
-        # `settle` leaves no slope along the axes, which is enough unless a kink or a bound couples them.
-        doubtful = coupled or not problem.along_axes
-        slope = land.steepest(rest) if doubtful else ()
-        stationary = slope is not None and not any(slope)
-        if stationary and box.is_convex:
-            return _near(problem, end, rest, "convex")
-        if box.is_separable and problem.along_axes and land.is_lowest_on_each_line(rest):
-            return _near(problem, end, rest, "separable")
-        ways = [] if stationary or slope is None else [tuple(-g for g in slope)]
-        if stationary and not coupled:
-            free = land.free(rest)
-            curvature = land.hessian(rest, free)
-            if curvature.is_definite and _is_strict(land, rest, free):
-                return _near(problem, end, rest, "hessian" if free else "corner")
-            for vector in [curvature.downward] if curvature.downward else curvature.flat:
-                ways += [land.widen(free, vector), land.widen(free, tuple(-d for d in vector))]
-        tries = [*(_simple(way) for way in ways), *(_simple(way, exactly=True) for way in ways), *land.diagonals()]
-        escape = next((way for way in tries if land.descends(rest, way)), None)
-        if escape is None or (better := land.lower_along(rest, escape, value)) is None:
+        local = Lagrangian(problem, rest)
+        minimiser = minimiser_at(problem, box, local)
+        # Newton's method may follow a ridge to a minimiser, but a run that stopped on that ridge is told so.
+        escape = None if minimiser and local.is_near(minimiser.point) else land.escape(local)
+        better = escape and land.lower_along(rest, escape, problem.objective(rest))
+        if escape and better and distance(rest, end) <= 10 * problem.tolerance and is_lower(problem, better, end):
+            return _held_up(problem, land, local, end, escape, better)
+        if minimiser and not is_lower(problem, rest, minimiser.point):
+            return _near(problem, end, minimiser.point, minimiser.reason)
+        if not better:
             break
-        if distance(rest, end) <= 10 * problem.tolerance and land.is_lower(better, level):
-            return Analysis(
-                "not-a-minimum", "ridge" if coupled else "saddle", better=_place(problem, better), escape=escape
-            )
-        start = better
+        land.trail.append(start := better)
+    return _on_a_slope(problem, land, end)
+
+
+def _held_up(problem: Problem, land: Landscape, rest: Lagrangian, end: Point, way: Point, better: Point) -> Analysis:
+    below = land.lower_along(end, way, problem.objective(end))
+    return Analysis(
+        "not-a-minimum",
+        obstacle(rest),
+        better=_place(problem, better),
+        escape=way if below and is_lower(problem, below, end) else None,
+        stalled=problem.method == "coordinate" and not distance(rest.point, end) and is_stalled(problem, end),
+    )
+
+
+def _on_a_slope(problem: Problem, land: Landscape, end: Point) -> Analysis:
+    """No minimiser was shown. If the way down led far from the end point, then that is not near one."""
+    for point in (point for point in land.trail if distance(point, end) > 10 * problem.tolerance):
+        better = land.lower_along(end, along(point, -ONE, end), problem.objective(end))
+        if better and is_lower(problem, better, end):
+            return Analysis("not-a-minimum", "falls", better=_place(problem, better))
     return Analysis("undecided")
-
-
-def _is_strict(land: Landscape, point: Point, free: list[int]) -> bool:
-    """Whether f clearly rises on leaving each bound and kink, and clearly curves along the rest."""
-    curved = land.hessian(point, free).curved
-    if any(curvature < 1e-9 for _, curvature in curved):
-        return False
-    for i in set(range(len(point))) - set(free):
-        for side in (ONE, -ONE):
-            toward = land.widen([i], (side,))
-            if point[i] != land.bounds[i][side > 0] and side * land.gradient(point, toward)[i] <= 1e-12:
-                return False
-    return True
-
-
-def _simple(direction: Point, *, exactly: bool = False) -> Point:
-    """The direction in small whole numbers: exactly so, or a near one."""
-    longest = max(map(abs, direction))
-    parts = [mpq(d / longest) if exactly else nearest_fraction(d / longest, 6) for d in direction]
-    scale = mpq(lcm(*(int(part.denominator) for part in parts)), gcd(*(int(part.numerator) for part in parts)))
-    return tuple(part * scale if scale <= 1000 else part for part in parts)

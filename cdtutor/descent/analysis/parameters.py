@@ -7,13 +7,14 @@ from cdtutor.descent.linesearch.line import line_along
 from cdtutor.descent.linesearch.roots import polynomial_roots
 from cdtutor.descent.linesearch.search import curvature, restrict
 from cdtutor.errors import InputError
-from cdtutor.notation.numbers import Number, is_symbolic
+from cdtutor.notation.numbers import ZERO, Number, is_symbolic
+from cdtutor.notation.rings import from_ring
 from cdtutor.problems.objective import Objective
 from cdtutor.problems.problem import Problem
 
 
-def sign(f: Objective, value: Number) -> int | None:
-    """1, 0 or −1; None if it changes on the intervals, or cannot be told."""
+def sign(f: Objective, value: Number, *, weak: bool = False) -> int | None:
+    """1, 0 or −1; None if it changes on the intervals, or cannot be told. A `weak` sign may pass through zero."""
     if not is_symbolic(value):
         return int(value > 0) - int(value < 0)
     if not value:
@@ -24,11 +25,15 @@ def sign(f: Objective, value: Number) -> int | None:
         content, factors = polynomial.factor_list()
         result *= 1 if content > 0 else -1
         for factor, power in factors:
+            if weak and power % 2 == 0:
+                continue
             used = [i for i, degree in enumerate(factor.degrees()) if degree]
             if len(used) > 1:
                 return None
             low, high = intervals[used[0]]
-            dense = [factor.coeff(factor.ring.gens[used[0]] ** k) for k in range(max(factor.degrees()), -1, -1)]
+            dense = [ZERO] * (max(factor.degrees()) + 1)
+            for powers, c in factor.items():
+                dense[-1 - powers[used[0]]] = from_ring(c)
             if any(low < root.value < high for root in polynomial_roots(dense, exact=True)):
                 return None
             inside = mpq(between(low, high))

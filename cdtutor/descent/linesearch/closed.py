@@ -1,6 +1,6 @@
 """Closed forms for roots that were found numerically. SymPy's `solve` has no time bound, so it is not used."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import gmpy2
 import sympy
@@ -16,9 +16,9 @@ _UNKNOWN = symbol(ALPHA)
 _LARGEST = 60  # operations in an equation that is worth trying
 
 
-def recognise(value: Number, equations: Callable[[], list[Expr]]) -> Root:
+def recognise(value: Number, equations: list[Expr]) -> Root:
     """The root as an exact rational, or with its closed form, or else as it is."""
-    for equation in equations():
+    for equation in equations:
         if equation.has(sympy.Float) or sympy.count_ops(equation) > _LARGEST:
             continue
         for form in _solutions(equation, value):

@@ -7,6 +7,7 @@ from gmpy2 import mpfr, mpq
 
 from cdtutor.descent.linesearch.minimise import Minimum, minimise
 from cdtutor.descent.linesearch.restriction import Restriction
+from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import INFINITY, Number, minus, total
 
@@ -77,7 +78,7 @@ def golden_section(phi: Restriction, tolerance: Number, *, reuse: bool = False) 
         if len(probes) == _SUSPICIOUS and (verdict := minimise(phi, local=True)).alpha is None:
             return verdict
         if len(probes) > 4000:
-            return Minimum(None, "unbounded")
+            raise InputError("limit.search")
     first, second = sorted((behind[0], ahead[0]))
     bracket = max(first, line.low), min(second, line.high)
     rows, last = _shrink(probe, bracket, lowest[0], tolerance, reuse)

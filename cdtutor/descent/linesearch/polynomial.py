@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from gmpy2 import mpfr, mpq
 from sympy import QQ, Symbol
 from sympy.polys.rings import PolyRing
 
+from cdtutor.descent.linesearch.curve import between, is_between
 from cdtutor.descent.linesearch.line import Line
+from cdtutor.descent.linesearch.rational import dense
 from cdtutor.descent.linesearch.restriction import Candidate, Survey
-from cdtutor.descent.linesearch.roots import polynomial_roots
+from cdtutor.descent.linesearch.roots import Root, polynomial_roots
 from cdtutor.notation.numbers import (
     INFINITY,
     ZERO,
@@ -48,11 +51,11 @@ class Polynomial(NamedTuple):
     @property
     def varying(self) -> list[Number]:
         """The coefficients of `phi`, from the highest power down."""
-        return _dense(self.phi)
+        return dense(self.phi)
 
     def coefficients(self, order: int = 0) -> list[Number]:
         """Those of φ or of φ′, from the highest power down."""
-        result = _dense(self.derivative) if order else self.varying[:-1]
+        result = dense(self.derivative) if order else self.varying[:-1]
         result = result if self.exact else [mpfr(c) for c in result]
         return result if order else [*result, self.constant]
 
@@ -79,16 +82,20 @@ class Polynomial(NamedTuple):
 
     def survey(self) -> Survey:
         line = self.line
-        roots = polynomial_roots(_dense(self.derivative), exact=self.exact, closed=all_exact(line.origin))
-        inside = [
-            Candidate(root.value, self.height(root.value), "stationary", root.closed)
-            for root in roots
-            if line.low < root.value < line.high
-        ]
-        low, high = (
-            Candidate(end, self.height(end), "bound" if is_finite(end) else "limit") for end in (line.low, line.high)
+        roots = polynomial_roots(dense(self.derivative), exact=self.exact, closed=all_exact(line.origin))
+        low, high = ((Root(end), "bound" if is_finite(end) else "limit") for end in (line.low, line.high))
+        places = [low, *((root, "stationary") for root in roots if is_between(line.low, root.value, line.high)), high]
+        trends = [self._trend(a.value, b.value) for (a, _), (b, _) in pairwise(places)]
+        candidates = (
+            Candidate(root.value, self.height(root.value), kind, root.closed, trend)
+            for (root, kind), trend in zip(places, [*trends, 0], strict=True)
         )
-        return Survey(((low, *inside, high),))
+        return Survey((tuple(candidates),), has_all_roots=True)
+
+    def _trend(self, low: Number, high: Number) -> int:
+        """The sign of φ′ between two of its roots, in exact arithmetic."""
+        slope = from_ring(self.derivative(to_ring(mpq(between(low, high)))))
+        return int(slope > 0) - int(slope < 0)
 
 
 def restrict_polynomial(f: Objective, line: Line) -> Polynomial:
@@ -132,10 +139,6 @@ def _unless_noise(parts: list[Number], exact: bool) -> Number:
     """At x ≈ √2, the coefficient x² − 2 is zero and not 10⁻⁶⁰."""
     result = sum(parts, ZERO)
     return ZERO if not exact and len(parts) > 1 and abs(result) < noise() * max(map(abs, parts)) else result
-
-
-def _dense(polynomial: PolyElement) -> list[Number]:
-    return list(map(from_ring, polynomial.to_dense()))
 
 
 @lru_cache(maxsize=64)

@@ -10,30 +10,46 @@ from cdtutor.notation.tree import Node
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A place where φ may be least. φ is monotone between one candidate and the next.
+    """A column of φ's table of variations. `trend` is the sign of φ′ from here to the next, as it has been shown.
 
     `kind` is `stationary`, `kink`, `bound`, `edge` (of f's domain) or `flat`; or `limit`, an end that is never
-    reached; or `probe`, which stands for a stretch with no roots to find. `height` is φ less a constant,
-    which might otherwise swamp it.
+    reached; or `probe`, beyond which nothing is known. `height` is φ less a constant, which might otherwise
+    swamp it. A probe has none, and neither has a limit that could not be shown.
     """
 
     alpha: Number
     height: Number
     kind: str
     closed: Node | None = None
+    trend: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Survey:
-    """The candidates, in order, for each connected part of φ's domain.
+    """The candidates, in order, for each stretch on which φ is continuous and the sign of φ′ is known.
 
-    `floor` bounds the height on whatever could not be mapped; it is None if all was.
+    `floor` bounds the height wherever the candidates do not; it is None if they do everywhere.
+    With `has_all_roots`, φ′ is zero nowhere else between the bounds.
     """
 
     parts: tuple[tuple[Candidate, ...], ...]
     floor: Number | None = None
-    numerical: bool = False
+    has_all_roots: bool = False
     convex: bool = False
+
+    @property
+    def limits(self) -> list[Candidate]:
+        return [c for part in self.parts for c in part if c.kind == "limit" and c.height is not None]
+
+    @property
+    def minimisers(self) -> list[Candidate]:
+        """The local ones: φ does not rise before them, and does not fall after."""
+        return [
+            c
+            for part in self.parts
+            for before, c in zip([0, *(c.trend for c in part)], part, strict=False)
+            if before <= 0 <= c.trend and c.kind not in ("limit", "probe")
+        ]
 
 
 class Restriction(Protocol):

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import gmpy2
 import sympy
 from gmpy2 import mpfr, mpq
 from sympy import QQ, ZZ
-from sympy.polys.densetools import dup_clear_denoms, dup_diff, dup_eval, dup_primitive
+from sympy.polys.densetools import dup_clear_denoms, dup_diff, dup_primitive
 from sympy.polys.rootisolation import dup_isolate_real_roots_sqf
 from sympy.polys.sqfreetools import dup_sqf_part
 
 from cdtutor.notation.arithmetic import Reals
-from cdtutor.notation.numbers import Number, is_rounded, minus, noise
+from cdtutor.notation.numbers import Number, is_finite, is_rounded, minus, noise
+from cdtutor.notation.rings import from_ring, to_ring
 from cdtutor.notation.symbolic import Expr, from_sympy, symbol
 from cdtutor.notation.tree import Node, walk
 
@@ -34,32 +36,38 @@ def polynomial_roots(coefficients: Sequence[Number], *, exact: bool, closed: boo
     if len(coefficients) == 2:
         value = -coefficients[1] / coefficients[0]
         return [Root(value if exact else mpfr(value))]
-    integers = dup_clear_denoms(list(coefficients), QQ, ZZ, convert=True)[1]
+    integers = dup_clear_denoms(list(map(to_ring, coefficients)), QQ, ZZ, convert=True)[1]
     simple = dup_primitive(dup_sqf_part(integers, ZZ), ZZ)[1]
-    values = [_root_in(simple, *ends, exact=exact) for ends in dup_isolate_real_roots_sqf(simple, ZZ, fast=True)]
-    forms = _radicals(simple) if exact and closed and any(map(is_rounded, values)) else []
+    f, slope = ([from_ring(c).numerator for c in part] for part in (simple, dup_diff(simple, 1, ZZ)))
+    brackets = dup_isolate_real_roots_sqf(simple, ZZ, fast=True)
+    values = [_root_in(f, slope, from_ring(low), from_ring(high), exact=exact) for low, high in brackets]
+    forms = _radicals(f) if exact and closed and any(map(is_rounded, values)) else []
     return [Root(value, matching(forms, value) if is_rounded(value) else None) for value in values]
 
 
-def _root_in(f: list[Number], low: Number, high: Number, *, exact: bool) -> Number:
+def _at(f: list[Number], x: Number) -> Number:
+    """By Horner's rule, for an x that may be rounded, and so in no ring."""
+    return reduce(lambda value, c: value * x + c, f)
+
+
+def _root_in(f: list[Number], slope: list[Number], low: Number, high: Number, *, exact: bool) -> Number:
     if low == high:
         return low if exact else mpfr(low)
-    slope = dup_diff(f, 1, ZZ)
     # An end may be a neighbouring root, and then the slope tells the sign just inside.
-    negative_first = (dup_eval(f, low, QQ) or dup_eval(slope, low, QQ)) < 0
+    negative_first = (_at(f, low) or _at(slope, low)) < 0
     working = gmpy2.get_context().precision
     extra = max(c.bit_length() for c in f) if exact else working + 8 * len(f)
     with gmpy2.context(gmpy2.get_context(), precision=working + 2 * extra):
         value = refine(
-            lambda x: dup_eval(f, x, QQ),
-            lambda x: dup_eval(slope, x, QQ),
+            lambda x: _at(f, x),
+            lambda x: _at(slope, x),
             low,
             high,
             negative_first,
             working if not exact else working + extra,
         )
         guess = mpq(int(gmpy2.rint(value * f[0])), f[0])  # a rational root's denominator divides f[0]
-    if exact and low < guess < high and not dup_eval(f, guess, QQ):
+    if exact and low < guess < high and not _at(f, guess):
         return guess
     return mpfr(value, working)
 
@@ -83,12 +91,13 @@ def refine(
         low, high = (x, high) if (y < 0) == rises else (low, x)
         rate = slope(x)
         step = y / rate if rate else high - low
-        if abs(step) <= tolerance * abs(x):
+        if abs(step) <= tolerance * abs(x) and is_finite(rate):
             return x - step
-        if not low < x - step < high or abs(step) > 0.7 * last_step:
+        better = x - step
+        if not low < better < high or abs(step) > 0.7 * last_step:
             wide = low * high > 0 and not 0.01 < low / high < 100
-            step = x - (gmpy2.sign(low) * gmpy2.sqrt(low * high) if wide else (low + high) / 2)
-        x, last_step = x - step, abs(step)
+            better = gmpy2.sign(low) * gmpy2.sqrt(low * high) if wide else (low + high) / 2
+        x, last_step = better, abs(better - x)
         if high - low <= tolerance * abs(x):
             break
     return x

@@ -1,0 +1,154 @@
+"""φ for a general point and direction. It is derived once, and each search only puts in its numbers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from math import gcd, lcm
+
+import gmpy2
+from gmpy2 import mpfr, mpq
+
+from cdtutor.descent.linesearch.line import Line
+from cdtutor.descent.linesearch.pieces import switches
+from cdtutor.descent.linesearch.rational import dense, rational
+from cdtutor.notation.arithmetic import Reals
+from cdtutor.notation.numbers import ONE, ZERO, Number, minus, nearest_fraction
+from cdtutor.notation.tree import (
+    ALPHA,
+    Call,
+    Name,
+    Negative,
+    Node,
+    Num,
+    Power,
+    Product,
+    Sum,
+    children,
+    names,
+    rebuild,
+    substitute,
+    ungrouped,
+    walk,
+)
+from cdtutor.problems.objective import Objective
+
+
+@dataclass(frozen=True)
+class Shape:
+    """φ = varying(α, constants) + rest. The constants and the rest are formulas in the names of `numbers_of`."""
+
+    varying: Node
+    rest: Node
+    constants: dict[str, Node]
+    has_root: bool
+    has_wave: bool
+    has_endless_cuts: bool
+
+
+def numbers_of(f: Objective, line: Line) -> dict[str, Number]:
+    """The origin under the variables' names, and the direction under names of its own."""
+    steps = {_step(name): d for name, d in zip(f.variables, line.direction, strict=True) if d}
+    return dict(zip(f.variables, line.origin, strict=True)) | steps
+
+
+def _step(variable: str) -> str:
+    return f"d{variable}′"
+
+
+def shape_of(f: Objective, line: Line) -> Shape:
+    moving = tuple(name for name, d in zip(f.variables, line.direction, strict=True) if d)
+    return _shape(f, moving, line.axis is not None, line.axis is None or bool(line.origin[line.axis]))
+
+
+@lru_cache(maxsize=256)
+def _shape(f: Objective, moving: tuple[str, ...], is_axis: bool, is_step: bool) -> Shape:
+    moved: dict[str, Node] = {}
+    for name in moving:
+        step = Name(ALPHA) if is_axis else Product((Name(_step(name)), Name(ALPHA)))
+        moved[name] = Sum((Name(name), step)) if is_step else step
+    constants: dict[Node, str] = {}
+
+    def abstract(node: Node) -> Node:
+        node, used = ungrouped(node), names(node)
+        if ALPHA in used:
+            return rebuild(node, abstract)
+        if not used and type(value := Reals({})(node)) is mpq:
+            return Num(value)
+        if getattr(node, "name", "") == "e" and not used:
+            return node
+        return Name(constants.setdefault(node, f"c{len(constants)}′"))
+
+    terms = _terms(substitute(f.formula, moved))
+    varying = Sum(tuple(abstract(term) for term in terms if ALPHA in names(term)) or (Num(ZERO),))
+    rest = Sum(tuple(term for term in terms if ALPHA not in names(term)) or (Num(ZERO),))
+    return Shape(
+        varying,
+        rest,
+        {name: node for node, name in constants.items()},
+        any(map(radicand, walk(varying))),
+        _has_wave(varying),
+        any(_has_wave(switch) for node in walk(varying) for switch in switches(node)),
+    )
+
+
+def _terms(node: Node) -> list[Node]:
+    match ungrouped(node):
+        case Sum(terms):
+            return [part for term in terms for part in _terms(term)]
+        case Negative(operand):
+            return [Negative(term) for term in _terms(operand)]
+    return [node]
+
+
+def radicand(node: Node) -> Node | None:
+    match node:
+        case Call("sqrt", (u,)):
+            return u
+        case Power(u, exponent) if not names(exponent) and Reals({})(exponent) == ONE / 2:
+            return u
+    return None
+
+
+def with_kinks_shown(node: Node, values: Mapping[str, Number]) -> Node:
+    """On a line through its tip, a norm is √(a(α − c)²), which is √a·|α − c|."""
+    node = rebuild(node, lambda child: with_kinks_shown(child, values))
+    square = rational(u, values) if (u := radicand(node)) else None
+    if not square or len(square.coefficients or []) != 3:
+        return node
+    a, b, c = dense(square.top)
+    if a < 0 or b * b != 4 * a * c:
+        return node
+    size, shift = (Num(x if square.exact else mpfr(x)) for x in (a, b / (2 * a)))
+    return Product((Call("sqrt", (size,)), Call("abs", (Sum((Name(ALPHA), shift)),))))
+
+
+def _has_wave(node: Node) -> bool:
+    return any(map(_is_wave, walk(node)))
+
+
+def _is_wave(node: Node) -> bool:
+    return isinstance(node, Call) and node.function in ("sin", "cos", "tan")
+
+
+def period(node: Node, values: Mapping[str, Number]) -> Number | None:
+    """A period, if α stands only in waves whose frequencies are rational multiples of each other."""
+    frequencies, pending = list[Number](), [node]
+    while pending:
+        part = pending.pop()
+        if _is_wave(part):
+            angle = rational(children(part)[0], values)
+            if angle and angle.coefficients is not None and len(angle.coefficients) <= 2:
+                frequencies += map(abs, angle.coefficients[:-1])
+                continue
+        if isinstance(part, Name) and part.name == ALPHA:
+            return None
+        pending += children(part)
+    if not frequencies:
+        return None
+    ratios = [nearest_fraction(frequency / frequencies[0], 12) for frequency in frequencies]
+    if any(
+        minus(mpfr(ratio * frequencies[0]), frequency) for ratio, frequency in zip(ratios, frequencies, strict=True)
+    ):
+        return None
+    common = mpq(gcd(*(int(r.numerator) for r in ratios)), lcm(*(int(r.denominator) for r in ratios)))
+    return 2 * gmpy2.const_pi() / (common * frequencies[0])
