@@ -7,7 +7,7 @@ from cdtutor.errors import InputError
 from cdtutor.files import decode
 from cdtutor.handins import text
 from cdtutor.handins.blocks import Block, Line, Picture, Place
-from cdtutor.handins.limits import check_length
+from cdtutor.handins.limits import check_length, confined
 from cdtutor.handins.torn import doubt_torn
 
 # A file's first bytes outrank its name, which may have been changed or lost.
@@ -63,7 +63,11 @@ def _blocks(data: bytes, name: str, encoding: str | None) -> list[Block]:
     match format_of(data, name) if data else "text":
         case "picture":
             return [Picture((Line("", Place(1, "page", 1, 1)),))]
-        case "pdf" | "xls" | "ods":
+        case "pdf":
+            from cdtutor.handins.pdf import document
+
+            return confined(document.read, data, "PDF")
+        case "xls" | "ods":
             raise InputError("file.kind", suffix=suffix)
         case "docx":
             from cdtutor.handins import word

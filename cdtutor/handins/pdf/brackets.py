@@ -1,0 +1,153 @@
+"""Tall brackets: put together from their parts, paired, and read with what they hold."""
+
+from itertools import pairwise
+
+from cdtutor.handins.blocks import Box
+from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, Sheet, around, touch
+from cdtutor.handins.pdf.rows import Row, closed_up, rows, spelt
+
+_PARTS = {"(": "⎛⎜⎝", ")": "⎞⎟⎠", "[": "⎡⎢⎣", "]": "⎤⎥⎦", "{": "⎧⎨⎩", "}": "⎫⎬⎭", "√": "⎷", "": "⎪⏐"}
+_WHOLE = {part: whole for whole, parts in _PARTS.items() for part in parts}
+_STACKED = {*_WHOLE, *"()[]{}|‖√"}
+_OPENING, _CLOSING, _BARS = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉"), set("|‖")
+_BRACKETS = _OPENING | _CLOSING | _BARS | {"/"}
+_MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix"}
+_TALL = 1.15  # ems
+_HEADS, _FEET = set("⎛⎞⎡⎤⎧⎫"), set("⎝⎠⎣⎦⎩⎭⎷")
+OPERATORS = "∑∏∫∮∬∭⋃⋂"
+
+
+def assemble(sheet: Sheet, unnamed: list[Box]) -> list[Box]:
+    """Make one piece of each stack of parts, some of which have no character. Gives those that are in no stack."""
+    nameless = {Piece("", *box, box.bottom, 0): box for box in unnamed}
+    stacks: list[list[Piece]] = []
+    for part in sorted([*(piece for piece in sheet if piece.text in _STACKED), *nameless], key=lambda part: -part.top):
+        stack = next((stack for stack in reversed(stacks[-60:]) if _continues(stack[-1], part)), None)
+        stacks.append([part]) if stack is None else stack.append(part)
+    for stack in stacks:
+        if (named := [part for part in stack if part.text]) and (len(stack) > 1 or stack[0].text in _WHOLE):
+            wholes = {_WHOLE.get(part.text, part.text) for part in named} - {""}
+            sheet.remove(named)
+            sheet.add(
+                Piece(wholes.pop() if len(wholes) == 1 else UNKNOWN, *around(stack), 0, named[0].size, named[0].font)
+            )
+            nameless = {part: box for part, box in nameless.items() if part not in stack}
+    for piece in sheet:
+        if _is_tall(piece) or piece.text in OPERATORS or not piece.base:
+            beside = sheet.within(
+                piece.right, piece.y - piece.size / 2, piece.right + 3 * piece.size, piece.y + piece.size / 2
+            )
+            piece.size = (
+                min(
+                    piece.size, max((other.size for other in beside if other.text not in OPERATORS), default=piece.size)
+                )
+                if piece.text in OPERATORS
+                else piece.size
+            )
+            piece.base = piece.y - AXIS * piece.size  # TeX hangs these from their origin
+    return list(nameless.values())
+
+
+def _continues(above: Piece, part: Piece) -> bool:
+    if not touch(above, part, up=0.6) or part.y > above.y - 0.2 or above.text in _FEET or part.text in _HEADS:
+        return False
+    if not above.text or not part.text:
+        return min(above.right, part.right) - max(above.left, part.left) > 0.2
+    if all(p.text not in _WHOLE and p.text not in _BARS and p.top - p.bottom > 0.85 * p.size for p in (above, part)):
+        # Whole brackets on two lines may touch, but do not overlap.
+        return (
+            above.text == part.text and abs(above.left - part.left) < 0.3 and part.top - above.bottom > 0.3 * part.size
+        )
+    return abs(above.left - part.left) < 0.5
+
+
+def _is_tall(piece: Piece) -> bool:
+    return piece.top - piece.bottom > _TALL * piece.size and piece.text in _BRACKETS
+
+
+def pairs(sheet: Sheet) -> tuple[list[tuple[Piece, Piece]], list[Piece]]:
+    """Tall brackets that face each other at one height, and the braces that stand alone."""
+    found, waiting = [], list[Piece]()
+    for bracket in sorted(filter(_is_tall, sheet), key=lambda piece: piece.left):
+        slack = 0.15 * (bracket.top - bracket.bottom)
+        level = (
+            other
+            for other in reversed(waiting)
+            if abs(other.top - bracket.top) + abs(other.bottom - bracket.bottom) < slack
+        )
+        last = next(level, None)
+        is_doubled = last and bracket.text == last.text == "|" and bracket.x - last.x < 0.4 * bracket.size
+        if last and is_doubled:
+            sheet.remove([bracket])
+            last.text, last.right = "‖", bracket.right
+        elif last and (bracket.text == last.text in _BARS or (bracket.text in _CLOSING and last.text in _OPENING)):
+            waiting.remove(last)
+            found.append((last, bracket))
+        elif bracket.text in _OPENING | _BARS:
+            waiting.append(bracket)
+    return found, [brace for brace in waiting if brace.text in "{["]
+
+
+def enclose(sheet: Sheet, opening: Piece, closing: Piece) -> None:
+    """One row stays what it is, and several are a matrix."""
+    inside = sheet.within(opening.x, opening.bottom, closing.x, opening.top)
+    sheet.add(opening, closing)
+    lines = rows(inside)
+    size = max((piece.size for piece in inside), default=0)
+    if len(lines) == 1:
+        text = closed_up(spelt([opening]) + lines[0].text() + spelt([closing]))
+        sheet.join(text, [opening, *inside, closing], lines[0].base, size)
+    elif lines:
+        kind = _MATRICES.get(opening.text + closing.text)
+        text = rf"\begin{{{kind}}}{_grid(lines)}\end{{{kind}}}" if kind else UNKNOWN + _grid(lines)
+        sheet.join(text, [opening, *inside, closing], opening.y - AXIS * size, size)
+
+
+def embrace(sheet: Sheet, brace: Piece) -> None:
+    """The equations of a system are lines like any other, unless something stands before or after it."""
+    em = brace.size
+    beside = sorted(sheet.within(brace.right, brace.bottom, brace.right + 1000, brace.top), key=lambda p: p.left)
+    off_axis = max(
+        (piece.right for piece in beside if abs(piece.base - brace.base) > 0.45 * em and piece.size > 0.8 * em),
+        default=0,
+    )
+    inside, edge = [], brace.right
+    for piece in beside:
+        if piece.left > off_axis and (piece.left > edge + 0.2 * em and _leads_on(piece, beside)):
+            break
+        inside.append(piece)
+        edge = max(edge, piece.right)
+    if len(lines := rows(inside)) < 2:
+        return
+    if inside == beside and not sheet.within(brace.left - 3 * em, brace.y - em / 2, brace.left, brace.y + em / 2):
+        sheet.remove([brace])
+        return
+    text = r" \\ ".join(row.text().replace(r"\quad", "&", 1) for row in lines) + UNKNOWN * _interlock(lines)
+    sheet.join(rf"\begin{{cases}}{text}\end{{cases}}", [brace, *inside], brace.base, em)
+
+
+def _leads_on(piece: Piece, others: list[Piece]) -> bool:
+    """Whether it begins what follows a system: an arrow, or something with nothing just before it."""
+    before = [other for other in others if other.left < piece.left and abs(other.base - piece.base) < 0.3 * piece.size]
+    is_arrow = any(other.text in "⇒⟹⇔⟺→⟶⇐" and 0 <= other.left - piece.left < 0.7 * piece.size for other in others)
+    return is_arrow or not before or piece.left - before[-1].right > 1.5 * piece.size
+
+
+def _grid(lines: list[Row]) -> str:
+    """Columns are parted by a gap that runs through every row."""
+    terms = sorted((term for row in lines for term in row.terms), key=lambda term: term.run[0].left)
+    em, edge, cuts = max(row.size for row in lines), terms[0].right, [-1e9]
+    for term in terms:
+        cuts += [edge] * (term.run[0].left - edge > 0.4 * em)
+        edge = max(edge, term.right)
+    cells = [
+        [[term for term in row.terms if start < term.run[0].left < end] for start, end in pairwise([*cuts, 1e9])]
+        for row in lines
+    ]
+    text = r" \\ ".join(" & ".join(Row(cell).text() if cell else "" for cell in row) for row in cells)
+    is_stray = any(row.size < 0.8 * em and all(piece.font for piece in row.pieces) for row in lines)
+    return text + UNKNOWN * (_interlock(lines) or is_stray or r"\quad" in text)
+
+
+def _interlock(lines: list[Row]) -> bool:
+    return any(above.base - below.base < 0.75 * min(above.size, below.size) for above, below in pairwise(lines))

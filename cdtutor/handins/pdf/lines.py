@@ -1,0 +1,86 @@
+"""The text of a printed line: when it is in doubt, when it runs on to the next, and where its mathematics is."""
+
+import re
+from itertools import pairwise
+
+from cdtutor.handins.pdf.pieces import UNKNOWN, Piece
+from cdtutor.handins.pdf.rows import Row
+
+RELATION = re.compile("[=≈<>≤≥]")
+_SIGNS = "-−–+=≈·⋅×∗*/<>≤≥"
+_ENDS_OPEN = re.compile(r"(?:[−+=≈·⋅×/<>≤≥(\[]|(?<![^\W\d_]{2})[-–]|\s[∗*])$")
+_ENDS_IN_MATHS = re.compile(r"(?:[0-9)\]}|‖²³]|(?<![^\W\d_])[A-Za-zα-ω])$")
+_STARTS_IN_MATHS = re.compile(r"[-−–] ?(?:[0-9(\\]|[A-Za-zα-ω](?![^\W\d_]{2}))")
+_LATIN_WORD = (
+    r"(?<![^\s(])(?<![−+=·] )(?!(?:sin|cos|tan|exp|log|min|max|arg|lim|det)\b)"
+    r"(?:[A-Za-zÀ-ɏ]{3,}+|so|is|at|to|of|in|we|if|as|on|or|by)(?=[,.:;]|$| (?![+=·]|− ))"
+)
+_OTHER_WORD = r"[Ѐ-ӿ]{2,}|(?<= )[вик](?= )|[\u3000-\u9fff，：；]+"
+_WORD = re.compile(rf"\\(?:begin|end)\{{\w+\}}|\\[A-Za-z]+|\\.|[{{}}]|(?P<word>{_LATIN_WORD}|{_OTHER_WORD})")
+_TYPESET = re.compile(r"\\[a-z]|[_^]\{")
+
+
+def doubted(lines: list[Row]) -> list[str]:
+    """Their texts. Two that are too close to be two lines are parts of something that was not understood."""
+    texts = [line.text() for line in lines]
+    for i, line in enumerate(lines):
+        for j in range(i + 1, min(i + 4, len(lines))):
+            if line.box.bottom - lines[j].box.top < 0.4 * line.size and _are_entangled(line, lines[j]):
+                texts[i], texts[j] = texts[i] + UNKNOWN, texts[j] + UNKNOWN
+    return texts
+
+
+def _are_entangled(above: Row, below: Row) -> bool:
+    small, large = sorted((above, below), key=lambda row: row.size)
+    is_stray = small.size < 0.8 * large.size and len(small.pieces) < 12  # a script that found nothing to belong to
+
+    def is_beside(a: list[Piece], b: list[Piece]) -> bool:
+        em = min(a[0].size, b[0].size)
+        if max(a[0].left - b[-1].right, b[0].left - a[-1].right) > 1.2 * em:
+            return False
+        if is_stray and min(a[0].bottom, a[0].base) - max(p.top for p in b) < 0.3 * em:
+            return True
+        return min(a[0].base, a[0].bottom + 0.3 * em) < max(b[0].base + 0.8 * b[0].size, b[0].top - 0.3 * em)
+
+    return any(is_beside(a.run, b.run) for a in above.terms for b in below.terms)
+
+
+def joined(above: str, below: str, is_full: bool) -> str | None:
+    """The two as one, if the break between them falls inside a formula. A full line had no room for more."""
+    if not above or not below or not re.search(r"[0-9=≈]", above):
+        return None
+    if above[-1] == below[0] and below[0] in _SIGNS:  # repeated on the new line
+        return above + below[1:]
+    is_open = sum(map(above.count, "([")) > sum(map(above.count, ")]"))
+    closes = any(depth < 0 for depth in _depths(below))
+    if (_ENDS_OPEN.search(above) and not re.match(r"[^\W\d_]{4}", below)) or (is_open and closes):
+        return f"{above} {below}"
+    if _ENDS_IN_MATHS.search(above) and RELATION.search(above):
+        is_term = _STARTS_IN_MATHS.match(below) and (is_full or (below[1] == " " and not RELATION.search(below)))
+        if is_term or below[0] in "+·⋅×/" or (is_full and below[0] in _SIGNS[4:]):
+            return f"{above} {below}"
+    return None
+
+
+def _depths(text: str) -> list[int]:
+    depths = [0]
+    for bracket in re.findall(r"[()\[\]]", re.sub(r"^\w{1,2}\)\s", "", text)):
+        depths.append(depths[-1] + (1 if bracket in "([" else -1))
+    return depths
+
+
+def with_dollars(text: str) -> str:
+    """Around each stretch between words that has a script, a fraction or the like."""
+    cuts, depth = [0], 0
+    for token in _WORD.finditer(text):
+        depth += token[0] == "{" or token[0].startswith("\\begin")
+        depth -= token[0] == "}" or token[0].startswith("\\end")
+        if token["word"] and not depth:
+            cuts += token.span()
+    parts = [text[start:end] for start, end in pairwise([*cuts, len(text)])]
+    return "".join(_dollars(part) if _TYPESET.search(part.replace(r"\quad", "")) else part for part in parts)
+
+
+def _dollars(stretch: str) -> str:
+    before, maths, after = re.fullmatch(r"([\s.,:;•]*(?:\(?[0-9a-z]{1,2}[.)] )?)(.*?)([\s.,:;]*)", stretch).groups()  # type: ignore[union-attr]
+    return before + "$" + maths.replace("%", r"\%").replace("#", r"\#") + "$" + after

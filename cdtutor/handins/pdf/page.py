@@ -1,0 +1,194 @@
+"""One page as printed lines, rows of tables and pictures, from the top down."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import dropwhile, groupby, pairwise
+from statistics import median
+
+from cdtutor.handins.blocks import Block, Box, Figure, Heading, Output, Paragraph, Picture, Table
+from cdtutor.handins.pdf import brackets, formulas, tables
+from cdtutor.handins.pdf.ink import Ink
+from cdtutor.handins.pdf.lines import RELATION, doubted
+from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, Sheet, around, touch
+from cdtutor.handins.pdf.rows import Row, rows
+from cdtutor.handins.pdf.strokes import drawings, strokes_of
+
+# After a list's mark, and between the words of a justified line
+_NO_GAP = re.compile(r"(^(?:[•◦▪●–-]|\(?[0-9a-z][0-9.]{0,4}[.)])|[^\W\d]{3}(?= \\quad [^\W\d]{3})) \\quad ")
+_BOLD = re.compile(r"(?i)bold|BX|black")
+_WORDS = re.compile(r"(?=.*\w{2})(?:[^\W\d]|[ .,:;，。：])+")
+_MANY_SHAPES = 20  # with no label among them, they are handwriting
+
+
+@dataclass
+class Printed:
+    kind: type[Block]
+    box: Box
+    texts: list[str]  # a table's cells, or else one text
+    size: float = 0
+    is_doubtful: bool = False
+
+
+def printed(ink: Ink) -> list[Printed]:
+    em = median([glyph.size for glyph in ink.glyphs] or [10])
+    strokes = strokes_of(ink, em)
+    sheet = Sheet(ink.glyphs)
+    figures = [_figure(sheet, box, count, em) for box, count in drawings(strokes)]
+
+    def is_free(box: Box | Piece) -> bool:
+        return not any(touch(box, figure.box) for figure in figures)
+
+    grids = tables.grids(strokes)
+    tall = [upright for upright in strokes.uprights if em < upright.top - upright.bottom < 5 * em]
+    for sign in filter(is_free, [*strokes.signs, *(_bar(upright, em) for upright in tall)]):
+        sheet.add(sign)
+    strays = brackets.assemble(sheet, ink.unnamed) + formulas.build(sheet, ink.glyphs, strokes.bars)
+    found = [Printed(Table, row.box, row.texts) for grid in grids for row in tables.ruled(sheet, grid)]
+    lines = _without_number(rows(sheet))
+    second = _second_column(lines)
+    if second:
+        pieces = [piece for line in lines for piece in line.pieces]
+        found += _lines(_side_by_side(rows(piece for piece in pieces if touch(piece, second))), em)
+        lines = rows(piece for piece in pieces if not touch(piece, second))
+    found += _lines(_side_by_side(lines), em)
+    strays += [box for box in strokes.shapes if not _is_bullet(box, found, em)] + ink.slanted
+    pictures = [box for box in filter(is_free, strays + strokes.images) if not _doubt_beside(box, found, em)]
+    found += figures + [
+        Printed(Picture, box, [""]) for box in pictures if max(box.right - box.left, box.top - box.bottom) > em / 2
+    ]
+
+    def order(line: Printed) -> tuple[float, float]:
+        middle = (line.box.top + line.box.bottom) / 2
+        return -(
+            second.bottom if second and line.box.left >= second.left and touch(line.box, second) else middle
+        ), -middle
+
+    return sorted(found, key=order)
+
+
+def _second_column(lines: list[Row]) -> Box | None:
+    """Where lines of prose fill each half of the page, and nothing crosses its middle."""
+    if len(lines) < 10:
+        return None
+    page = around(line.box for line in lines)
+    middle, half = (page.left + page.right) / 2, (page.right - page.left) / 2
+    split = groupby(lines, lambda line: any(t.run[0].left - 3 < middle < t.right + 3 for t in line.terms))
+    run = max((list(run) for crosses, run in split if not crosses), key=len, default=[])
+    full = [
+        part.box.left > middle for line in run for part in line.parts() if part.box.right - part.box.left > 0.85 * half
+    ]
+    if full.count(False) < 4 or full.count(True) < 2:
+        return None
+    return around(line.box for line in run)._replace(left=middle)
+
+
+def _bar(upright: Box, em: float) -> Piece:
+    return Piece("|", *upright, (upright.bottom + upright.top) / 2 - AXIS * em, em, "drawn")
+
+
+def _figure(sheet: Sheet, box: Box, shapes: int, em: float) -> Printed:
+    """Take out its labels. A whole line of working that runs through it is no label."""
+    labels = []
+    for row in rows(sheet.within(-1e4, box.bottom - 2.2 * em, 1e4, box.top + em)):
+        for part in row.parts(1.5):
+            text, at = part.text(), part.box
+            is_inside = box.left - em < at.left and at.right < box.right + em and touch(at, box)
+            is_working = RELATION.search(text) and (len(text) > 30 or shapes < 3)
+            if (is_inside and not is_working) or (
+                touch(at, box, 3 * em, 2.2 * em) and len(text) < 12 and "=" not in text
+            ):
+                labels.append(part)
+    sheet.remove(piece for label in labels for piece in label.pieces)
+    kind = Picture if shapes >= _MANY_SHAPES and not labels else Figure
+    return Printed(kind, around([box, *(label.box for label in labels)]), [""])
+
+
+def _without_number(lines: list[Row]) -> list[Row]:
+    """A page's number stands alone, well above or below the rest."""
+
+    def is_number(line: Row, other: Row) -> bool:
+        return bool(re.fullmatch(r"[-–— ]*[0-9]{1,3}(?: ?/ ?[0-9]{1,3})?[-–— ]*", line.text())) and (
+            abs(line.base - other.base) > 1.7 * line.size or line is other
+        )
+
+    lines = lines[:-1] if lines and is_number(lines[-1], lines[-2:][0]) else lines
+    return lines[1:] if lines and is_number(lines[0], lines[:2][-1]) else lines
+
+
+def _side_by_side(lines: list[Row]) -> list[Row]:
+    """A formula may hang lower than the rest of its table's row, or than the words around it."""
+    kept: list[Row] = []
+    for line in lines:
+        if kept and (above := kept[-1]).base - line.base < line.size:
+            both = Row(sorted(above.terms + line.terms, key=lambda term: term.run[0].left))
+            has_formula = not all(piece.font for piece in both.pieces)
+            are_cells = has_formula and len(both.parts()) >= len(line.parts()) + len(above.parts()) > 2
+            has_words = any(_WORDS.fullmatch(row.text().replace(r"\quad", "")) for row in (above, line))
+            are_apart = all(before.right < term.run[0].left + 1 for before, term in pairwise(both.terms))
+            if are_cells or (has_words and are_apart and above.base - line.base < 0.75 * line.size):
+                kept[-1] = both
+                continue
+        kept.append(line)
+    return kept
+
+
+def _lines(lines: list[Row], em: float) -> Iterator[Printed]:
+    texts, done = doubted(lines), 0
+    is_listing = any(_typewritten(line) for line in lines)
+    for i, (line, text) in enumerate(zip(lines, texts, strict=True)):
+        if i < done or (is_listing and text.isdigit() and line.size < 0.85 * em):  # the number of an empty line
+            continue
+        if typed := _typewritten(line):
+            yield Printed(Output, line.box, [typed], line.size)
+        elif table := tables.aligned(lines[i:]):
+            done = i + len(table)
+            for row, whole in zip(table, texts[i:], strict=False):
+                yield Printed(Table, row.box, row.texts, is_doubtful=UNKNOWN in whole)
+        else:
+            stands_out = line.size > 1.15 * em or all(_BOLD.search(piece.font) for piece in line.pieces)
+            is_heading = stands_out and re.search(r"[^\W\d_]{2}", text) and not re.search(r"[=≈<>≤≥]|\\frac", text)
+            yield Printed(Heading if is_heading else Paragraph, line.box, [_NO_GAP.sub(r"\1 ", text)], line.size)
+
+
+def _typewritten(line: Row) -> str:
+    """With its spaces, and without the number that a listing puts before it. Empty if it is in another kind of font."""
+
+    def is_number(piece: Piece) -> bool:
+        return piece.text.isdigit() and (piece.size < 0.9 * line.size or not _is_typewriter(piece.font))
+
+    pieces = list(dropwhile(is_number, line.pieces))
+    if sum(_is_typewriter(piece.font) for piece in pieces) <= 0.7 * len(pieces) or any(
+        t.above or t.below for t in line.terms
+    ):
+        return ""
+    text, edge = "", pieces[0].left
+    for piece in pieces:
+        text += " " * int((piece.left - edge) / (0.55 * piece.size) + 0.45) + piece.text
+        edge = piece.right
+    return text
+
+
+@cache
+def _is_typewriter(font: str) -> bool:
+    return (
+        re.search(r"(?i)mono(?!type)|courier|consol|menlo|monaco|(?<!uni)code|typewriter|(?:CM|SF|EC)S?[IL]?TT", font)
+        is not None
+    )
+
+
+def _is_bullet(box: Box, lines: list[Printed], em: float) -> bool:
+    width, height = box.right - box.left, box.top - box.bottom
+    is_dot = width < em / 2 and abs(width - height) < 0.5
+    return is_dot and all(box.right < line.box.left for line in lines if touch(box, line.box, 2 * em))
+
+
+def _doubt_beside(box: Box, lines: list[Printed], em: float) -> bool:
+    """Something unread that is no higher than a formula belongs to the line that it stands in."""
+    beside = [line for line in lines if touch(box, line.box, 2 * em, -0.5 if box.top - box.bottom > em / 2 else em / 4)]
+    if box.top - box.bottom > 3.5 * em:
+        return False
+    for line in beside:
+        line.is_doubtful = True
+    return bool(beside)

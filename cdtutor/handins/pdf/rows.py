@@ -1,0 +1,176 @@
+"""Pieces that stand side by side, with their powers and indices, and how such a row is spelt."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from cdtutor.handins.blocks import Box
+from cdtutor.handins.pdf.pieces import UNKNOWN, Piece, around
+
+WIDE = 0.75  # ems between two columns, or two formulas on one line
+_SMALLER = 0.87
+_THIN, _IN_NUMBERS = "\N{THIN SPACE}", ",.0123456789"
+_TAKES_SCRIPTS = re.compile(r"(?:[^-−+=<>≤≥≈(\[{,;:/·⋅×]|\\[{}])$")
+_BRACKETED = re.compile(r"[(\[][^()\[\]=]*[)\]]")
+_ESCAPED = str.maketrans({"{": r"\{", "}": r"\}", "$": r"\$", "\\": "∖"})
+
+
+@dataclass(slots=True)
+class Term:
+    """Glyphs that touch, or one formula, with the scripts of the last."""
+
+    run: list[Piece]
+    right: float
+    base: float  # of the row here, which a formula's own is only near
+    below: list[Piece] = field(default_factory=list)
+    above: list[Piece] = field(default_factory=list)
+    is_sure: bool = True
+
+
+@dataclass(slots=True)
+class Row:
+    terms: list[Term]
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for term in self.terms for piece in (*term.run, *term.below, *term.above)]
+
+    @property
+    def box(self) -> Box:
+        return around(self.pieces)
+
+    @property
+    def size(self) -> float:
+        return max(term.run[0].size for term in self.terms)
+
+    @property
+    def base(self) -> float:
+        return max((term.run[0] for term in self.terms), key=lambda piece: (piece.size, bool(piece.font))).base
+
+    def parts(self, wide: float = WIDE) -> list["Row"]:
+        """Cut at each wide gap."""
+        parts, least = [[self.terms[0]]], wide * self.size
+        for before, term in pairwise(self.terms):
+            if term.run[0].left - before.right > least:
+                parts.append([])
+            parts[-1].append(term)
+        return list(map(Row, parts))
+
+    def text(self) -> str:
+        """As LaTeX, with its symbols in Unicode."""
+        text = _spelt(self.terms[0])
+        for before, term in pairwise(self.terms):
+            text += _between(before, term.run[0]) + _spelt(term)
+        # A decimal comma often gets the thin space of a list, unless the line has decimals of another kind.
+        text = text.replace(_THIN, " " if re.search("[0-9][,.][0-9]", text) else "")
+        return closed_up(text.replace("=⇒", "⟹").replace("⇐⇒", "⟺").replace("−→", "⟶"))  # TeX's long arrows
+
+
+def rows(pieces: Iterable[Piece]) -> list[Row]:
+    """From the top down. Going from left to right, each run joins the row that it fits best, or begins one."""
+    found: list[Row] = []
+    for run in _runs(pieces):
+        first = run[0]
+        near = (row for row in found if row.terms[-1].run[-1].bottom - 20 < first.base < row.terms[-1].run[-1].top + 14)
+        fits = [(*fit, row) for row in near if (fit := _fit(row, first))]
+        if not fits:
+            found.append(Row([Term(run, run[-1].right, first.base)]))
+            continue
+        cost, scripts, row = min(fits, key=lambda fit: fit[0])
+        if len(rivals := [row for price, others, row in fits if others is not None and price < cost + 0.08]) > 1:
+            for rival in rivals:  # an index of one line, or a power of the next
+                rival.terms[-1].is_sure = False
+        if scripts is None:
+            row.terms.append(Term(run, run[-1].right, first.base if first.font else row.terms[-1].base))
+        else:
+            scripts += run
+            row.terms[-1].right = max(row.terms[-1].right, run[-1].right)
+    return sorted(found, key=lambda row: -row.base)
+
+
+def spelt(pieces: Iterable[Piece]) -> str:
+    """Of what should be one row."""
+    return f" {UNKNOWN} ".join(row.text() for row in rows(pieces))
+
+
+def closed_up(text: str) -> str:
+    """Inside brackets, a wide gap parts only the entries of a vector."""
+    return _BRACKETED.sub(lambda inside: inside[0].replace(r" \quad ", "  "), text) if r"\quad" in text else text
+
+
+def _runs(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
+    runs: list[list[Piece]] = []
+    last = None
+    for piece in sorted(pieces, key=lambda piece: (round(piece.base, 1), piece.left)):
+        touches = (
+            last and abs(piece.base - last.base) < 0.1 and -piece.size / 4 < piece.left - last.right < piece.size / 10
+        )
+        if last and touches and piece.size == last.size and piece.font and last.font and not piece.spaced:
+            runs[-1].append(piece)
+        else:
+            runs.append([piece])
+        last = piece
+    return iter(sorted(runs, key=lambda run: run[0].left))
+
+
+def _fit(row: Row, piece: Piece) -> tuple[float, list[Piece] | None] | None:
+    """How badly the piece fits at the row's end, and the scripts that it would join there."""
+    term = row.terms[-1]
+    host = term.run[-1]
+    em = max(host.size if host.font else row.size, piece.size)
+    rise, gap = (piece.base - term.base) / em, (piece.left - term.right) / em
+    is_small = piece.size < _SMALLER * em or (
+        em < 9 and 0.2 < abs(rise) < 0.61 and gap < 0.15
+    )  # the smallest scripts shrink no further
+    tuck = 0.7 if host.text in "∫∮∬∭" else 0.3 if piece.size < _SMALLER * em else 0.1
+    if is_small and gap < 0.45 and piece.left > host.right - tuck * em and _TAKES_SCRIPTS.search(host.text):
+        for scripts in filter(None, (term.above, term.below)):
+            last = scripts[-1]
+            is_next = -0.2 * em < piece.left - last.right < 0.2 * em and abs(piece.base - last.base) < 0.62 * last.size
+            if is_next and piece.size < 1.05 * scripts[0].size:
+                return 0.1, scripts
+        # LibreOffice raises a power to the height of what a bracket holds, however small the bracket.
+        top = max(term.run[-1].top for term in row.terms[-12 if host.text == ")" else -1 :])
+        if rise > 0.16 and min(piece.base, piece.bottom) < max(top, host.base + 0.76 * em) + 0.1 * em:
+            return 0.2 + abs(gap) / 4 + min(abs(rise - 0.4), abs(piece.top - host.top) / em) / 2, term.above
+        takes_index = not host.text.startswith(r"\frac")
+        if (
+            takes_index
+            and rise < (-0.06 if piece.font else -0.16)
+            and piece.base > min(host.bottom, host.base) - 0.64 * em
+        ):
+            return 0.2 + abs(gap) / 4 + min(abs(rise + 0.2), abs(piece.base - host.bottom) / em) / 2, term.below
+    is_footnote = len(row.terms) == 1 and host.text.isdigit() and host.size < 0.8 * piece.size and piece.text.isalpha()
+    if abs(rise) < 0.3 or (is_footnote and -0.45 < rise < 0 < gap + 0.05 < 0.4):
+        return abs(rise) + 0.4 * (gap > 1) + 0.3 * (min(host.size, piece.size) < _SMALLER * em), None
+    return None
+
+
+def _spelt(term: Term) -> str:
+    text = "".join(piece.text.translate(_ESCAPED) if piece.font else piece.text for piece in term.run)
+    below, above = spelt(term.below), spelt(term.above)
+    primes = re.match("[′″'’ ]*", above)[0]  # type: ignore[index]
+    text += primes.replace("″", "''").replace(" ", "").replace("′", "'").replace("’", "'")
+    above = above.removeprefix(primes)
+    text += UNKNOWN * (not term.is_sure)
+    return text + (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
+
+
+def _between(before: Term, piece: Piece) -> str:
+    last = before.run[-1]
+    em = max(last.size, piece.size)
+    gap = (piece.left - before.right) / em
+    if last.font and piece.font and not before.above and not before.below:
+        is_shifted = abs(piece.base - last.base) > 0.15 * em or piece.size < 0.8 * last.size
+        if gap < 0.15 and is_shifted and last.text[-1].isalnum() and piece.text[0].isdigit() and last.text.isascii():
+            return UNKNOWN  # half a script
+        if min(last.right, piece.right) - piece.left > 0.6 * max(last.right - last.left, piece.right - piece.left):
+            return UNKNOWN  # printed one on the other
+    if gap > WIDE and not (piece.spaced and gap < 1.5):
+        return r" \quad "
+    if last.text[-1] in _IN_NUMBERS and piece.text[0] in _IN_NUMBERS and not piece.spaced:
+        if last.text[-1] == "," and 0.13 < gap < 0.26:
+            return _THIN
+        return " " * (gap > 0.2)
+    return " " * (gap > 0.13 or (piece.spaced and gap > 0.05))
