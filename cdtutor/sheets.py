@@ -5,70 +5,119 @@ import io
 import re
 import warnings
 import zipfile
-from typing import Any
+from datetime import date, time, timedelta
+from pathlib import PurePath
+from typing import Any, Literal, NamedTuple
 
+from cdtutor.confinement import confined
 from cdtutor.errors import InputError
-from cdtutor.files import MAX_FILE_BYTES, decode
+from cdtutor.files import decode
 
 _MOST_ROWS, _MOST_COLUMNS = 50_000, 120
+_MOST_XML = 20_000_000
+
+
+class Cell(NamedTuple):
+    """As it is displayed. A formula that was saved without its value displays nothing."""
+
+    text: str
+    kind: Literal["text", "number", "date", "formula"] = "text"
+    is_struck: bool = False
+
+
+class Sheet(NamedTuple):
+    title: str
+    rows: list[list[Cell]]
+    is_hidden: bool
 
 
 def check_archive(data: bytes, kind: str) -> None:
     """Word and Excel files are zips, and a small one can unpack to any size."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            size = sum(member.file_size for member in archive.infolist() if member.filename.endswith(".xml"))
+            size = sum(member.file_size for member in archive.infolist() if member.filename.endswith((".xml", ".rels")))
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         raise InputError("file.damaged", kind=kind) from None
-    if size > MAX_FILE_BYTES:
-        raise InputError("file.too-large", limit=MAX_FILE_BYTES // 10**6)
+    if size > _MOST_XML:
+        raise InputError("file.too-large", limit=_MOST_XML // 10**6)
 
 
-def workbook_sheets(data: bytes) -> dict[str, list[list[str]]]:
-    """The rows of each sheet that has any, by its title. Each cell is as it is displayed."""
+def workbook_sheets(data: bytes, format: str) -> list[Sheet]:
+    """Those that hold anything. `format` is a file's ending, without the dot."""
+    if format == "ods":
+        check_archive(data, "OpenDocument")
+    sheets = confined(_other_sheets, data, f".{format}") if format in ("xls", "ods") else _excel_sheets(data)
+    return [sheet for sheet in sheets if any(cell.text or cell.kind == "formula" for row in sheet.rows for cell in row)]
+
+
+def _excel_sheets(data: bytes) -> list[Sheet]:
     import openpyxl
 
     check_archive(data, "Excel")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets: dict[str, list[list[str]]] = {}
-            count = 0
-            for sheet in book.worksheets:
-                sheet.reset_dimensions()
-                for row in sheet.iter_rows():
-                    if (count := count + 1) > _MOST_ROWS:
-                        raise InputError("file.too-many-rows", limit=_MOST_ROWS)
-                    sheets.setdefault(sheet.title, []).append([_displayed(cell) for cell in row[:_MOST_COLUMNS]])
+            # One reading gives the values, and only the other says which cells have formulas.
+            books = [openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)]
+            sheets, count = list[Sheet](), 0
+            for shown, typed in zip(*(book.worksheets for book in books), strict=True):
+                shown.reset_dimensions()
+                typed.reset_dimensions()
+                sheets.append(Sheet(shown.title, [], shown.sheet_state != "visible"))
+                for row, sources in zip(shown.iter_rows(), typed.iter_rows(), strict=True):
+                    _check_rows(count := count + 1)
+                    sheets[-1].rows.append(list(map(_excel_cell, row[:_MOST_COLUMNS], sources)))
     except InputError:
         raise
     except Exception:  # openpyxl raises whatever its XML and zip libraries do
         raise InputError("file.damaged", kind="Excel") from None
-    return {title: rows for title, rows in sheets.items() if any(map(any, rows))}
+    return sheets
 
 
-def _displayed(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        # An id keeps its leading zeros only in its format, and a rounded number its trailing ones.
-        if re.fullmatch("0+", cell.number_format) and value == int(value):
-            return f"{int(value):0{len(cell.number_format)}d}"
-        text = f"{value:.15g}" if isinstance(value, float) else str(value)
-        if (
-            (fixed := re.fullmatch(r"0\.(0+)", cell.number_format))
-            and len(padded := f"{value:.{len(fixed[1])}f}") > len(text)
-            and float(padded) == value
-        ):
-            return padded
-        return text
-    return "" if value is None else " ".join(str(value).split())
+def _other_sheets(data: bytes) -> list[Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    sheets, count = [], 0
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for about in book.sheets_metadata:
+            sheet = book.get_sheet_by_name(about.name)
+            _check_rows(count := count + sheet.total_height)
+            rows = [list(map(_cell, row[:_MOST_COLUMNS])) for row in sheet.to_python(skip_empty_area=False)]
+            sheets.append(Sheet(about.name, rows, about.visible != SheetVisibleEnum.Visible))
+    except CalamineError:
+        raise InputError("file.damaged", kind="Excel / OpenDocument") from None
+    return sheets
+
+
+def _check_rows(count: int) -> None:
+    if count > _MOST_ROWS:
+        raise InputError("file.too-many-rows", limit=_MOST_ROWS)
+
+
+def _excel_cell(shown: Any, typed: Any) -> Cell:
+    if shown.value is None:
+        return Cell("", "formula" if typed.data_type == "f" and shown.data_type != "str" else "text")
+    return _cell(shown.value, shown.number_format)._replace(is_struck=bool(shown.font and shown.font.strike))
+
+
+def _cell(value: object, number_format: str = "") -> Cell:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return Cell(" ".join(str(value).split()), "date" if isinstance(value, date | time | timedelta) else "text")
+    # An id keeps its leading zeros only in its format, and a rounded number its trailing ones.
+    if re.fullmatch("0+", number_format) and value == int(value):
+        return Cell(f"{int(value):0{len(number_format)}d}", "number")
+    text = f"{value:.15g}" if isinstance(value, float) else str(value)
+    fixed = re.fullmatch(r"0\.(0+)", number_format)
+    if fixed and len(padded := f"{value:.{len(fixed[1])}f}") > len(text) and float(padded) == value:
+        return Cell(padded, "number")
+    return Cell(text, "number")
 
 
 def table_rows(data: bytes, name: str, encoding: str | None) -> list[list[str]]:
-    """From xlsx, from CSV with a comma, a semicolon or a tab, or from a Markdown table."""
-    if name.lower().endswith((".xlsx", ".xlsm")):
-        return [row for rows in workbook_sheets(data).values() for row in rows]
+    """From a workbook, from CSV with a comma, a semicolon or a tab, or from a Markdown table."""
+    if (format := PurePath(name).suffix[1:].lower()) in ("xlsx", "xlsm", "xls", "ods"):
+        return [[cell.text for cell in row] for sheet in workbook_sheets(data, format) for row in sheet.rows]
     text = _fenced(decode(data, encoding))
     lines = text.split("\n")
     if any("|" in line and re.fullmatch(r"[\s|:]*-[-\s|:]*", line) for line in lines):

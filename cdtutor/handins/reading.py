@@ -3,11 +3,12 @@
 import re
 from pathlib import PurePath
 
+from cdtutor.confinement import confined
 from cdtutor.errors import InputError
 from cdtutor.files import decode
 from cdtutor.handins import text
 from cdtutor.handins.blocks import Block, Line, Picture, Place
-from cdtutor.handins.limits import check_length, confined
+from cdtutor.handins.limits import check_length
 from cdtutor.handins.torn import doubt_torn
 
 # A file's first bytes outrank its name, which may have been changed or lost.
@@ -64,11 +65,7 @@ def _blocks(data: bytes, name: str, encoding: str | None) -> list[Block]:
         case "picture":
             return [Picture((Line("", Place(1, "page", 1, 1)),))]
         case "pdf":
-            from cdtutor.handins.pdf import document
-
-            return confined(document.read, data, "PDF")
-        case "xls" | "ods":
-            raise InputError("file.kind", suffix=suffix)
+            return confined(_pdf, data, "PDF")
         case "docx":
             from cdtutor.handins import word
 
@@ -81,10 +78,10 @@ def _blocks(data: bytes, name: str, encoding: str | None) -> list[Block]:
             from cdtutor.handins import rtf
 
             return rtf.read(data)
-        case "xlsx":
+        case "xlsx" | "xls" | "ods" as format:
             from cdtutor.handins import spreadsheet
 
-            return spreadsheet.read(data)
+            return spreadsheet.read(data, format)
         case "ipynb":
             from cdtutor.handins import notebook
 
@@ -102,6 +99,12 @@ def _blocks(data: bytes, name: str, encoding: str | None) -> list[Block]:
         case "" if _CONTROLS.search(data[:4096]) and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise InputError("handins:kind.unknown" if suffix else "handins:kind.nameless", suffix=suffix)
     return text.read(_text(data, encoding))
+
+
+def _pdf(data: bytes) -> list[Block]:
+    from cdtutor.handins.pdf import document
+
+    return document.read(data)
 
 
 def _text(data: bytes, encoding: str | None) -> str:

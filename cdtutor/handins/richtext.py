@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
 
+from cdtutor.confinement import MEGABYTES, SECONDS, too_heavy
 from cdtutor.errors import InputError
 from cdtutor.handins.blocks import (
     Block,
@@ -24,7 +25,6 @@ from cdtutor.handins.blocks import (
     Table,
 )
 from cdtutor.handins.equations import rows_of
-from cdtutor.handins.limits import MEGABYTES, SECONDS
 from cdtutor.pandoc import pandoc
 
 OBJECT = "\N{OBJECT REPLACEMENT CHARACTER}"  # a reader puts it where pandoc would drop something in silence
@@ -46,7 +46,7 @@ def read(source: bytes, format: str, kind: str, respell: Callable[[str], str] = 
             raise InputError("handins:typst" if format == "typst" else "file.damaged", kind=kind) from None
     except (subprocess.TimeoutExpired, RecursionError):
         pass
-    raise InputError("handins:too-heavy", kind=kind, seconds=SECONDS, megabytes=MEGABYTES)
+    raise too_heavy(kind)
 
 
 class _Walk:

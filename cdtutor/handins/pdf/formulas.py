@@ -136,7 +136,11 @@ def _fraction(sheet: Sheet, bar: Box, over: Row, under: Row, is_in_line: bool) -
         if spare > 0.9 * em or not is_centred or is_underlined or _goes_on(sheet, over) or _goes_on(sheet, under):
             return False
     base = (bar.bottom + bar.top) / 2 - AXIS * em
-    sheet.join(rf"\frac{{{over.text()}}}{{{under.text()}}}", over.pieces + under.pieces, base, em, bar)
+    # Of two bars that are equally long, either may be the main one.
+    is_open = any(p.text.startswith(r"\frac") and p.right - p.left > width - 0.05 for p in over.pieces + under.pieces)
+    sheet.join(
+        rf"\frac{{{over.text()}}}{{{under.text()}}}" + UNKNOWN * is_open, over.pieces + under.pieces, base, em, bar
+    )
     return True
 
 

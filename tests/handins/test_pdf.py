@@ -1,0 +1,223 @@
+import io
+import re
+from fractions import Fraction
+from itertools import groupby
+from random import Random
+
+import pypdf
+import pytest
+from PIL import Image
+
+from cdtutor import InputError, Problem, check
+from cdtutor.handins.blocks import Code, Figure, Heading, Output, Paragraph, Picture
+from cdtutor.handins.pdf.characters import character
+from cdtutor.handins.pdf.document import read
+from cdtutor.handins.pdf.lines import joined
+from tests.handins.typesetting import by_typst, lines_of, spelling, typeset
+from tests.marking.students import Student
+from tests.quadratics import draw
+
+TYPESETTERS = ["pdflatex", "xelatex", "typst", "libreoffice"]
+HAND = {
+    "letter": r"\lambda",
+    "step": True,
+    "phi": r"$$\varphi(\lambda) = f({arguments}) = {phi}$$",
+    "slope": r"Differentiating, $\frac{{d\varphi}}{{d\lambda}} = {slope} = 0$.",
+    "root": r"Hence $\lambda = {alpha}$.",
+    "point": r"$$X_{{{search}}}^{{({round})}} = \begin{{bmatrix}} {column} \end{{bmatrix}}$$",
+    "value": r"$f(X_{{{search}}}^{{({round})}}) = {value}$",
+    "test": r"$\left\| X_2^{{({round})}} - X_0^{{({round})}} \right\| \approx {norm} {sign} \varepsilon$",
+}
+
+
+def formula(random, depth=2):
+    def number():
+        return random.choice([str(random.randint(1, 30)), f"{random.uniform(0, 9):.2f}"])
+
+    def entry():
+        return random.choice(["", "-"]) + random.choice([number(), rf"\frac{{{number()}}}{{{number()}}}"])
+
+    def term():
+        simple = [number(), number() + "x_{1}^{2}", r"\alpha ", "x_{2}^{(k+1)}", "e^{x^{2}}", r"\varphi'(y)"]
+        if not depth or random.random() < 0.3:
+            return random.choice(simple)
+        a, b = formula(random, depth - 1), formula(random, depth - 1)
+        vector = r"\begin{pmatrix}" + r" \\ ".join(entry() for _ in range(random.randint(2, 3))) + r"\end{pmatrix}"
+        built = [rf"\frac{{{a}}}{{2+{b}}}", rf"\sqrt{{{a}}}", rf"\left({a}\right)^{{2}}", rf"\left|{a}\right|"]
+        return random.choice(built + [vector] * (depth == 2))
+
+    return random.choice("+-").join(term() for _ in range(random.randint(1, 2)))
+
+
+@pytest.mark.parametrize("typesetter", TYPESETTERS)
+def test_a_formula_is_rebuilt_exactly_or_is_in_doubt(typesetter, tmp_path, program):
+    random = Random(typesetter)
+    formulas = [f"y={formula(random).strip()}" for _ in range(60)]
+    lines = lines_of(typeset("".join(f"Next\n\n$${text}$$\n\n" for text in formulas), typesetter, tmp_path, program))
+    found = [list(run) for is_mark, run in groupby(lines, lambda line: line.text == "Next") if not is_mark]
+    sure = [(text, run) for text, run in zip(formulas, found, strict=True) if not any(line.doubt for line in run)]
+    assert [[spelling(line.text) for line in run] for _, run in sure] == [[spelling(text)] for text, _ in sure]
+    assert len(sure) >= 57
+
+
+@pytest.mark.parametrize("typesetter", TYPESETTERS)
+def test_simulated_students_get_the_verdicts_of_their_source(typesetter, tmp_path, program):
+    works = []
+    for seed in range(6):
+        random = Random(f"{typesetter} {seed}")
+        f = draw(random, 2)
+        student = Student(random, f, "latex", [None, 3][seed % 2], False, random.randint(1, 20) if seed > 1 else None)
+        student.hand = HAND
+        text = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", student.work(2, Fraction(1, 10**6)))
+        works.append((Problem.parse(f.text, start=f.start, rounds=2, eps="1e-6"), text))
+    markdown = "".join("Next\n\n" + text.replace("\n", "\n\n") + "\n\n" for _, text in works)
+    lines = lines_of(typeset(markdown, typesetter, tmp_path, program))
+    found = [list(run) for is_mark, run in groupby(lines, lambda line: line.text == "Next") if not is_mark]
+
+    def verdicts(report):
+        return {(claim.line, claim.verdict, claim.mistake) for claim in report.claims}, report.score
+
+    assert not any(line.doubt for line in lines)
+    for (problem, text), run in zip(works, found, strict=True):
+        assert verdicts(check(problem, "\n".join(line.text for line in run))) == verdicts(check(problem, text))
+    assert sum(bool(check(*work).mistakes) for work in works) == 4
+
+
+@pytest.mark.parametrize("stroke", ["0.5pt", "none", "(_, y) => if y < 2 { (top: 0.5pt) }"])
+def test_a_table_has_its_cells_and_its_rules_are_no_fractions(stroke):
+    cells = "[k], $x_1$, $x_2$, [1], [3], $3/2$, [2], [], [1.75]"
+    (table,) = read(by_typst(f"#table(columns: 3, inset: 8pt, stroke: {stroke}, {cells})"))
+    assert [list(map(spelling, row.cells)) for row in table.lines] == [
+        ["k", "x_{1}", "x_{2}"],
+        ["1", "3", r"\frac{3}{2}"],
+        ["2", "", "1.75"],
+    ]
+
+
+def test_a_merged_cell_stands_in_its_first_place():
+    (table,) = read(by_typst("#table(columns: 2, table.cell(rowspan: 3, align: horizon)[1], [3], [4], [5])"))
+    assert [row.cells for row in table.lines] == [("1", "3"), ("", "4"), ("", "5")]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("$x^4/4$", [r"\frac{x^{4}}{4}"]),
+        ('$ op("arg min", limits: #true)_alpha sum_(i=1)^n root(3, x) $', [r"argmin_{α}∑_{i=1}^{n}\sqrt[3]{x}"]),
+        ("$hat(x) + overline(y z) != arrow(d)$", [r"\hat{x}+\overline{yz}≠\vec{d}"]),
+        ("$ cases(2x = 1, 3y = 2) $", ["2x=1", "3y=2"]),
+        ("$ cases(2x = 1, 3y = 2) => x = 1 $", [r"\begin{cases}2x=1\\3y=2\end{cases}⇒x=1"]),
+        ("#underline[x = 3] \\ y = 2", ["x=3", "y=2"]),
+        ("x = #strike[5] 3", ["x=3"]),
+        ("#rect(radius: 4pt)[x = 3] #rect[y = 2]", ["x=3", "y=2"]),
+        ("x#sub[1] = 3#super[2]", ["x_{1}=3^{2}"]),
+        ('#set page(numbering: "1")\nx = 3 + \\ 4', ["x=3+4"]),
+        ("#rotate(90deg, reflow: true)[$x = 1/2$]", [r"x=\frac{1}{2}"]),
+    ],
+)
+def test_lines(source, expected):
+    lines = lines_of(by_typst("#set sub(typographic: false)\n#set super(typographic: false)\n" + source))
+    assert [(spelling(line.text), line.doubt) for line in lines] == [(text, None) for text in expected]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "$x = cancel(5) 3$",
+        "x = #box(line(length: 8pt), baseline: -3pt) 3",
+        "x = #box(polygon(fill: black, (0pt, 0pt), (6pt, 2pt), (3pt, 8pt)))",
+        "$ x = 2 vec(3, 4, delim: #none) $",
+        "x = 3#place(dx: 17pt, dy: -7pt)[8]",
+    ],
+)
+def test_what_is_not_accounted_for_puts_its_line_in_doubt(source):
+    lines = lines_of(by_typst(source))
+    assert lines and all(line.doubt == "layout" for line in lines)
+
+
+def test_kinds_and_places():
+    curve = "curve(curve.move((0pt, 0pt)), curve.quad((50pt, 160pt), (100pt, 0pt)))"
+    plot = f"#box({curve} + place(dx: 40pt, dy: -50pt)[(3, 1)])"
+    listings = "```\ndef f(x):\n    y = 2\n```\nIt printed\n```\n1   3.0\n```"
+    source = f"= Round one\nx = 3\n{listings}\n{plot}\n#pagebreak()\nz = 1"
+    blocks = read(by_typst(source))
+    assert list(map(type, blocks)) == [Heading, Paragraph, Code, Paragraph, Output, Figure, Paragraph]
+    assert blocks[4].lines[0].text == "1   3.0"
+    place = blocks[-1].lines[0].place
+    assert place.name() == "page 2, line 1" and 60 < place.box.left < place.box.right < 100 and place.box.top > 760
+
+
+def test_two_columns_are_read_one_after_the_other():
+    lines = lines_of(by_typst("#set par(justify: true)\n#columns(2)[#lorem(90) x = 1 #colbreak() y = 2 #lorem(90)]"))
+    assert "x = 1 y = 2" in " ".join(line.text for line in lines)
+
+
+def scan(content=b""):
+    data = io.BytesIO()
+    Image.new("L", (300, 400), 200).save(data, "PDF")
+    writer = pypdf.PdfWriter(clone_from=data)
+    if content:
+        writer.pages[0].merge_page(pypdf.PdfReader(io.BytesIO(content)).pages[0], over=False)
+    writer.write(data := io.BytesIO())
+    return data.getvalue()
+
+
+def test_a_scan_is_a_picture_whatever_a_scanner_made_of_it():
+    guess = by_typst("#set page(width: 300pt, height: 400pt)\nx = 2.412")
+    assert [list(map(type, read(pdf))) for pdf in (scan(), scan(guess))] == [[Picture], [Picture]]
+
+
+def with_map(pdf, change):
+    """As if Word's equation font were in it, with another map from glyphs to characters."""
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf))
+    for font in writer.pages[0]["/Resources"]["/Font"].values():
+        for part in (font.get_object(), font["/DescendantFonts"][0].get_object()):
+            part[pypdf.generic.NameObject("/BaseFont")] = pypdf.generic.NameObject("/CambriaMath")
+        font["/ToUnicode"].set_data(change(font["/ToUnicode"].get_data()))
+    writer.write(data := io.BytesIO())
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda table: table.replace(b"<0032>", b"<0021>"),  # Word for Mac
+        lambda table: table.replace(b"<D835DC65>", b"<D835DC65D835DC65>"),  # Acrobat
+    ],
+)
+def test_a_false_character_map_is_refused(change):
+    pdf = by_typst("$x^2 = 4$\n\n" * 10)
+    assert not lines_of(with_map(pdf, bytes))[0].doubt
+    with pytest.raises(InputError, match=r"such as the \.docx"):
+        read(with_map(pdf, change))
+
+
+def test_a_password_and_too_many_pages():
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(by_typst("x = 3")))
+    writer.encrypt("secret")
+    writer.write(locked := io.BytesIO())
+    with pytest.raises(InputError, match="needs a password"):
+        read(locked.getvalue())
+    with pytest.raises(InputError, match="101 pages, and at most 100"):
+        read(by_typst("#for i in range(100) { pagebreak() }"))
+
+
+def test_a_font_without_a_map():
+    assert [character(code, "CMEX10", False) for code in (0x12, 0x15, 0x58, 0x70)] == list("(]∑√")
+    assert [character(code, "SymbolMT", True) for code in (0xF061, 0xF0A3, 0xF0E6)] == list("α≤⎛")
+    assert character(0x32, "SimSun", False) == "\ufffd"
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "is_full", "whole"),
+    [
+        ("f = 2x +", "+ 3", False, "f = 2x + 3"),
+        ("f = 2x", "− 3y = 4", True, "f = 2x − 3y = 4"),
+        ("X = (3,", "1.5)", False, "X = (3, 1.5)"),
+        ("f = 2x", "−6 + 2x = 0", False, None),
+        ("x = 3", "– the first coordinate", True, None),
+        ("step 1 is to mini-", "mise", True, None),
+    ],
+)
+def test_a_formula_that_runs_on(above, below, is_full, whole):
+    assert joined(above, below, is_full) == whole
