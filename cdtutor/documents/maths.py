@@ -13,7 +13,7 @@ from cdtutor.notation.latex import LatexPrinter, width
 from cdtutor.notation.numbers import Number, Point, is_finite, minus
 from cdtutor.notation.numerals import Numerals, ends_within
 from cdtutor.notation.plain import PlainPrinter
-from cdtutor.notation.printer import ROUNDED, Text
+from cdtutor.notation.printer import ROUNDED, Text, base_and_index
 from cdtutor.notation.reading import read_name
 from cdtutor.notation.tree import Name, Node, Sum, names, rebuild, rows_of
 from cdtutor.problems.keys import BY_GRADIENT, POWELL
@@ -24,6 +24,7 @@ Printer = LatexPrinter | PlainPrinter
 _LATEX = {"≈": r"\approx", "≤": r"\le", "≥": r"\ge", "⟹": r"\implies", "→": r"\to"}
 _MARKDOWN = _LATEX | {"<": r"\lt", ">": r"\gt"}  # where < may begin a tag
 _SIGNS = {"text": {}, "latex": _LATEX}
+_LONG_VECTOR = 6
 _SHORT = {"auto": 10**5, "fraction": 10**18}  # a point is written in fractions while their parts are below this
 
 
@@ -45,6 +46,10 @@ class Maths:
         self.exactly = self.printer(Numerals(10**40, options.digits))
         self.symbolic = self.exactly if problem.objective.symbols else None
         self.names = [self.decimals.name(name) for name in problem.variables]
+        self.dots = r"\ldots" if self.latex else "…"
+        self.form = problem.objective.form
+        self._point = self.form.unknown if self.form else "X"  # in matrices, X is often the data
+        self.letter = self.decimals.name(self._point)
         self.alpha, self.phi, self.eps = self.decimals.alpha, self.decimals.name("phi"), self.decimals.name("epsilon")
         self.phis = [Math(f"{self.phi}{self.decimals.primes(order)}({self.alpha})") for order in range(3)]
         typed, put_in = problem.objective.typed, {*problem.variables, *problem.objective.values}
@@ -85,6 +90,16 @@ class Maths:
     def coordinates(self, point: Sequence[Number], printer: Printer) -> str:
         return ", ".join([printer.number(x)[0] for x in point])
 
+    def brief(self, point: Sequence[Number], printer: Printer) -> str:
+        """Its coordinates. Of a long unknown vector only the ends, since each entry stands in its own search."""
+        if not self.form or len(point) <= _LONG_VECTOR:
+            return self.coordinates(point, printer)
+        return f"{self.coordinates(point[:2], printer)}, {self.dots}, {self.coordinates(point[-1:], printer)}"
+
+    def brief_vector(self, point: Sequence[Number], printer: Printer | None = None) -> str:
+        printer = printer or self.printer_for(point)
+        return printer.vector(self.brief(point, printer))
+
     def vector(self, point: Sequence[Number], printer: Printer | None = None) -> str:
         printer = printer or self.printer_for(point)
         return printer.vector(", ".join([printer.number(x)[0] for x in point]))
@@ -99,7 +114,9 @@ class Maths:
         return printer.joined(texts)
 
     def label(self, search: int | str | None, round: int | str) -> str:
-        """X with the search below and the round above."""
+        """X with the search below and the round above. An unknown vector has both above, as its entries go below."""
+        if self.form:
+            return self.decimals.labelled(self.letter, f"{round}" if search is None else f"{round},{search}")
         if self.latex:
             return f"X^{{({round})}}" if search is None else f"X_{{{search}}}^{{({round})}}"
         return self.decimals.labelled("X" if search is None else self.indexed("X", search), str(round))
@@ -118,7 +135,7 @@ class Maths:
 
     def symbol(self, node: Node, k: int) -> str:
         """A formula in a method's symbols, whose labels count from round k."""
-        return _symbol(node, k - self.options.first_round * self.is_one_move, self.latex)
+        return _symbol(node, k - self.options.first_round * self.is_one_move, self.latex, self._point)
 
     def fits(self, text: str) -> bool:
         return not self.rows([text])[0][1]
@@ -144,7 +161,7 @@ class Maths:
         return printer
 
     def starred(self, letter: str) -> str:
-        return self.decimals.labelled(letter, "*")
+        return self.decimals.labelled(self.letter if letter == "X" else letter, "*")
 
     def indexed(self, letter: str, index: int | str) -> str:
         return self.decimals.lowered(letter, str(index))
@@ -184,10 +201,11 @@ class Maths:
         form = self.exactly.show(closed)
         return [form] if form == text.rstrip(ROUNDED) else [form, text]
 
-    def with_decimals(self, value: Number | Point, printer: Printer | None = None) -> list[str]:
-        """A value or a point, followed by its decimals if those are not exact."""
+    def with_decimals(self, value: Number | Point, printer: Printer | None = None, *, whole: bool = False) -> list[str]:
+        """A value or a point, followed by its decimals if those are not exact. A display has room for it `whole`."""
+        vector = self.vector if whole else self.brief_vector
         printers = printer or self.printer_for(value if isinstance(value, tuple) else (value,)), self.decimals
-        first, second = (self.vector(value, p) if isinstance(value, tuple) else p.number(value)[0] for p in printers)
+        first, second = (vector(value, p) if isinstance(value, tuple) else p.number(value)[0] for p in printers)
         return [first, second] if ROUNDED in second and not self.symbolic else [first]
 
     def range(self, low: Number, letter: str, high: Number, relation: str = "≤") -> Math:
@@ -201,10 +219,15 @@ class Maths:
 
 
 @lru_cache(maxsize=1024)
-def _symbol(node: Node, present: int, latex: bool) -> str:
+def _symbol(node: Node, present: int, latex: bool, point: str) -> str:
     def numbered(part: Node) -> Node:
         if isinstance(part, Name) and part.label:
-            return Name(part.name, label=str(present + int(part.label[1:] or 0)))
+            label, (letter, index) = str(present + int(part.label[1:] or 0)), base_and_index(part.name)
+            if letter != "X" or point == "X":
+                return Name(part.name, label=label)
+            return (
+                Name(point, label=f"{label},{index}") if index.isdigit() else Name(point + part.name[1:], label=label)
+            )
         return rebuild(part, numbered)
 
     return (LatexPrinter if latex else PlainPrinter)().show(numbered(node))

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from string import digits
 from typing import NamedTuple
 
+from gmpy2 import mpq
+
 from cdtutor.descent.derivatives import gradient_formula, hessian_formula
 from cdtutor.descent.methods.method import Move
 from cdtutor.descent.quantities import Comparison, Derivative, Entry, Expression, Quantity, Remark, System, applied
@@ -11,12 +13,14 @@ from cdtutor.documents.lines import Math, Row
 from cdtutor.documents.maths import Printer
 from cdtutor.documents.statement import Statement
 from cdtutor.documents.steps import Step
-from cdtutor.notation.numbers import Number, minus
-from cdtutor.notation.shapes import Value, is_array, rows
-from cdtutor.notation.tree import Brackets, Name, Negative, Node, Sum, has_kink, literal, substitute
+from cdtutor.notation.numbers import ONE, Number, minus
+from cdtutor.notation.shapes import Value, is_array, rows, shape
+from cdtutor.notation.tree import Brackets, Name, Negative, Node, Num, Sum, has_kink, literal, substitute
 from cdtutor.wording import catalogue
 
-_FEW = 6  # variables; with more, a line with the numbers put in is too long to help
+_FEW = 6  # entries; with more, a line with the numbers put in is too long to help
+_LONGEST = 12  # entries of a residual that is written out
+_ONE = Num(ONE, "1")  # as a factor that is put in, it is written
 
 Sentence = tuple[str, dict[str, list[Math]]]  # its name and its slots
 
@@ -35,6 +39,7 @@ class WorkedMove:
         self.m, self.move, self.number, self.round = statement.m, move, number, round
         self.step = move.search and Step(statement, move.search, number, round, rounding, move.plan.direction)
         self.is_search = move.search is not None and move.plan.step is None
+        self.is_few = len(self.m.names) <= _FEW
 
     def passages(self) -> list[Passage]:
         """A quantity has a sentence before it if the wording has one under its name. Others join the last display."""
@@ -74,10 +79,15 @@ class WorkedMove:
 
     def _chains(self, quantity: Quantity) -> Iterator[list[str]]:
         m, formula = self.m, quantity.formula
-        printer = m.printer_for([x for q in (quantity, *quantity.inputs) for x in _numbers(q.value)])
         symbols = {q.name: q.symbol for q in quantity.inputs if q.symbol}
-        values = {q.name: literal(q.value) for q in quantity.inputs}
-        name, result, is_few = self._symbol(quantity), printer.show(literal(quantity.value)), len(m.names) <= _FEW
+        if isinstance(formula, Expression) and shape(quantity.value)[0] > max(len(m.names), _LONGEST):
+            yield m.links(self._symbol(quantity), m.symbol(substitute(formula.tree, symbols), self.round))
+            return
+        alike = self.move.quantities.values() if self.move.plan.minimum else (quantity, *quantity.inputs)
+        printer = m.printer_for([x for q in alike for x in _numbers(q.value)])
+        values = {q.name: _ONE if type(q.value) is mpq and q.value == 1 else literal(q.value) for q in quantity.inputs}
+        name, result = self._symbol(quantity), printer.show(literal(quantity.value))
+        is_few = all(shape(q.value)[0] <= _FEW for q in quantity.inputs)
         match formula:
             case Expression(tree):
                 is_plain = isinstance(tree.operand if isinstance(tree, Negative) else tree, Name)
@@ -109,6 +119,17 @@ class WorkedMove:
         texts = ([printer.put_in(term, given, first=not i) for i, term in enumerate(terms)] for terms in partials)
         return printer.vector(", ".join(map(printer.joined, texts)))
 
+    def threshold(self) -> tuple[str, Math] | None:
+        """Whether a soft threshold gave `zero` or has `shrunk` the value, and the comparison that says so."""
+        inputs = {q.name: q for q in self.move.quantities["new"].inputs}
+        if "t" not in inputs:
+            return None
+        rho, limit = inputs["rho"], inputs["t"]
+        is_over = minus(abs(rho.value), limit.value) > 0
+        size = self.m.exactly.call("abs", self._symbol(rho))[0]
+        sign = self.m.sign(">" if is_over else "≤")
+        return "shrunk" if is_over else "zero", Math(f"{size} {sign} {self._symbol(limit)}")
+
     def display(self, chains: Sequence[Sequence[str]]) -> list[Row]:
         return self.m.stacked(chains)
 
@@ -138,7 +159,7 @@ def derivatives(statement: Statement, move: Move) -> list[Row]:
     orders = {q.formula.order for q in move.quantities.values() if isinstance(q.formula, Derivative)}
     if has_kink(f.formula) or len(f.variables) > _FEW:
         return []
-    names = [m.exactly.show(applied(order, Name("X"))) for order in range(3)]
+    names = [m.exactly.show(applied(order, Name(f.form.unknown if f.form else "X"))) for order in range(3)]
     chains = []
     if 1 in orders:
         chains.append(m.links(names[1], m.exactly.vector(", ".join(map(m.exactly.show, gradient_formula(f, start))))))

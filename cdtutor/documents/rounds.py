@@ -39,7 +39,7 @@ class WorkedRound:
     def start(self) -> Math:
         m = self.m
         before = m.end(self.label - 1) if self.index else m.label(None, 0)
-        return m.equation(m.start(self.label), before, m.vector(self.round.start))
+        return m.equation(m.start(self.label), before, m.brief_vector(self.round.start))
 
     def movable(self) -> Math:
         assert self.round.test and self.round.test.movable
@@ -65,11 +65,13 @@ class WorkedRound:
                 printer.call("abs", f"{after} {minus} {printer.brackets(before) if before[0] == minus else before}")[0]
             ]
         bars = "maxnorm" if measure.kind == "max-norm" else "norm"
-        whole = printer.call(bars, m.vector(measure.parts, printer))[0]
+        whole = printer.call(bars, m.brief_vector(measure.parts, printer))[0]
         if measure.kind == "gradient":
             return [whole]
         return [
-            printer.call(bars, f"{m.vector(round.point, printer)} {minus} {m.vector(round.start, printer)}")[0],
+            printer.call(
+                bars, f"{m.brief_vector(round.point, printer)} {minus} {m.brief_vector(round.start, printer)}"
+            )[0],
             whole,
         ]
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from cdtutor.descent.methods.updates import update_of
 from cdtutor.descent.solve import Solution
 from cdtutor.documents.contest import Contest, side_by_side
 from cdtutor.documents.lines import Math
@@ -23,9 +24,12 @@ class AnswerKey:
 
 
 def variants(problem: Problem) -> tuple[str, ...]:
+    update = update_of(problem)
+    of_form: tuple[str, ...] = (update.name, "by-formula") if update else ()
+    of_form += ("in-matrices",) * bool(problem.objective.form)
     if problem.method == "coordinate":
-        return ()
-    return problem.method, "by-gradient" if problem.method in BY_GRADIENT else "by-directions", "other"
+        return of_form
+    return problem.method, "by-gradient" if problem.method in BY_GRADIENT else "by-directions", "other", *of_form
 
 
 def use_symbols(writer: Writer, maths: Maths) -> None:

@@ -1,7 +1,10 @@
 """The mathematics in the statement of a problem."""
 
+from cdtutor.descent.methods.updates import update_of
+from cdtutor.documents.arrays import Arrays
 from cdtutor.documents.lines import Math, Row
 from cdtutor.documents.maths import Maths
+from cdtutor.documents.updates import Formulas
 from cdtutor.problems.problem import UNBOUNDED
 
 
@@ -12,6 +15,8 @@ class Statement:
         self.directions = [
             maths.equation(maths.indexed("S", i + 1), maths.vector(d)) for i, d in enumerate(problem.directions)
         ]
+        self.arrays = Arrays(maths, form) if (form := problem.objective.form) else None
+        self.formulas = Formulas(maths, update) if (update := update_of(problem)) else None
         self.has_parameters = bool(problem.objective.values or problem.objective.symbols)
         self.has_bounds, self.has_eps, self.has_constants = (
             bool(problem.bounds),
@@ -28,8 +33,9 @@ class Statement:
         self.limit += "-one" * (problem.rounds == 1)
 
     def objective(self) -> list[Row]:
-        m = self.m
-        return m.rows(m.links(m.of("f", ", ".join(m.names)), m.exactly.show(self.problem.objective.typed)))
+        m, f = self.m, self.problem.objective
+        arguments = m.letter if f.form else ", ".join(m.names)
+        return m.rows(m.links(m.of("f", arguments), m.exactly.show(f.as_written)))
 
     def parameters(self) -> list[Math]:
         m, f = self.m, self.problem.objective

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import product
 from pathlib import Path
 from string import Formatter
 from typing import Any
@@ -94,9 +95,9 @@ class _Wording(dict[str, str]):
 
 @cache
 def _reworded(key: str, variants: tuple[str, ...]) -> str:
-    """methods.toml rewords `topic:name` for a method, or a family of them, as `variant.topic.name`."""
-    names = (f"{variant}.{key.replace(':', '.')}" for variant in variants)
-    return next((f"methods:{name}" for name in names if name in catalogue("en", "methods")), key)
+    """Two topics reword `topic:name` for a method or a form of problem, as `variant.topic.name`."""
+    names = product((f"{variant}.{key.replace(':', '.')}" for variant in variants), ("methods", "matrices"))
+    return next((f"{topic}:{name}" for name, topic in names if name in catalogue("en", topic)), key)
 
 
 def _overrides(file: Path) -> dict[str, str]:

@@ -101,7 +101,7 @@ class Worked:
         return Math(self.m.vector(point))
 
     def formula(self) -> Math:
-        return self.m.equation("f", self.m.exactly.show(self.problem.objective.typed))
+        return self.m.equation("f", self.m.exactly.show(self.problem.objective.as_written))
 
     def table(self) -> tuple[list[Math], list[Sequence[object]], bool]:
         """The head, the rows, and whether any number in them is rounded."""
@@ -114,7 +114,7 @@ class Worked:
         printer = padded if printer is m.decimals else printer
         end = m.end("k")
         columns = {
-            end: [printer.brackets(m.coordinates(rounds[i].point, printer)) for i in indices],
+            end: [printer.brackets(m.brief(rounds[i].point, printer)) for i in indices],
             self.statement.measure(): [] if m.symbolic else [self.round(i).compared(padded) for i in indices],
             f"f({end})": [printer.number(self.problem.objective(rounds[i].point))[0] for i in indices],
         }
@@ -128,7 +128,7 @@ class Worked:
     def answer(self) -> list[Row]:
         m, solution = self.m, self.solution
         end, best = m.end(self.k(len(solution.rounds) - 1)), m.starred("X")
-        point, value = m.links(end, *m.with_decimals(solution.point)), m.with_decimals(solution.value)
+        point, value = m.links(end, *m.with_decimals(solution.point, whole=True)), m.with_decimals(solution.value)
         if solution.status != "converged" or solution.analysis.finding not in ("global-minimum", "local-minimum"):
             return m.stacked([point, m.links(f"f({end})", *value)])
         best += "" if solution.analysis.distance == 0 and all_exact(solution.point) else ROUNDED

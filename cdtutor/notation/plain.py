@@ -40,7 +40,9 @@ class PlainPrinter(Printer):
         return "″" if count == 2 else "′" * count
 
     def labelled(self, text: str, label: str) -> str:
-        return text + "*" if label == "*" else self.raised(text, (f"({label})", ATOM))
+        if label.strip(_CAN_RAISE):
+            return super().labelled(text, label)
+        return self.raised(text, (f"({label})", ATOM))
 
     def is_loose(self, number: str) -> bool:
         return "/" in number or "×" in number

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
+from typing import NamedTuple
 
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Arithmetic, Reals, Undefined, too_large
@@ -32,6 +33,7 @@ class _Unrolling(Arithmetic):
     def __init__(self) -> None:
         super().__init__({})
         self.atoms: list[Node] = []
+        self.squares: dict[tuple[int, ...], _Terms] = {}  # the atoms that are squares of linear forms
         self.work = 0
 
     def atom(self, node: Node) -> _Terms:
@@ -66,7 +68,19 @@ class _Unrolling(Arithmetic):
         if len(base) == 1 and exponent.constant in range(1, MAX_DEGREE + 1):
             return self.multiply([base] * int(exponent[()]))
         tree = self.tree(base)
-        return self.atom(Power(Brackets((tree,)) if isinstance(tree, Sum) else tree, self.tree(exponent)))
+        power = self.atom(Power(Brackets((tree,)) if isinstance(tree, Sum) else tree, self.tree(exponent)))
+        if exponent.constant == 2 and all(len(atoms) < 2 and self._are_entries(atoms) for atoms in base):
+            self.squares[next(iter(power))] = base
+        return power
+
+    def _are_entries(self, atoms: tuple[int, ...]) -> bool:
+        return all(isinstance(self.atoms[i], Name) for i in atoms)
+
+    def multiplied_out(self, terms: _Terms) -> _Terms:
+        """With each term that is a square of a linear form multiplied out."""
+        squares = [(self.squares[atoms], size) for atoms, size in terms.items() if atoms in self.squares]
+        others = _Terms({atoms: size for atoms, size in terms.items() if atoms not in self.squares})
+        return self.add([*(self.multiply([self.number(size), base, base]) for base, size in squares), others])
 
     def call(self, function: str, arguments: Sequence[_Terms]) -> _Terms:
         constants = [argument.constant for argument in arguments]
@@ -105,10 +119,17 @@ class _Algebra(LinearAlgebra):
         return LinearAlgebra({name: None if is_array(value) else value.constant}).whole(name)
 
 
+class Unrolled(NamedTuple):
+    """`short` is the same function in fewer terms. `limits` has each upper limit of a sum that only the sizes gave."""
+
+    formula: Node
+    short: Node
+    limits: dict[str, int]
+
+
 def unrolled(
     node: Node, data: Mapping[str, Value], unknown: str, entries: Sequence[str], *, strict: bool = True
-) -> tuple[Node, dict[str, int]]:
-    """The scalar formula, and the value of each upper limit of a sum that only the sizes gave."""
+) -> Unrolled:
     scalars = _Unrolling()
     vector = tuple(scalars.atom(Name(entry)) for entry in entries)
     values = {name: entrywise(scalars.number, value) for name, value in data.items()}
@@ -119,4 +140,6 @@ def unrolled(
         raise InputError("formula.undefined") from None
     if is_array(result):
         raise misfit("objective", result)
-    return scalars.tree(result), algebra.limits
+    formula = scalars.tree(result)
+    is_tall = len(scalars.squares) > len(entries)  # more samples than features
+    return Unrolled(formula, scalars.tree(scalars.multiplied_out(result)) if is_tall else formula, algebra.limits)

@@ -9,7 +9,7 @@ from cdtutor.notation.numbers import ONE, ZERO
 from cdtutor.notation.printer import base_and_index
 from cdtutor.notation.shapes import Value, is_array, shape
 from cdtutor.notation.tree import Name, Node, Summation, walk
-from cdtutor.notation.unrolling import unrolled
+from cdtutor.notation.unrolling import Unrolled, unrolled
 
 MAX_VARIABLES = 50
 
@@ -34,7 +34,7 @@ def looks_like_one(text: str) -> bool:
 
 def written_out(
     text: str, typed: Node, data: Mapping[str, Value], declared: Sequence[str], size: int | None
-) -> tuple[MatrixForm, Node, tuple[str, ...]]:
+) -> tuple[MatrixForm, Unrolled, tuple[str, ...]]:
     """The form, the scalar formula and its variables. The unknown has the start's `size` unless only another fits."""
     unknown, implied = _free_names(typed, data, declared)
     lengths = [length for value in data.values() if is_array(value) for length in reversed(shape(value))]
@@ -49,7 +49,7 @@ def written_out(
         entries = tuple(declared) if len(declared) == count else _entries(unknown, count)
         try:
             known = _with_sizes(typed, data, unknown, entries, implied, strict := not _DOT.search(text))
-            formula, _ = unrolled(typed, known, unknown, entries, strict=strict)
+            formula = unrolled(typed, known, unknown, entries, strict=strict)
         except InputError as error:
             errors.append(error)
             continue
@@ -76,7 +76,7 @@ def _with_sizes(
         known["I"] = tuple(tuple(ONE if i == j else ZERO for j in sizes) for i in sizes)
     for node in walk(typed):
         if isinstance(node, Summation) and node.last[:1] in implied - known.keys():
-            _, limits = unrolled(node, known, unknown, entries, strict=strict)
+            limits = unrolled(node, known, unknown, entries, strict=strict).limits
             known |= {name: size * ONE for name, size in limits.items()}
     return known
 

@@ -58,6 +58,10 @@ class Objective:
         return from_sympy(value)
 
     @property
+    def as_written(self) -> Node:
+        return self.form.typed if self.form else self.typed
+
+    @property
     def is_quadratic(self) -> bool:
         return self.degree is not None and self.degree <= 2
 
@@ -105,10 +109,10 @@ def read_objective(
 def _in_matrices(text: str, variables: Sequence[str], parameters: Parameters, size: int | None) -> Objective:
     data = parameters.as_data()
     definition = read_definition(text, {*variables, *data}, matrices=True)
-    form, formula, variables = written_out(text, definition.body, data, variables, size)
+    form, (typed, short, _), variables = written_out(text, definition.body, data, variables, size)
     parameters.check_used(used_names(form.typed, data))
     numbers = {name: value for name, value in form.data.items() if not is_array(value)}
-    return replace(objective_of(formula, variables), values=numbers, form=form, maximise=definition.maximise)
+    return replace(objective_of(short, variables), typed=typed, values=numbers, form=form, maximise=definition.maximise)
 
 
 def _in_scalars(source: Any, variables: Sequence[str], parameters: Parameters) -> Objective:

@@ -4,8 +4,10 @@ from random import Random
 from typing import NamedTuple
 
 from cdtutor.descent.linesearch.line import line_along
+from cdtutor.descent.linesearch.minimise import Minimum
 from cdtutor.descent.linesearch.search import steepness
 from cdtutor.descent.methods.method import Move, Plan
+from cdtutor.descent.methods.updates import update_of
 from cdtutor.descent.quantities import Quantity, Working
 from cdtutor.notation.numbers import Number, Point, minus
 from cdtutor.notation.tree import Name
@@ -31,7 +33,11 @@ class CoordinateDescent:
         if number is None:  # with no slope to go by, any direction may still lead down from a summit
             number = memory.order[memory.taken % len(memory.order)]
         ends_round = (memory.done + 1) % len(problem.order) == 0
-        return Plan(line_along(problem, work.point, number), memory.directions[number], number, ends_round=ends_round)
+        line, minimum = line_along(problem, work.point, number), None
+        if update := update_of(problem):
+            alpha = minus(update.new(work, number).value, line.origin[number])
+            minimum = Minimum(alpha, "parabola" if problem.objective.is_quadratic else "convex")
+        return Plan(line, memory.directions[number], number, ends_round=ends_round, minimum=minimum)
 
     def learn(self, memory: Turns, move: Move) -> Turns:
         slopes = move.quantities.get("slopes")

@@ -4,6 +4,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from cdtutor.descent.linesearch.inexact import FixedStep
 from cdtutor.descent.linesearch.line import Line
+from cdtutor.descent.linesearch.minimise import Minimum
 from cdtutor.descent.linesearch.search import Search
 from cdtutor.descent.quantities import Entry, Quantity, Working
 from cdtutor.notation.numbers import Point
@@ -26,6 +27,7 @@ class Plan(NamedTuple):
     update: Quantity | None = None
     ends_round: bool = True
     replaces: int | None = None  # the direction that this one takes the place of
+    minimum: Minimum | None = None  # the search's answer, where a formula in the working gives it
 
 
 class Move(NamedTuple):
