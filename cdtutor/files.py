@@ -8,19 +8,20 @@ from pathlib import Path
 
 from cdtutor.errors import InputError
 
-MAX_FILE_BYTES = 20_000_000
+MAX_FILE_BYTES = 105_000_000  # a scan that Windows shows as 100 MB is within it
+_MAX_TEXT_BYTES = 20_000_000
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of the guesses that `decode` refuses
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise InputError("file.unreadable", cause=error.strerror).at(file=str(path)) from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError("file.too-large", limit=MAX_FILE_BYTES // 10**6).at(file=str(path))
+    if len(data) > limit:
+        raise InputError("file.too-large", limit=limit // 10**6).at(file=str(path))
     return data
 
 
@@ -51,7 +52,7 @@ def codec(encoding: str | None) -> str:
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     try:
-        return decode(read_bytes(path), encoding)
+        return decode(read_bytes(path, _MAX_TEXT_BYTES), encoding)
     except InputError as error:
         raise error.at(file=str(path)) from None
 

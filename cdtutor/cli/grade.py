@@ -13,7 +13,7 @@ from cdtutor.wording import catalogue
 @click.argument("source", metavar="FORMULA|FILE")
 @click.argument("submissions", type=shared.FILE)
 @click.option("-o", "--output", type=shared.FILE, default="marks", help="The folder for the results (marks).")
-@click.option("--roster", type=shared.FILE, help="The class list, as CSV or xlsx: student and name.")
+@click.option("--roster", type=shared.FILE, help="The class list, as CSV or a spreadsheet: student and name.")
 @click.option("--overrides", type=shared.FILE, help="Your corrections (overrides.csv in the output folder).")
 @click.option("--same-homework", is_flag=True, help="Grade into the folder even if it seems to be another homework's.")
 @click.option("--timeout", type=click.FloatRange(0.01, 3600), default=20, help="Seconds for each file (20).")
@@ -43,7 +43,7 @@ def grade(
     from cdtutor.problems.labels import some
 
     def progress(tasks: list[Task]) -> Iterator[Task]:
-        with click.progressbar(tasks, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        with click.progressbar(tasks, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
             yield from bar
 
     job = grading.Job(

@@ -8,7 +8,7 @@ from cdtutor.errors import InputError
 from cdtutor.files import decode
 from cdtutor.handins import text
 from cdtutor.handins.blocks import Block, Line, Picture, Place
-from cdtutor.handins.limits import check_length
+from cdtutor.handins.limits import MOST_TEXT, check_length
 from cdtutor.handins.torn import doubt_torn
 
 # A file's first bytes outrank its name, which may have been changed or lost.
@@ -108,5 +108,7 @@ def _pdf(data: bytes) -> list[Block]:
 
 
 def _text(data: bytes, encoding: str | None) -> str:
+    if len(data) > 4 * MOST_TEXT:  # in any encoding
+        raise InputError("limit.submission")
     check_length([source := decode(data, encoding)])
     return source
