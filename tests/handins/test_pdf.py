@@ -13,21 +13,11 @@ from cdtutor.handins.blocks import Code, Figure, Heading, Output, Paragraph, Pic
 from cdtutor.handins.pdf.characters import character
 from cdtutor.handins.pdf.document import read
 from cdtutor.handins.pdf.lines import joined
-from tests.handins.typesetting import by_typst, lines_of, spelling, typeset
+from tests.handins.typesetting import HAND, by_typst, lines_of, spelling, typeset
 from tests.marking.students import Student
 from tests.quadratics import draw
 
 TYPESETTERS = ["pdflatex", "xelatex", "typst", "libreoffice"]
-HAND = {
-    "letter": r"\lambda",
-    "step": True,
-    "phi": r"$$\varphi(\lambda) = f({arguments}) = {phi}$$",
-    "slope": r"Differentiating, $\frac{{d\varphi}}{{d\lambda}} = {slope} = 0$.",
-    "root": r"Hence $\lambda = {alpha}$.",
-    "point": r"$$X_{{{search}}}^{{({round})}} = \begin{{bmatrix}} {column} \end{{bmatrix}}$$",
-    "value": r"$f(X_{{{search}}}^{{({round})}}) = {value}$",
-    "test": r"$\left\| X_2^{{({round})}} - X_0^{{({round})}} \right\| \approx {norm} {sign} \varepsilon$",
-}
 
 
 def formula(random, depth=2):

@@ -9,6 +9,16 @@ from cdtutor.handins.pdf.document import read
 from cdtutor.pandoc import pandoc
 
 PREAMBLE = r"\documentclass{article}\usepackage{amsmath,booktabs,longtable,lmodern}\newcounter{none}\begin{document}"
+HAND = {
+    "letter": r"\lambda",
+    "step": True,
+    "phi": r"$$\varphi(\lambda) = f({arguments}) = {phi}$$",
+    "slope": r"Differentiating, $\frac{{d\varphi}}{{d\lambda}} = {slope} = 0$.",
+    "root": r"Hence $\lambda = {alpha}$.",
+    "point": r"$$X_{{{search}}}^{{({round})}} = \begin{{bmatrix}} {column} \end{{bmatrix}}$$",
+    "value": r"$f(X_{{{search}}}^{{({round})}}) = {value}$",
+    "test": r"$\left\| X_2^{{({round})}} - X_0^{{({round})}} \right\| \approx {norm} {sign} \varepsilon$",
+}
 
 
 def by_typst(source):
