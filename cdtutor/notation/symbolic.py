@@ -77,6 +77,8 @@ class _Symbolic(Arithmetic):
                 base = base.evalf(60)
         if base.is_number and exponent.is_Rational and exponent.q % 2 and exponent.q > 1 and base.is_negative:
             return (-1) ** exponent.p * (-base) ** exponent  # the real root
+        if not exponent.is_Integer:
+            base = sympy.Mul(*map(_plainly_positive, sympy.Mul.make_args(base)))
         return base**exponent
 
     def call(self, function: str, arguments: Sequence[Expr]) -> Expr:
@@ -87,6 +89,12 @@ class _Symbolic(Arithmetic):
         # Left to simplify a kink, SymPy spends long on comparisons and finds nothing.
         lazy = function in ("abs", "max", "min") and any(argument.free_symbols for argument in arguments)
         return _FUNCTIONS[function](*arguments, evaluate=not lazy)
+
+
+def _plainly_positive(factor: Expr) -> Expr:
+    """x^(2/3) as (x²)^(1/3), or SymPy would take its square root to be x^(1/3), which may be negative."""
+    base, n = factor.as_base_exp()
+    return (base**2) ** (n / 2) if n.is_Rational and n.q > 1 and n.p % 2 == 0 else factor
 
 
 def from_sympy(expression: Expr) -> Node:
