@@ -18,9 +18,11 @@ FAR = 10**6  # waves and exponentials are not followed past this
 
 
 class _Exactly(ast.NodeTransformer):
-    """Quotients of whole numbers stay fractions, and powers follow the textbook."""
+    """Powers follow the textbook, so an exponent such as 1/3 stays a fraction."""
 
     def visit_BinOp(self, node):
+        if isinstance(node.op, ast.Pow) and re.fullmatch(r"-?\d+ / \d+", exponent := ast.unparse(node.right)):
+            node.right = ast.parse(f"Fraction({exponent.replace('/', ',')})", mode="eval").body
         node = self.generic_visit(node)
         name = {ast.Pow: "power", ast.Div: "over"}.get(type(node.op))
         return ast.Call(ast.Name(name, ast.Load()), [node.left, node.right], []) if name else node
@@ -49,11 +51,11 @@ def _namespace(library, number):
         return call
 
     def over(a, b):
-        return Fraction(a, b) if isinstance(a, int) and isinstance(b, int) else real(a) / real(b)
+        return real(a) / real(b)
 
     calls = {name: guarded(name) for name in "exp log sqrt sin cos tan sinh cosh tanh atan".split()}
     kinks = {pick.__name__: lambda a, b, pick=pick: pick(real(a), real(b)) for pick in (max, min)}
-    return calls | kinks | {"power": power, "over": over, "pi": +library.pi, "e": +library.e}
+    return calls | kinks | {"power": power, "over": over, "Fraction": Fraction, "pi": +library.pi, "e": +library.e}
 
 
 def precise(x):

@@ -10,7 +10,7 @@ from gmpy2 import mpfr
 from cdtutor.descent.linesearch import tails
 from cdtutor.descent.linesearch.intervals import Interval, Intervals, enclose_all, enclose_range
 from cdtutor.descent.linesearch.rational import Rational, rational
-from cdtutor.notation.arithmetic import Reals
+from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import ZERO, Number, is_finite, noise
 from cdtutor.notation.symbolic import derivative, from_sympy, to_sympy
 from cdtutor.notation.tree import ALPHA, Node
@@ -45,6 +45,13 @@ class Curve:
 
     def __call__(self, alpha: Number) -> Number:
         return Reals({**self.values, ALPHA: alpha})(self.node)
+
+    def is_defined(self, alpha: Number) -> bool:
+        try:
+            self(alpha)
+        except Undefined:
+            return False
+        return True
 
     def over(self, low: Number, high: Number) -> Interval:
         result: Interval = Intervals({**self._constants, ALPHA: enclose_range(low, high)})(self.node)

@@ -12,7 +12,7 @@ from cdtutor.descent.linesearch.curve import Curve
 from cdtutor.descent.linesearch.line import Line
 from cdtutor.descent.linesearch.pieces import Cuts, Piece, branch
 from cdtutor.descent.linesearch.restriction import Candidate, Survey
-from cdtutor.descent.linesearch.shape import numbers_of, period, shape_of, with_kinks_shown
+from cdtutor.descent.linesearch.shape import numbers_of, period, shape_of, with_plain_roots
 from cdtutor.descent.linesearch.variations import Variations
 from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import INFINITY, Number, all_exact, is_finite, is_rounded, noise, total
@@ -32,7 +32,7 @@ class General:
         self.values = {name: value(node) for name, node in self._shape.constants.items()}
         self.constant: Number = value(self._shape.rest)
         self.exact = all_exact(self._numbers.values())
-        varying = with_kinks_shown(self._shape.varying, self.values) if self._shape.has_root else self._shape.varying
+        varying = with_plain_roots(self._shape.varying, self.values) if self._shape.has_root else self._shape.varying
         self.has_kink = has_kink(varying)
         self.whole = Curve(varying, self.values, line.here, closed=self.exact)
 

@@ -96,7 +96,7 @@ class Cuts:
         """Those on which the formula is defined, in order."""
         whole, kinked, result = self.curve, has_kink(self.curve.node), list[Piece]()
         for first, last in self._smooth(self.points):
-            if not self._is_defined(inside := between(first.value, last.value)):
+            if not self.curve.is_defined(inside := between(first.value, last.value)):
                 continue
             curve = whole.of(branch(whole.node, {**whole.values, ALPHA: inside})) if kinked else whole
             before = result[-1] if result and result[-1].high is first else None
@@ -110,21 +110,14 @@ class Cuts:
         """Two arguments of a max may cross below a third."""
         own = Cuts(curve, self.low, self.high)
         is_smooth = not own.gaps and all(minus(point.value, cut.value) for point in own.points)
-        return is_smooth and self._is_defined(cut.value)
+        return is_smooth and self.curve.is_defined(cut.value)
 
     def isolated(self, pieces: list[Piece]) -> list[Root]:
         """The points of the domain that belong to none of its pieces, as 0 is for √(−α²)."""
         ends = [Root(end) for end in {self.low, self.high} if is_finite(end)]
         stretches = [*self.gaps, *((piece.low.value, piece.high.value) for piece in pieces)]
         alone = (cut for cut in (*self.points, *ends) if not any(a <= cut.value <= b for a, b in stretches))
-        return [cut for cut in alone if self._is_defined(cut.value)]
-
-    def _is_defined(self, alpha: Number) -> bool:
-        try:
-            self.curve(alpha)
-        except Undefined:
-            return False
-        return True
+        return [cut for cut in alone if self.curve.is_defined(cut.value)]
 
     def _smooth(self, points: list[Root]) -> Iterator[tuple[Root, Root]]:
         """The stretches between these cuts that are in no gap."""

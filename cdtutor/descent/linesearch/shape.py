@@ -8,6 +8,7 @@ from math import gcd, lcm
 import gmpy2
 from gmpy2 import mpfr, mpq
 
+from cdtutor.descent.linesearch.intervals import EVERYTHING, Intervals, enclose_all
 from cdtutor.descent.linesearch.line import Line
 from cdtutor.descent.linesearch.pieces import switches
 from cdtutor.descent.linesearch.rational import dense, rational
@@ -85,7 +86,7 @@ def _shape(f: Objective, moving: tuple[str, ...], is_axis: bool, is_step: bool) 
         varying,
         rest,
         {name: node for node, name in constants.items()},
-        any(map(radicand, walk(varying))),
+        any(map(_root_base, walk(varying))),
         _has_wave(varying),
         any(_has_wave(switch) for node in walk(varying) for switch in switches(node)),
     )
@@ -109,11 +110,25 @@ def radicand(node: Node) -> Node | None:
     return None
 
 
-def with_kinks_shown(node: Node, values: Mapping[str, Number]) -> Node:
-    """On a line through its tip, a norm is √(a(α − c)²), which is √a·|α − c|."""
-    node = rebuild(node, lambda child: with_kinks_shown(child, values))
-    square = rational(u, values) if (u := radicand(node)) else None
-    if not square or len(square.coefficients or []) != 3:
+def _root_base(node: Node) -> Node | None:
+    """The u of √u, or of another power that is not smooth at u = 0."""
+    is_power = isinstance(node, Power) or (isinstance(node, Call) and node.function == "sqrt")
+    return next(switches(node), None) if is_power else None
+
+
+def with_plain_roots(node: Node, values: Mapping[str, Number]) -> Node:
+    """Where a line only touches the zeros of a root, or runs along them, its derivative would be 0/0.
+
+    Through its tip, a norm is √(a(α − c)²), which is √a·|α − c|.
+    """
+    node = rebuild(node, lambda child: with_plain_roots(child, values))
+    if (u := _root_base(node)) is None:
+        return node
+    square = rational(u, values)
+    is_zero = not square.top if square else Intervals(enclose_all(values) | {ALPHA: EVERYTHING})(u).is_zero
+    if is_zero and not any(ALPHA in names(exponent) for exponent in children(node)[1:]):
+        return Product((Num(ZERO), u))  # which keeps its domain
+    if not square or not radicand(node) or len(square.coefficients or []) != 3:
         return node
     a, b, c = dense(square.top)
     if a < 0 or b * b != 4 * a * c:

@@ -33,6 +33,7 @@ from cdtutor.notation.tree import (
 )
 
 EARLIEST = 3  # T, so that ln t > 1
+_DEEPEST = 3  # the highest order of a zero that is followed
 _INTERVALS = Intervals({})
 
 
@@ -82,6 +83,7 @@ class _Tail(Arithmetic):
     def __init__(self, values: Mapping[str, Number], end: Number, inward: int, start: Number) -> None:
         self.numbers, self.end, self.inward = values, end, inward
         self.start = enclose(start).low
+        self._depth = 0
         self.t = Interval(self.start, INFINITY)
         super().__init__({name: Term(size) for name, size in enclose_all(values).items()})
         if is_finite(end):
@@ -102,7 +104,7 @@ class _Tail(Arithmetic):
             case Call("exp", (u,)) | Power(Constant("e"), u):
                 return self._exponential(u)
             case Sum() | Call("log" | "sin" | "cos" | "sinh" | "tanh" | "atan") if self._vanishes(node):
-                return self.multiply([self._slope(node), self.step])  # by the mean value theorem
+                return self._from_zero(node)
         return super().__call__(node)
 
     def _vanishes(self, node: Node) -> bool:
@@ -113,9 +115,17 @@ class _Tail(Arithmetic):
         except Undefined:
             return False
 
-    def _slope(self, node: Node) -> Term:
-        box = {name: self.range(term) for name, term in self.values.items()}
-        return Term(Intervals(box)(derivative(node, ALPHA)))
+    def _from_zero(self, node: Node) -> Term:
+        """What is zero at the end is the integral of its slope, and C·hᵏ integrates to C·hᵏ⁺¹/(k + 1)."""
+        plain: Term = super().__call__(node)
+        if plain.order < _LEVEL or self._depth == _DEEPEST:
+            return plain
+        self._depth += 1
+        slope: Term = self(derivative(node, ALPHA))
+        self._depth -= 1
+        if slope.order.rate or slope.order.log or slope.order.power >= 1:
+            return plain
+        return self.multiply([slope, self.step, self.number(1 / (1 - slope.order.power))])
 
     def range(self, term: Term) -> Interval:
         return term.size if term.order == _LEVEL else term.size * self._span(term.order)

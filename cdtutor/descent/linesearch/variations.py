@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from cdtutor.descent.linesearch.curve import Curve, between, is_between
 from cdtutor.descent.linesearch.line import Line
-from cdtutor.descent.linesearch.pieces import Cuts, Piece
+from cdtutor.descent.linesearch.pieces import Cuts, Piece, is_kink, switches
 from cdtutor.descent.linesearch.restriction import Candidate
 from cdtutor.descent.linesearch.roots import Root
 from cdtutor.descent.linesearch.zeros import floor, stationary
-from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import INFINITY, Number, is_finite
+from cdtutor.notation.tree import walk
 
 
 class Variations:
@@ -25,6 +25,9 @@ class Variations:
         self.floors = [INFINITY if repeats else self._rough_floor(*stretch) for stretch in outside]
         self.floors += [self._rough_floor(*gap) for gap in cuts.gaps]
         self._probes = {end for stretch in outside + cuts.gaps for end in stretch}
+        for end, other in ((line.low, cuts.low), (line.high, cuts.high)):
+            if not is_finite(end) and end != other and not repeats:
+                self._add_limit(end, other)
         for piece in pieces:
             self._add(piece)
         self.parts += [[self._end(cut, self.whole, 1)] for cut in cuts.isolated(pieces)]
@@ -83,15 +86,17 @@ class Variations:
         return next((sign for x in places if (sign := curve.slope.over(x, x).sign)), None)
 
     def _end(self, end: Root, curve: Curve, inward: int) -> Candidate:
-        if is_finite(end.value):
-            if end.value in self._probes:
-                return Candidate(end.value, None, "probe")
-            try:
-                kind = "bound" if end.value in (self.line.low, self.line.high) else "edge"
-                return Candidate(end.value, self.whole(end.value), kind, end.closed)
-            except Undefined:
-                pass
-        return Candidate(end.value, curve.limit(end.value, inward), "limit", end.closed)
+        if not is_finite(end.value) or not self.whole.is_defined(end.value):
+            return Candidate(end.value, curve.limit(end.value, inward), "limit", end.closed)
+        if end.value in self._probes:
+            return Candidate(end.value, None, "probe")
+        return self._candidate(end, "bound" if end.value in (self.line.low, self.line.high) else "edge")
+
+    def _add_limit(self, end: Number, other: Number) -> None:
+        """Beyond the window, if f is shown to be defined all the way."""
+        edges = (s for node in walk(self.whole.node) if not is_kink(node) for s in switches(node))
+        if all(self.whole.of(edge).towards(end, other).sign for edge in edges):
+            self.parts.append([self._end(Root(end), self.whole, 1 if end < other else -1)])
 
     def _candidate(self, root: Root, kind: str) -> Candidate:
         return Candidate(root.value, self.whole(root.value), kind, root.closed)

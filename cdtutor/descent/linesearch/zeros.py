@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, takewhile
 
 from gmpy2 import mpfr
 
@@ -173,9 +174,12 @@ class _Hunt:
         elif b - a < self.size / _FAR or max(a, -b) > self.size * _FAR or self.is_idle(a, b):
             self.found.gaps.append((a, b))
         elif trend or not _NARROW / 4 < (b - a) / self.size < _NARROW or not self._split_at_turns(level, a, b):
-            middle = between(a, b, self.curve.here) + min(b - a, 1) * mpfr(_OFF_CENTRE)
+            middle = self._middle(a, b)
             self._push(level, a, middle, trend)
             self._push(level, middle, b, trend)
+
+    def _middle(self, a: Number, b: Number) -> Number:
+        return between(a, b, self.curve.here) + min(b - a, 1) * mpfr(_OFF_CENTRE)
 
     def _push(self, level: float, a: Number, b: Number, trend: int) -> None:
         """Wide cells come first, and among them those near the start."""
@@ -202,9 +206,31 @@ class _Hunt:
             return True
         if first is None or last is None:
             return False
-        a, b = self._narrowed(self._inside(a), self._inside(b), first)
-        self.found.roots.append(Root(refine(_total(self.curve), _total(self.curve.slope), a, b, trend > 0)))
-        return True
+        start = self.curve.here if is_between(a, self.curve.here, b) else self._middle(a, b)
+        root = self._root(self._approach(a, start, first), self._approach(b, start, last), trend)
+        self.found.roots += [] if root is None else [Root(root)]
+        return root is not None
+
+    def _approach(self, end: Number, start: Number, sign: int) -> Number | None:
+        """The first point on the way to an end that has its sign. Newton's method would crawl from further out."""
+        if is_finite(end) and abs(end - start) < 4 * self.size and end not in (self.low, self.high):
+            return end
+        outward = 1 if end > start else -1
+        steps = (start + outward * self.size * mpfr(4) ** k for k in range(-1, 80))
+        halvings = (end + (start - end) * mpfr(2) ** -(2**k) for k in range(11) if is_finite(end))
+        points = chain(takewhile(lambda x: outward * (end - x) > 0, steps), halvings)
+        return next((x for x in points if self.curve.over(x, x).sign == sign), None)
+
+    def _root(self, a: Number | None, b: Number | None, trend: int) -> Number | None:
+        """Refined without intervals, and so believed only if the sign is then shown to change across it."""
+        if a is None or b is None:
+            return None
+        x = refine(_total(self.curve), _total(self.curve.slope), a, b, trend > 0)
+        for error in (abs(x) * noise() ** 0.5, self.size * noise() ** 0.75, self.size * noise() ** 0.2):
+            below, above = max(x - error, a), min(x + error, b)
+            if self.curve.over(below, below).sign == -trend and self.curve.over(above, above).sign == trend:
+                return x
+        return None
 
     def _split_at_turns(self, level: float, a: Number, b: Number) -> bool:
         """By Rolle's theorem the curve is monotone between the zeros of its slope, and a multiple root is one."""
@@ -241,21 +267,7 @@ class _Hunt:
         return self._signs[x]
 
     def _is_root(self, end: Number) -> bool:
-        try:
-            return is_finite(end) and not self.curve(end)
-        except Undefined:
-            return False
-
-    def _narrowed(self, a: Number, b: Number, first: int) -> Stretch:
-        """A short bracket, found by stepping out from the start: Newton's method crawls down an exponential."""
-        x = min(max(mpfr(self.curve.here), a), b)
-        step, value = max(abs(x), 1) / 4, _total(self.curve)
-        while a <= x <= b:
-            side = 1 if x == a else -1 if x == b else value(x) * first
-            if not abs(side) > 0:
-                return (x, x) if side == 0 else (a, b)
-            a, b, x, step = (x, b, x + step, step * 4) if side > 0 else (a, x, x - step, step * 4)
-        return a, b
+        return is_finite(end) and self.curve.is_defined(end) and not self.curve(end)
 
 
 def _total(curve: Curve) -> Callable[[Number], Number]:
