@@ -83,7 +83,7 @@ class Solution(Typeset):
 
 def solve(problem: Problem) -> Solution:
     with precision(problem.digits):
-        check_curvature(problem)
+        check_curvature(problem.minimising)
         try:
             return Solution(problem, tuple(_rounds(problem)))
         except Undefined:

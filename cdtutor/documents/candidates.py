@@ -16,6 +16,7 @@ class Comparison:
     def __init__(self, step: Step) -> None:
         assert isinstance(step.choice, Minimum)
         self.step, self.m, self.phi, self.choice = step, step.m, step.phi, step.choice
+        self._minimised = -self.phi if self.m.problem.maximise else self.phi
         self.survey = self.choice.survey or Survey(())
         stations = [candidate for part in self.survey.parts for candidate in part]
         self.listed = [candidate for candidate in stations if candidate.height is not None]
@@ -24,7 +25,7 @@ class Comparison:
         has_unseen_kinks = isinstance(self.phi, General) and self.phi.has_kink and not self.phi.has_all_pieces
         self.has_kinks = len({piece.curve.node for piece in self.pieces}) > (0 if has_unseen_kinks else 1)
         # A parabola has its vertex, even beyond a bound.
-        is_parabola = isinstance(self.phi, Polynomial) and curvature(self.phi) > 0
+        is_parabola = isinstance(self.phi, Polynomial) and curvature(self._minimised) > 0
         vertex = (
             [Candidate(self.phi.vertex, None, "stationary")] if is_parabola and isinstance(self.phi, Polynomial) else []
         )
@@ -80,7 +81,7 @@ class Comparison:
         return Math(f"{self.m.sign('→')} {text}")
 
     def _value(self, candidate: Candidate) -> Math:
-        text = self.step.value(self.phi.value(candidate.height))
+        text = self.step.value(self.step.at_height(candidate.height))
         return Math(f"{self.m.sign('→')} {text}") if candidate.kind == "limit" else self.m.alone(text)
 
     def end(self) -> Math:
@@ -99,7 +100,7 @@ class Comparison:
         ]
 
     def threshold(self) -> dict[str, Math] | None:
-        found = self.phi.soft_threshold() if isinstance(self.phi, General) else None
+        found = self._minimised.soft_threshold() if isinstance(self._minimised, General) else None
         if found is None or self.step.feasible():
             return None
         step, printer, above = self.step, self.step.printer, found[1] >= found[0]

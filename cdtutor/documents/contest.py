@@ -39,10 +39,10 @@ class Contest:
 
     def errors(self) -> list[Math]:
         """The headings of ‖X − X*‖ and |f(X) − f(X*)|."""
-        printer, best = self.m.decimals, self.m.starred("X")
+        printer, end, best = self.m.decimals, self.m.letter, self.m.starred("X")
         return [
-            Math(printer.call("norm", f"X {printer.minus} {best}")[0]),
-            Math(printer.call("abs", f"f(X) {printer.minus} f({best})")[0]),
+            Math(printer.call("norm", f"{end} {printer.minus} {best}")[0]),
+            Math(printer.call("abs", f"f({end}) {printer.minus} f({best})")[0]),
         ]
 
     def rows(self) -> Iterator[tuple[str, Solution, int, list[Math | str]]]:

@@ -56,6 +56,9 @@ class _SolutionData:
     def point(self, point: Point | None) -> list[str | None] | None:
         return None if point is None else list(map(self.number, point))
 
+    def worded(self, claim: str) -> str:
+        return claim.replace("minimum", "maximum") if self.problem.maximise else claim
+
     def array(self, value: Value) -> Any:
         return list(map(self.array, value)) if is_array(value) else self.number(value)
 
@@ -75,12 +78,13 @@ class _SolutionData:
             "variables": list(problem.variables),
             "start": self.point(problem.start),
             **({} if problem.method == "coordinate" else {"method": problem.method}),
-            "status": solution.status,
+            **({"maximise": True} if problem.maximise else {}),
+            "status": self.worded(solution.status),
             "point": self.point(solution.point),
             "value": self.value(solution.point, solution.value),
             "rounds": list(map(self.round, solution.rounds)),
             "analysis": {
-                "finding": analysis.finding,
+                "finding": self.worded(analysis.finding),
                 "reason": analysis.reason or None,
                 "optimum": self.place(analysis.optimum),
                 "distance": self.number(analysis.distance),

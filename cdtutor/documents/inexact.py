@@ -19,7 +19,7 @@ def golden(step: Step) -> dict[str, object]:
         return [Math(fixed.number(value)[0]) for value in values]
 
     def probe(alpha: Number, height: Number) -> list[Math]:
-        return cells(alpha, step.phi.value(height))
+        return cells(alpha, step.at_height(height))
 
     rule = {
         "left": f"p = b {minus} 0.618(b {minus} a)",
@@ -41,8 +41,8 @@ def golden(step: Step) -> dict[str, object]:
 def lipschitz(step: Step) -> dict[str, object]:
     choice, m, printer = step.choice, step.m, step.printer
     assert isinstance(choice, LipschitzStep)
-    share = printer.fraction(printer.number(choice.slope), printer.number(choice.constant))[0]
-    formula = printer.joined([step.value(step.line.here), printer.minus + share])
+    share = printer.fraction(printer.number(m.problem.sense * choice.slope), printer.number(choice.constant))[0]
+    formula = printer.joined([step.value(step.line.here), share if m.problem.maximise else printer.minus + share])
     return {
         "derivative": m.rows(m.links(step.symbol(1), step.collected(1))),
         "constant": m.equation(_constant(step), step.value(choice.constant)),
@@ -57,4 +57,8 @@ def _constant(step: Step) -> str:
         return m.indexed("L", step.search.direction + 1)
     assert step.along.symbol
     squared = Power(Call("norm", (step.along.symbol,)), Num(mpq(2)))
-    return m.symbol(Product((Name("L"), squared)), step.round) if m.problem.lipschitz else step.symbol(2)
+    return (
+        m.symbol(Product((Name("L"), squared)), step.round)
+        if m.problem.lipschitz
+        else step.printer.minus * m.problem.maximise + step.symbol(2)
+    )

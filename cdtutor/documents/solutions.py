@@ -26,7 +26,7 @@ class AnswerKey:
 def variants(problem: Problem) -> tuple[str, ...]:
     update = update_of(problem)
     of_form: tuple[str, ...] = (update.name, "by-formula") if update else ()
-    of_form += ("in-matrices",) * bool(problem.objective.form)
+    of_form += ("in-matrices",) * bool(problem.objective.form) + ("maximise",) * problem.maximise
     if problem.method == "coordinate":
         return of_form
     return problem.method, "by-gradient" if problem.method in BY_GRADIENT else "by-directions", "other", *of_form
@@ -81,7 +81,8 @@ def key_document(writer: Writer, key: AnswerKey) -> str:
             ]
         if len(runs) > 1:
             parts.append(contest_body(writer, runs, 2))
-    is_one_method = all(problem.method == "coordinate" for problem in key.problems)
+    writer.variants = ()
+    is_one_method = all(problem.method == "coordinate" and not problem.maximise for problem in key.problems)
     return writer.document(
         key.problems.title or writer.say("solution:key" if is_one_method else "methods:key"), "".join(parts)
     )
@@ -98,6 +99,7 @@ def contest_body(writer: Writer, runs: Sequence[tuple[str, Solution]], level: in
 
 
 def problem_heading(writer: Writer, problem: Problem, id: str) -> Safe:
+    writer.variants = variants(problem)
     heading = writer.say("solution:numbered", id=id)
     method = "method" in problem.keys and writer.say(f"methods:name.{problem.method}")
     if titles := [title for title in (problem.title, method) if title]:

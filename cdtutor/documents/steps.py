@@ -43,6 +43,10 @@ class Step:
     def value(self, number: Number) -> str:
         return self.printer.number(number)[0]
 
+    def at_height(self, height: Number) -> Number:
+        """φ where the choice of α recorded this height."""
+        return self.phi.value(self.m.problem.sense * height)
+
     def letter(self) -> Math:
         return Math(self.alpha)
 
@@ -138,7 +142,10 @@ class Step:
     def decrease(self) -> Math:
         (g, q), printer = self._symbols(), self.printer
         formula = printer.fraction((printer.raised(g, ("2", ATOM)), ATOM), ("2" + q, SUM))[0]
-        return self.m.equation(formula, self.value(self.phi.slope(self.line.here) ** 2 / (2 * curvature(self.phi))))
+        change = self.phi.slope(self.line.here) ** 2 / (2 * curvature(self.phi))
+        return self.m.equation(
+            printer.minus * self.m.problem.maximise + formula, self.value(self.m.problem.sense * change)
+        )
 
     def point(self) -> Math:
         m, search = self.m, self.search

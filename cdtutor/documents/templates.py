@@ -78,7 +78,8 @@ class _Wording(dict[str, str]):
         self.escape, self.lang, self.folder = ESCAPES[format], lang, folder
 
     def variant(self, key: str, variants: tuple[str, ...]) -> str:
-        return self[_reworded(key, variants)]
+        sentence = self[_reworded(key, variants)]
+        return _opposite(sentence, self.lang) if "maximise" in variants else sentence
 
     def __missing__(self, key: str) -> str:
         topic, _, name = key.partition(":")
@@ -98,6 +99,14 @@ def _reworded(key: str, variants: tuple[str, ...]) -> str:
     """Two topics reword `topic:name` for a method or a form of problem, as `variant.topic.name`."""
     names = product((f"{variant}.{key.replace(':', '.')}" for variant in variants), ("methods", "matrices"))
     return next((f"{topic}:{name}" for name, topic in names if name in catalogue("en", topic)), key)
+
+
+@lru_cache(maxsize=1024)
+def _opposite(sentence: str, lang: str) -> str:
+    """What is said of a minimum, said of a maximum."""
+    pairs = dict(pair.strip().split(" > ") for pair in re.split("[;\n]", catalogue(lang, "opposites")["pairs"].strip()))
+    words = "|".join(map(re.escape, sorted(pairs, key=len, reverse=True)))
+    return re.sub(rf"(?<![A-Za-z{{])(?:{words})(?![A-Za-z}}])", lambda word: pairs[word[0]], sentence)
 
 
 def _overrides(file: Path) -> dict[str, str]:

@@ -25,7 +25,6 @@ def check_keys(problem: "Problem") -> None:
 
 def _of_method(problem: "Problem") -> Iterator[Conflict]:
     f, method = problem.objective, problem.method
-    yield "objective", "formula.maximise", f.maximise
     yield "alpha", "methods:conflict.alpha", method != "coordinate" and problem.alpha != "step"
     for key in sorted(KEYS.keys() & problem.keys.keys() - {"alpha"}):
         yield key, "methods:conflict.unused", method not in KEYS[key].methods

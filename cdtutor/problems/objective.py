@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -14,7 +15,20 @@ from cdtutor.notation.reading import Definition, read_definition, read_name
 from cdtutor.notation.rings import to_ring
 from cdtutor.notation.shapes import is_array
 from cdtutor.notation.symbolic import from_sympy, symbol, sympy_number, to_sympy
-from cdtutor.notation.tree import Call, Constant, Name, Node, Num, Power, Product, names, rebuild, substitute, walk
+from cdtutor.notation.tree import (
+    Call,
+    Constant,
+    Name,
+    Negative,
+    Node,
+    Num,
+    Power,
+    Product,
+    names,
+    rebuild,
+    substitute,
+    walk,
+)
 from cdtutor.problems.matrixform import MAX_VARIABLES, MatrixForm, looks_like_one, used_names, written_out
 from cdtutor.problems.parameters import Interval, Parameters
 from cdtutor.problems.values import exact_floats, with_backslashes
@@ -56,6 +70,14 @@ class Objective:
         if value.has(sympy.Float) or not value.is_finite or value.count_ops() > 14:
             return None
         return from_sympy(value)
+
+    @cached_property
+    def negated(self) -> "Objective":
+        """−f, to be minimised."""
+        monomials = self.monomials and tuple((-c, powers) for c, powers in self.monomials)
+        return replace(
+            self, typed=Negative(self.typed), formula=Negative(self.formula), monomials=monomials, maximise=False
+        )
 
     @property
     def as_written(self) -> Node:

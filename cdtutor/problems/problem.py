@@ -1,7 +1,8 @@
 """A problem: what to minimise, from where, by which variant of the method, and when to stop."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -97,6 +98,11 @@ class Problem:
     def sense(self) -> int:
         """The sign that makes f something to minimise."""
         return -1 if self.maximise else 1
+
+    @cached_property
+    def minimising(self) -> "Problem":
+        """The same problem as a minimisation."""
+        return replace(self, objective=self.objective.negated) if self.maximise else self
 
     @property
     def is_golden(self) -> bool:

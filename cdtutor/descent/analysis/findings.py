@@ -61,6 +61,11 @@ class Analysis:
 
 
 def analyse(problem: Problem, end: Point, status: str, last: Search | None) -> Analysis:
+    """A maximisation has the findings of −f, with f's own values."""
+    if problem.maximise:
+        found = analyse(problem.minimising, end, status, last)
+        optimum, better = (place and Place(place.point, -place.value) for place in (found.optimum, found.better))
+        return replace(found, optimum=optimum, better=better)
     if problem.objective.is_quadratic and not problem.bounds:
         return _quadratic(problem, end)
     with suppress(Undefined, InputError):

@@ -44,6 +44,9 @@ class Polynomial(NamedTuple):
     constant: Number
     exact: bool
 
+    def __neg__(self) -> "Polynomial":
+        return Polynomial(self.line, -self.phi, -self.derivative, -self.constant, self.exact)
+
     @property
     def degree(self) -> int:
         return max(self.phi)[0] if self.phi else 0

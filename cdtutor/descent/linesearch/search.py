@@ -82,6 +82,8 @@ def restrict(problem: Problem, line: Line) -> Phi:
 
 
 def choose(problem: Problem, phi: Phi, direction: int) -> Choice:
+    """In a maximisation, the heights and slopes that the choice records are those of −φ."""
+    phi = -phi if problem.maximise else phi
     if problem.is_golden:
         return golden_section(phi, problem.tolerance, reuse=problem.line_search == "golden-reuse")
     if problem.line_search != "lipschitz":
@@ -107,7 +109,7 @@ def curvature(phi: Phi) -> Number:
 
 
 def steepness(problem: Problem, point: Point, direction: int) -> Number:
-    """The derivative along a direction. It is zero where a kink or a bound leaves no way down."""
+    """The derivative along a direction. It is zero where a kink or a bound leaves no way to improve f."""
     line = line_along(problem, point, direction, "coordinate")
     phi = restrict(problem, line)
     if problem.objective.symbols:
@@ -115,7 +117,7 @@ def steepness(problem: Problem, point: Point, direction: int) -> Number:
     falling = [ZERO]
     for side, end in ((1, line.high), (-1, line.low)):
         try:
-            if line.here != end and side * (slope := phi.slope(line.here, side)) < 0:
+            if line.here != end and problem.sense * side * (slope := phi.slope(line.here, side)) < 0:
                 falling.append(slope)
         except Undefined:
             continue
