@@ -4,6 +4,7 @@ import re
 from functools import partial
 from itertools import accumulate
 
+_MARK = "⯑"
 _UNSIZED = r"(?<!\\left)(?<!\\right)(?<![gG][lr])(?<![bB]ig)(?<!\\)"
 _BARS = [
     (re.compile(rf"{_UNSIZED}(?:{opening})((?:(?!{opening}|{closing}|\\\\|&).)+){_UNSIZED}(?:{closing})"), bar)
@@ -34,13 +35,14 @@ _GRID = re.compile(
 
 def for_typst(math: str) -> str:
     """pandoc leaves no gap between the columns of cases, and drops the {} that makes a leading sign a binary one."""
-    math = _RENAMED_COMMAND.sub(_as_character, _grids_kept(math))
+    math = _RENAMED_COMMAND.sub(_as_character, _fractions_kept(_grids_kept(math)))
     math = re.sub(r"(?s)\\begin\{cases\}.*?\\end\{cases\}", lambda cases: cases[0].replace("&", r"&\quad "), math)
     return re.sub(r"\\quad \{\}([-+])", r"\\quad \1\\:", _paired_bars(math))
 
 
 def mended_typst(source: bytes) -> bytes:
-    """The other half of `_grids_kept`. And a box around a display would be as wide as the page."""
+    """The other half of `_grids_kept` and `_fractions_kept`. And a box around a display would span the page."""
+    source = source.replace(f"{_MARK} ".encode(), b"")
     return source.replace(b'mat(delim: "||",', b"mat(delim: #none,").replace(b"inset: 3pt, [$ ", b"inset: 3pt, [$")
 
 
@@ -67,6 +69,15 @@ def _grids_kept(math: str) -> str:
     while _GRID.search(math):
         math = _GRID.sub(r"\\begin{Vmatrix}\2\\end{Vmatrix}", math)
     return math
+
+
+def _fractions_kept(math: str) -> str:
+    """pandoc writes a short fraction as a / b, with no brackets, so a over b/c would become a/b over c.
+
+    With a mark before its top, it is no longer short.
+    """
+    math = re.sub(r"(\\[dtc]?frac)\s*(\\[A-Za-z]+|[0-9]|(?<= )[A-Za-z])", r"\1{\2}", math)
+    return re.sub(r"\\[dtc]?frac\s*\{", lambda opening: opening[0] + _MARK, math)
 
 
 def _as_character(command: re.Match[str]) -> str:

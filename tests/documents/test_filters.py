@@ -1,8 +1,9 @@
 import pytest
 
 from cdtutor.documents.filters import glued
-from cdtutor.documents.respelling import for_typst, for_word, stretched
+from cdtutor.documents.respelling import for_typst, for_word, mended_typst, stretched
 from cdtutor.errors import printable
+from cdtutor.pandoc import pandoc
 
 
 @pytest.mark.parametrize(
@@ -47,3 +48,16 @@ def test_word_gets_no_lone_bracket_or_operator(typed, expected):
 
 def test_a_name_keeps_its_joiners_and_loses_terminal_codes():
     assert printable("a\u200cb\x1b[2J\u202e") == "a\u200cb?[2J?"
+
+
+@pytest.mark.parametrize(
+    ("latex", "typst"),
+    [
+        (r"\frac{a}{\frac{b}{c}}", "frac(a, frac(b, c))"),
+        (r"\frac{\frac{a}{b}}{c}", "frac(frac(a, b), c)"),
+        (r"\frac12^2", "frac(1, 2)^2"),
+    ],
+)
+def test_a_fraction_keeps_its_meaning_in_a_pdf(latex, typst):
+    converted = mended_typst(pandoc(f"${for_typst(latex)}$".encode(), "--from=markdown", "--to=typst"))
+    assert converted.decode().strip() == f"${typst}$"
