@@ -7,17 +7,16 @@ from bs4 import BeautifulSoup, Tag
 from cdtutor.errors import InputError
 from cdtutor.handins import richtext
 from cdtutor.handins.blocks import Block
-from cdtutor.handins.limits import MOST_TEXT
 
-_MOST_MARKUP = 5 * MOST_TEXT
+_MOST_TAGS = 100_000
 _EMBEDDED = re.compile(r";base64,[A-Za-z0-9+/=\s]+")
 _WITHDRAWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through")
 
 
 def read(source: str) -> list[Block]:
-    if len(source := _EMBEDDED.sub(",", source)) > _MOST_MARKUP:
-        raise InputError("limit.submission")
-    page = BeautifulSoup(source, "html.parser")
+    if source.count("<") > _MOST_TAGS:
+        raise InputError("handins:too-many-tags", limit=_MOST_TAGS)
+    page = BeautifulSoup(_EMBEDDED.sub(",", source), "html.parser")
     for tag in page.find_all(_is_unseen):
         tag.extract()
     for tag in page.find_all(["img", "script"]):

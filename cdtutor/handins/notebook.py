@@ -11,7 +11,7 @@ from cdtutor.handins import markdown
 from cdtutor.handins.blocks import Block, Code, Figure, Line, Output, Picture, Place, each_line
 from cdtutor.handins.limits import check_length
 
-_IMAGE = re.compile(r"!\[[^\]\n]{0,200}\]\((?:data|attachment):[^)]*\)|<img\b[^>]*>")
+_IMAGE = re.compile(r"!\[[^\]\n]{0,200}\]\((?:data|attachment):[^()]*\)|<img\b[^<>]*>")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _OBJECT = re.compile(r"\[?<.*>\]?|Text\(.*\)", re.DOTALL)  # as Python shows what a plotting call returned
 

@@ -25,6 +25,8 @@ def doubt_torn(blocks: list[Block]) -> list[Block]:
     for above, below in pairwise(lines):
         if below.place.line != above.place.line + 1 or max(len(above.text), len(below.text)) > _LONGEST:
             continue
+        if not (above.text.strip().isdigit() or below.text.lstrip()[:1].isdigit()):
+            continue
         goes_on = above.place.line in torn and above.text.strip().isdigit() and _NUMBER.match(below.text)
         if goes_on or any(tear.search(f"{above.text}\n{below.text}") for tear in _TEARS):
             torn |= {above.place.line, below.place.line}

@@ -22,10 +22,10 @@ _TYPESET = re.compile(r"\\[a-z]|[_^]\{")
 
 def doubted(lines: list[Row]) -> list[str]:
     """Their texts. Two that are too close to be two lines are parts of something that was not understood."""
-    texts = [line.text() for line in lines]
+    texts, boxes = [line.text() for line in lines], [line.box for line in lines]
     for i, line in enumerate(lines):
         for j in range(i + 1, min(i + 4, len(lines))):
-            if line.box.bottom - lines[j].box.top < 0.4 * line.size and _are_entangled(line, lines[j]):
+            if boxes[i].bottom - boxes[j].top < 0.4 * line.size and _are_entangled(line, lines[j]):
                 texts[i], texts[j] = texts[i] + UNKNOWN, texts[j] + UNKNOWN
     return texts
 
@@ -57,9 +57,10 @@ def joined(above: str, below: str, is_full: bool) -> str | None:
         return f"{above} {below}"
     if _ENDS_IN_MATHS.search(above) and RELATION.search(above):
         is_term = _STARTS_IN_MATHS.match(below) and (is_full or (below[1] == " " and not RELATION.search(below)))
-        if is_term or below[0] in "+·⋅×/" or (is_full and below[0] in _SIGNS[4:]):
+        if is_term or below[0] in "+·⋅×/" or (is_full and below[0] in "∗*<>≤≥"):
             return f"{above} {below}"
-    return None
+    is_result = is_full and above[-1].isalpha() and re.match(r"[-−]?(?:[0-9]++(?![.)] )|\\frac)", below)  # x₂ is ⏎ 1.75
+    return f"{above} {below}" if is_result and not RELATION.search(below[:12]) else None
 
 
 def _depths(text: str) -> list[int]:

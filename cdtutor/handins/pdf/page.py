@@ -33,39 +33,47 @@ class Printed:
 
 def printed(ink: Ink) -> list[Printed]:
     em = median([glyph.size for glyph in ink.glyphs] or [10])
-    strokes = strokes_of(ink, em)
-    sheet = Sheet(ink.glyphs)
+    strokes, sheet = strokes_of(ink, em), Sheet(ink.glyphs)
     figures = [_figure(sheet, box, count, em) for box, count in drawings(strokes)]
 
     def is_free(box: Box | Piece) -> bool:
         return not any(touch(box, figure.box) for figure in figures)
 
     grids = tables.grids(strokes)
-    tall = [upright for upright in strokes.uprights if em < upright.top - upright.bottom < 5 * em]
-    for sign in filter(is_free, [*strokes.signs, *(_bar(upright, em) for upright in tall)]):
-        sheet.add(sign)
+    bars = [_bar(upright, em) for upright in strokes.uprights if em < upright.top - upright.bottom < 5 * em]
+    sheet.add(*filter(is_free, strokes.signs + bars))
     strays = brackets.assemble(sheet, ink.unnamed) + formulas.build(sheet, ink.glyphs, strokes.bars)
     found = [Printed(Table, row.box, row.texts) for grid in grids for row in tables.ruled(sheet, grid)]
     lines = _without_number(rows(sheet))
     second = _second_column(lines)
-    if second:
-        pieces = [piece for line in lines for piece in line.pieces]
-        found += _lines(_side_by_side(rows(piece for piece in pieces if touch(piece, second))), em)
-        lines = rows(piece for piece in pieces if not touch(piece, second))
-    found += _lines(_side_by_side(lines), em)
-    strays += [box for box in strokes.shapes if not _is_bullet(box, found, em)] + ink.slanted
-    pictures = [box for box in filter(is_free, strays + strokes.images) if not _doubt_beside(box, found, em)]
-    found += figures + [
-        Printed(Picture, box, [""]) for box in pictures if max(box.right - box.left, box.top - box.bottom) > em / 2
+    for column in _columns(lines, second):
+        found += _lines(_side_by_side(column), em)
+    strays += [box for box in strokes.shapes if not _is_bullet(box, found, em)] + ink.slanted + strokes.images
+    unread = [box for box in filter(is_free, strays) if not _doubt_beside(box, found, em)]
+    pictures = [
+        Printed(Picture, box, [""]) for box in unread if max(box.right - box.left, box.top - box.bottom) > em / 2
     ]
 
-    def order(line: Printed) -> tuple[float, float]:
+    def depth(line: Printed) -> tuple[float, float]:
         middle = (line.box.top + line.box.bottom) / 2
-        return -(
-            second.bottom if second and line.box.left >= second.left and touch(line.box, second) else middle
-        ), -middle
+        is_second = second and line.box.left >= second.left and touch(line.box, second)
+        return -(second.bottom if second and is_second else middle), -middle
 
-    return sorted(found, key=order)
+    return sorted([*map(_legible, found), *figures, *pictures], key=depth)
+
+
+def _legible(line: Printed) -> Printed:
+    """Strokes that only look like brackets are handwriting, or formulas that were saved as drawings."""
+    text = re.sub(r"\\(?:begin|end)\{\w+\}|\\[a-z]+", "", "".join(line.texts))
+    is_drawn = (line.is_doubtful or UNKNOWN in text) and not any(map(str.isalnum, text))
+    return Printed(Picture, line.box, [""]) if is_drawn else line
+
+
+def _columns(lines: list[Row], second: Box | None) -> list[list[Row]]:
+    if second is None:
+        return [lines]
+    pieces = [piece for line in lines for piece in line.pieces]
+    return [rows(piece for piece in pieces if touch(piece, second) is side) for side in (False, True)]
 
 
 def _second_column(lines: list[Row]) -> Box | None:

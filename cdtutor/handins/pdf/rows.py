@@ -149,11 +149,13 @@ def _fit(row: Row, piece: Piece) -> tuple[float, list[Piece] | None] | None:
 
 def _spelt(term: Term) -> str:
     text = "".join(piece.text.translate(_ESCAPED) if piece.font else piece.text for piece in term.run)
+    text += UNKNOWN * (not term.is_sure)
+    if not term.below and not term.above:
+        return text
     below, above = spelt(term.below), spelt(term.above)
     primes = re.match("[′″'’ ]*", above)[0]  # type: ignore[index]
     text += primes.replace("″", "''").replace(" ", "").replace("′", "'").replace("’", "'")
     above = above.removeprefix(primes)
-    text += UNKNOWN * (not term.is_sure)
     return text + (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
 
 

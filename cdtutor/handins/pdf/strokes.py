@@ -24,22 +24,25 @@ def strokes_of(ink: Ink, em: float) -> Strokes:
     strokes = Strokes()
     lines = [image for image in ink.images if _is_thin(image)]
     strokes.images = [image for image in ink.images if not _is_thin(image)]
-    slants = []
+    roots = []
     for path in ink.paths:
         if (straight := _straight_lines(path)) is not None:
             lines += straight
         elif _is_frame(path):
             continue
         elif root := _root(path.outlines, em):
-            strokes.signs.append(root[0])
-            lines.append(root[1])
+            roots.append(root)
         elif bracket := _bracket(path, em):
             strokes.signs.append(bracket)
-        elif len(path.outlines) == 1 and len(path.outlines[0]) == 2:
-            slants.append(path)
         else:
             strokes.shapes.append(path.box)
-    strokes.shapes += [path.box for path in slants]
+    for sign, bar in roots:  # MathType draws each a second time, in hairlines
+        strokes.shapes = [
+            shape for shape in strokes.shapes if not (touch(shape, sign) and shape.right < sign.right + 1)
+        ]
+        lines = [line for line in lines if not (touch(line, bar, up=0.3) and line.right < bar.right + 1)]
+    strokes.signs += [sign for sign, _ in roots]
+    lines += [bar for _, bar in roots]
     strokes.bars = _joined([line for line in lines if line.right - line.left > max(line.top - line.bottom, 1.6)])
     flipped = [_flipped(line) for line in lines if line.top - line.bottom > max(line.right - line.left, 1.6)]
     strokes.uprights = list(map(_flipped, _joined(flipped)))
