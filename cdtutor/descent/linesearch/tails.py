@@ -6,7 +6,7 @@ one order of growth, for all those t at once. So eᵗ − t² is [0.9, 1]·eᵗ,
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from operator import add
 from typing import Any, NamedTuple
 
@@ -34,6 +34,7 @@ from cdtutor.notation.tree import (
 
 EARLIEST = 3  # T, so that ln t > 1
 _DEEPEST = 3  # the highest order of a zero that is followed
+_HUGE = exp2(2**20)
 _INTERVALS = Intervals({})
 
 
@@ -68,7 +69,7 @@ def enclose_tail(node: Node, values: Mapping[str, Number], end: Number, inward: 
 
 def limit(node: Node, values: Mapping[str, Number], end: Number, inward: int) -> Number | None:
     """None if it cannot be shown."""
-    term = _Tail(values, end, inward, noise() ** -4)(node)
+    term = _Tail(values, end, inward, INFINITY)(node)
     size = term.size
     if size.is_zero or (term.order < _LEVEL and size.is_bounded):
         return ZERO
@@ -80,11 +81,13 @@ def limit(node: Node, values: Mapping[str, Number], end: Number, inward: int) ->
 
 
 class _Tail(Arithmetic):
+    """For t ≥ `start`. If that is infinite, then for every t that is large enough."""
+
     def __init__(self, values: Mapping[str, Number], end: Number, inward: int, start: Number) -> None:
         self.numbers, self.end, self.inward = values, end, inward
         self.start = enclose(start).low
         self._depth = 0
-        self.t = Interval(self.start, INFINITY)
+        self._span = cache(self._span_of)
         super().__init__({name: Term(size) for name, size in enclose_all(values).items()})
         if is_finite(end):
             self.step = Term(enclose(mpq(inward)), Order(power=-ONE))
@@ -130,17 +133,19 @@ class _Tail(Arithmetic):
     def range(self, term: Term) -> Interval:
         return term.size if term.order == _LEVEL else term.size * self._span(term.order)
 
-    def _span(self, order: Order) -> Interval:
+    def _span_of(self, order: Order) -> Interval:
         """All the values of an order. It starts from its value at T if it is monotone."""
+        if not is_finite(self.start):
+            return Interval(_HUGE, INFINITY) if order > _LEVEL else Interval(mpfr(0), 1 / _HUGE, True)
         rate, power, log = map(enclose, order)
-        t = Interval(self.start, self.start)
-        ln_t, ln_all = (_INTERVALS.call("log", [x]) for x in (t, self.t))
+        t, every = Interval(self.start, self.start), Interval(self.start, INFINITY)
+        ln_t, ln_all = (_INTERVALS.call("log", [x]) for x in (t, every))
         first = _INTERVALS.call("exp", [rate * t]) * t**order.power * ln_t**order.log
-        trend = (rate * self.t + power + log / ln_all).weak_sign
+        trend = (rate * every + power + log / ln_all).weak_sign
         return Interval(first.low if trend > 0 else mpfr(0), first.high if trend < 0 else INFINITY, True)
 
     def _measured(self, term: Term, unit: Order) -> Interval:
-        return self.range(Term(term.size, term.order.over(unit)))
+        return term.size if term.order == unit else self.range(Term(term.size, term.order.over(unit)))
 
     def number(self, value: Number) -> Term:
         return Term(enclose(value))

@@ -80,7 +80,7 @@ def _of_factors(curve: Curve, low: Number, high: Number, hunt: "Callable[[Curve]
             parts.append(_algebraic(factor, factor.rational, low, high))
         elif not factor.over(low, high).sign and (search := hunt(factor)).curve not in hunted:
             hunted.add(search.curve)
-            parts.append(search.run())
+            parts.append(search.run(low, high))
     if any(part.everywhere for part in parts):
         return Zeros(everywhere=True)
     gaps = joined([gap for part in parts for gap in part.gaps])
@@ -140,13 +140,14 @@ class _Hunt:
         depth: int = 0,
     ) -> None:
         self.curve, self.low, self.high = curve, low, high
-        self.touching, self.is_idle, self.depth = touching, is_idle, depth
+        self.touching, self.trend, self.is_idle, self.depth = touching, trend, is_idle, depth
         self.size = max(abs(curve.here), 1)
         self.found = Zeros()
         self._signs: dict[Number, int | None] = {}
-        self._cells = [(0.0, low, high, trend)]
+        self._cells: list[tuple[float, Number, Number, int]] = []
 
-    def run(self) -> Zeros:
+    def run(self, start: Number, stop: Number) -> Zeros:
+        self._push(0, start, stop, self.trend)
         for count in range(_CELLS):
             if not self._cells or (next(self.curve.effort, None) is None and count):
                 break
@@ -235,9 +236,9 @@ class _Hunt:
     def _split_at_turns(self, level: float, a: Number, b: Number) -> bool:
         """By Rolle's theorem the curve is monotone between the zeros of its slope, and a multiple root is one."""
         slope = self.curve.slope
-        if self.depth == _DEEPEST or sum(1 for _ in walk(slope.node)) > _LONGEST:
+        if self.depth == _DEEPEST or a == self.low or b == self.high or sum(1 for _ in walk(slope.node)) > _LONGEST:
             return False
-        turns = _Hunt(slope, a, b, depth=self.depth + 1).run()
+        turns = _Hunt(slope, self.low, self.high, depth=self.depth + 1).run(a, b)
         places = sorted(root.value for root in turns.roots)
         cells = [(p, q, slope.over(*[between(p, q)] * 2).sign) for p, q in zip([a, *places], [*places, b], strict=True)]
         if turns.gaps or not all(trend for _, _, trend in cells):
