@@ -46,6 +46,7 @@ def _problem(random):
     others = [{}] * 8 + [{"alpha": "step"}, {"line_search": "local"}, {"line_search": "golden"}, {"rule": "greedy"}]
     others += [{"bounds": {"x": [start[0] - 1, start[0] + 2]}}] * 2
     others += [{"directions": [[1, 1], [1, -2]]}] * (len(variables) == 2)
+    others += [{"method": name} for name in ("powell", "steepest", "newton", "conjugate")]
     return keys | random.choice(others)
 
 

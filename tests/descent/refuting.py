@@ -10,6 +10,7 @@ import mpmath
 from gmpy2 import mpq
 
 from cdtutor import Problem, render, solve
+from cdtutor.descent.linesearch.inexact import FixedStep
 from cdtutor.descent.linesearch.minimise import Minimum
 
 mp = mpmath.mp.clone()
@@ -140,7 +141,7 @@ def _of_search(f, search):
     def rises(alphas):
         return any(f(at(a)) is not None and f.beats([at(b)], at(a)) for b, a in pairwise(alphas))
 
-    if search.point and f.beats([at(here)], list(map(precise, search.point))):
+    if search.point and not isinstance(choice, FixedStep) and f.beats([at(here)], list(map(precise, search.point))):
         yield "f never rises"
     if not isinstance(choice, Minimum):
         return

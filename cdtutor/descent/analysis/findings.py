@@ -10,7 +10,8 @@ from cdtutor.descent.analysis.convexity import Box
 from cdtutor.descent.analysis.lagrangian import Lagrangian
 from cdtutor.descent.analysis.landscape import Landscape, simple
 from cdtutor.descent.analysis.parameters import sign
-from cdtutor.descent.analysis.proofs import is_lower, is_stalled, minimiser_at, obstacle
+from cdtutor.descent.analysis.penalised import only_minimiser
+from cdtutor.descent.analysis.proofs import is_lower, is_stalled, minimiser_at, obstacle, stationary_point
 from cdtutor.descent.analysis.quadratic import Recurrence, hessian_and_linear, is_separable, recurrence, spectral_radius
 from cdtutor.descent.linesearch.line import move
 from cdtutor.descent.linesearch.search import Search
@@ -68,6 +69,8 @@ def analyse(problem: Problem, end: Point, status: str, last: Search | None) -> A
         return replace(found, optimum=optimum, better=better)
     if problem.objective.is_quadratic and not problem.bounds:
         return _quadratic(problem, end)
+    if minimiser := only_minimiser(problem, end):
+        return _near(problem, end, minimiser, "convex")
     with suppress(Undefined, InputError):
         if status in ("converged", "round-limit", "breakdown"):
             return _general(problem, end)
@@ -137,31 +140,37 @@ def _falling(problem: Problem, last: Search) -> Analysis:
 
 def _general(problem: Problem, end: Point) -> Analysis:
     land, box, start = Landscape(problem), Box(problem.objective, problem.bounds), end
+    # A method that follows the gradient may stop at a saddle or a summit, even where an axis leads down.
+    stationary = None if problem.method == "coordinate" else stationary_point(Lagrangian(problem, end))
+    if stationary and (fault := _held_up(problem, land, Lagrangian(problem, stationary), end)):
+        return fault
     for _ in range(_ESCAPES):
         if (rest := land.settle(start)) is None:
             break
         local = Lagrangian(problem, rest)
         minimiser = minimiser_at(problem, box, local)
-        # Newton's method may follow a ridge to a minimiser, but a run that stopped on that ridge is told so.
-        escape = None if minimiser and local.is_near(minimiser.point) else land.escape(local)
-        better = escape and land.lower_along(rest, escape, problem.objective(rest))
-        if escape and better and distance(rest, end) <= 10 * problem.tolerance and is_lower(problem, better, end):
-            return _held_up(problem, land, local, end, escape, better)
+        # The proof may follow a ridge to a minimiser, but a run that stopped on that ridge is told so.
+        if not (minimiser and local.is_near(minimiser.point)) and (fault := _held_up(problem, land, local, end)):
+            return fault
         if minimiser and not is_lower(problem, rest, minimiser.point):
             return _near(problem, end, minimiser.point, minimiser.reason)
-        if not better:
+        if (escape := land.escape(local)) is None:
             break
-        land.trail.append(start := better)
+        land.trail.append(start := escape.point)
     return _on_a_slope(problem, land, end)
 
 
-def _held_up(problem: Problem, land: Landscape, rest: Lagrangian, end: Point, way: Point, better: Point) -> Analysis:
-    below = land.lower_along(end, way, problem.objective(end))
+def _held_up(problem: Problem, land: Landscape, rest: Lagrangian, end: Point) -> Analysis | None:
+    """If the run ended at or near this point of rest, and there is a way down from it."""
+    escape = land.escape(rest) if distance(rest.point, end) <= 10 * problem.tolerance else None
+    if escape is None or not is_lower(problem, escape.point, end):
+        return None
+    below = land.lower_along(end, escape.direction)
     return Analysis(
         "not-a-minimum",
         obstacle(rest),
-        better=_place(problem, better),
-        escape=way if below and is_lower(problem, below, end) else None,
+        better=_place(problem, escape.point),
+        escape=escape.direction if below and is_lower(problem, below, end) else None,
         stalled=problem.method == "coordinate" and not distance(rest.point, end) and is_stalled(problem, end),
     )
 
@@ -169,7 +178,7 @@ def _held_up(problem: Problem, land: Landscape, rest: Lagrangian, end: Point, wa
 def _on_a_slope(problem: Problem, land: Landscape, end: Point) -> Analysis:
     """No minimiser was shown. If the way down led far from the end point, then that is not near one."""
     for point in (point for point in land.trail if distance(point, end) > 10 * problem.tolerance):
-        better = land.lower_along(end, along(point, -ONE, end), problem.objective(end))
+        better = land.lower_along(end, along(point, -ONE, end))
         if better and is_lower(problem, better, end):
             return Analysis("not-a-minimum", "falls", better=_place(problem, better))
     return Analysis("undecided")

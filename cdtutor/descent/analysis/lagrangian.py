@@ -17,13 +17,14 @@ from cdtutor.descent.linesearch.intervals import Interval, enclose
 from cdtutor.descent.linesearch.pieces import is_kink, options
 from cdtutor.descent.linesearch.shape import radicand
 from cdtutor.descent.matrices import Matrix, along, diagonalise, dot
-from cdtutor.notation.arithmetic import Reals
+from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import ONE, ZERO, Number, Point, distance, is_finite, minus, root
 from cdtutor.notation.symbolic import derivative
 from cdtutor.notation.tree import Call, Name, Negative, Node, Num, Power, Product, Sum, names, rebuild
 from cdtutor.problems.problem import UNBOUNDED, Problem
 
 CLOSE = mpq(1, 10**20)  # nearer than this, a point is tried as being on a kink
+_LEVEL = mpq(1, 10**10)  # a slope that is not worth following
 _PENALTY = mpq(10) ** 9  # the slope of the wall at a bound, and the stiffness of the one at a kink
 
 
@@ -139,7 +140,7 @@ class Lagrangian:
         corral = [(nearest := self._support((ONE,) * size), ONE)]
         for _ in range(10 + 4 * size):
             shortest = nearest[:size]
-            if (longest := max(map(abs, shortest))) <= CLOSE * 10**10:
+            if (longest := max(map(abs, shortest))) <= _LEVEL:
                 break
             vertex = self._support(tuple(-x / longest for x in shortest))
             if dot(shortest, shortest) - dot(shortest, vertex[:size]) <= CLOSE * longest**2:
@@ -162,17 +163,26 @@ class Lagrangian:
         slopes = (g + wall for g, wall in zip(self.gradient(None, multipliers), walls, strict=True))
         return *slopes, *multipliers.values()
 
-    def stationary_points(self) -> Iterator[Enclosed]:
-        """Near the point, and with their multipliers."""
+    @property
+    def has_slope(self) -> bool:
+        return bool(max(map(abs, self.steepest[0])) > _LEVEL)
+
+    @cached_property
+    def stationary(self) -> Enclosed | None:
+        """A point that is shown to meet the conditions, sought from this one, with its multipliers."""
         equations = [*(derivative(self.formula, name) for name in self.unbound), *self.ties]
-        start = self.values | (self.steepest[1] if self.kinks else {})
-        for place in solutions(equations, start, [*self.multipliers, *self.unbound]):
-            if (
-                all(map(place.is_smooth, (self.formula, *self._margins)))
-                and all(place.enclosure(margin).sign > 0 for margin in self._margins)
-                and all(place.enclosure(node).low >= 0 for node in self._inequalities())
-            ):
-                yield place
+        try:
+            start = self.values | (self.steepest[1] if self.kinks else {})
+        except Undefined:
+            return None
+        return next(filter(self._is_valid, solutions(equations, start, [*self.multipliers, *self.unbound])), None)
+
+    def _is_valid(self, place: Enclosed) -> bool:
+        return (
+            all(map(place.is_smooth, (self.formula, *self._margins)))
+            and all(place.enclosure(margin).sign > 0 for margin in self._margins)
+            and all(place.enclosure(node).low >= 0 for node in self._inequalities())
+        )
 
     def _inequalities(self) -> Iterator[Node]:
         yield from self._of_kinks()

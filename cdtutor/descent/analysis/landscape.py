@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from math import gcd, lcm
+from typing import NamedTuple
 
 from gmpy2 import mpfr, mpq
 
@@ -19,6 +20,11 @@ from cdtutor.problems.problem import UNBOUNDED, Problem
 _NEWTON_STEPS = 150
 _SWEEPS = 12
 _FAR = 10**30
+
+
+class Escape(NamedTuple):
+    direction: Point
+    point: Point
 
 
 class Landscape:
@@ -110,19 +116,20 @@ class Landscape:
             point = move(self.problem, line, alpha)
         return point
 
-    def escape(self, local: Lagrangian) -> Point | None:
+    def escape(self, local: Lagrangian) -> Escape | None:
         """A simple direction in which f falls at once, and not only beyond a hill."""
         level, steps = self.f(local.point), (mpq(1, 10**4), mpq(1, 10**6))
         ways = list(self._promising(local))
         tries = [*map(simple, ways), *(simple(way, exactly=True) for way in ways), *self._diagonals()]
-        return next((w for w in tries if all(self.is_lower(along(local.point, t, w), level) for t in steps)), None)
+        way = next((w for w in tries if all(self.is_lower(along(local.point, t, w), level) for t in steps)), None)
+        return Escape(way, point) if way and (point := self.lower_along(local.point, way)) else None
 
     def _promising(self, local: Lagrangian) -> Iterator[Point]:
         try:
             slope, curvature = local.steepest[0], diagonalise(local.hessian())
         except Undefined:
             return
-        if max(map(abs, slope)) > CLOSE * 10**10:
+        if local.has_slope:
             yield tuple(-g for g in slope)
         for vector in [curvature.downward] if curvature.downward else curvature.flat:
             yield from (self._widen(local.free, [side * d for d in vector]) for side in (1, -1))
@@ -135,8 +142,9 @@ class Landscape:
         if 2 < self.size <= 6:
             yield from product((-ONE, ONE), repeat=self.size)
 
-    def lower_along(self, point: Point, direction: Point, level: Number) -> Point | None:
-        """A simple point on the ray where f is below `level`."""
+    def lower_along(self, point: Point, direction: Point) -> Point | None:
+        """A simple point on or beside the ray, where f is lower."""
+        level = self.f(point)
         for halvings in range(60):
             if self.is_lower(candidate := along(point, mpq(1, 2**halvings), direction), level):
                 simpler = (tuple(nearest_fraction(x, 10**k) for x in candidate) for k in range(7))

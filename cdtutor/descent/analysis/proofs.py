@@ -6,7 +6,6 @@ from typing import NamedTuple
 from cdtutor.descent.analysis.convexity import Box
 from cdtutor.descent.analysis.floor import on_the_floor
 from cdtutor.descent.analysis.lagrangian import CLOSE, Lagrangian
-from cdtutor.descent.analysis.systems import Enclosed
 from cdtutor.descent.linesearch.intervals import Interval, Intervals, enclose
 from cdtutor.descent.linesearch.line import Line, line_along
 from cdtutor.descent.linesearch.minimise import minimise
@@ -26,24 +25,19 @@ class Minimiser(NamedTuple):
 
 
 def minimiser_at(problem: Problem, box: Box, local: Lagrangian) -> Minimiser | None:
-    def found(place: Enclosed, reason: str) -> Minimiser:
-        return Minimiser(tuple(place.values[name] for name in problem.variables), reason)
-
     if place := on_the_floor(box, local.point):
-        return found(place, "floor")
-    if (place := _stationary_point(local)) and box.is_convex:
-        return found(place, "convex")
+        return Minimiser(place.point(problem.variables), "floor")
+    if (place := local.stationary) and box.is_convex:
+        return Minimiser(place.point(problem.variables), "convex")
     if box.is_separable and (point := _lowest_on_each_axis(problem, box, local.point)):
         return Minimiser(point, "separable")
     if place and (reason := local.second_order(place)):
-        return found(place, reason)
+        return Minimiser(place.point(problem.variables), reason)
     return None
 
 
-def _stationary_point(local: Lagrangian) -> Enclosed | None:
-    with suppress(Undefined):
-        return next(local.stationary_points(), None)
-    return None
+def stationary_point(local: Lagrangian) -> Point | None:
+    return local.stationary.point(local.variables) if local.stationary else None
 
 
 def _lowest_on_each_axis(problem: Problem, box: Box, point: Point) -> Point | None:
@@ -65,13 +59,11 @@ def _lowest_on_each_axis(problem: Problem, box: Box, point: Point) -> Point | No
 
 def obstacle(local: Lagrangian) -> str:
     """What holds up a descent at a point that is no minimiser: a `ridge`, a `saddle`, or nothing that was shown."""
-    place = _stationary_point(local)
-    place = place if place and local.is_near(tuple(place.values[name] for name in local.variables)) else None
     with suppress(Undefined):
-        if not place and local.is_on_ridge and max(map(abs, local.steepest[0])) > CLOSE * 10**10:
+        if local.stationary and local.is_near(local.stationary.point(local.variables)):
+            return "saddle" if local.is_saddle(local.stationary) else "falls"
+        if local.is_on_ridge and local.has_slope:
             return "ridge"
-        if place and local.is_saddle(place):
-            return "saddle"
     return "falls"
 
 

@@ -11,7 +11,7 @@ from cdtutor.descent.linesearch.intervals import Interval, Intervals, enclose, e
 from cdtutor.descent.linesearch.pieces import switches
 from cdtutor.descent.matrices import domain_matrix
 from cdtutor.notation.arithmetic import Reals, Undefined
-from cdtutor.notation.numbers import ZERO, Number, all_exact, is_rounded, nearest_fraction, noise
+from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, is_rounded, nearest_fraction, noise
 from cdtutor.notation.rings import from_ring
 from cdtutor.notation.symbolic import Expr, derivative, sympy_number, to_sympy
 from cdtutor.notation.tree import Node, has_kink, names, walk
@@ -32,6 +32,9 @@ class Enclosed:
     @cached_property
     def _forms(self) -> dict[str, Expr]:
         return {name: sympy_number(x) for name, x in self.values.items() if not is_rounded(x)} | dict(self._closed)
+
+    def point(self, variables: Sequence[str]) -> Point:
+        return tuple(self.values[name] for name in variables)
 
     def enclosure(self, node: Node) -> Interval:
         """Exactly zero, if that is an identity."""

@@ -1,6 +1,7 @@
 """Real roots: isolated by SymPy, exact where they are rational, and otherwise refined in their bracket."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 
@@ -12,6 +13,7 @@ from sympy.polys.densetools import dup_clear_denoms, dup_diff, dup_primitive
 from sympy.polys.rootisolation import dup_isolate_real_roots_sqf
 from sympy.polys.sqfreetools import dup_sqf_part
 
+from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Reals
 from cdtutor.notation.numbers import Number, is_finite, is_rounded, minus, noise
 from cdtutor.notation.rings import from_ring, to_ring
@@ -113,14 +115,11 @@ def _radicals(f: list[Number]) -> list[Expr]:
 def matching(forms: Sequence[Expr], value: Number) -> Node | None:
     """The form that has this value, if it is real and short."""
     for form in forms:
-        if form.has(sympy.I, sympy.Float, sympy.nan, sympy.zoo, sympy.asin, sympy.acos):
+        if form.has(sympy.I, sympy.Float):
             continue
-        node = from_sympy(form)
-        try:
-            if sum(1 for _ in walk(node)) <= _SHORT and abs(minus(Reals({})(node), value)) <= noise() ** 0.5 * abs(
-                value
-            ):
+        with suppress(ArithmeticError, InputError):  # it is infinite, or has a function that we do not write
+            node = from_sympy(form)
+            is_short = sum(1 for _ in walk(node)) <= _SHORT
+            if is_short and abs(minus(Reals({})(node), value)) <= noise() ** 0.5 * abs(value):
                 return node
-        except ArithmeticError:
-            continue
     return None

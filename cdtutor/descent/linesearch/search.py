@@ -50,7 +50,7 @@ def search(problem: Problem, point: Point, direction: int, meaning: str | None =
         return search_along(problem, point, line_along(problem, point, direction, meaning), direction)
 
 
-def search_along(problem: Problem, point: Point, line: Line, direction: int, step: FixedStep | None = None) -> Search:
+def search_along(problem: Problem, point: Point, line: Line, direction: int, step: Choice | None = None) -> Search:
     phi = restrict(problem, line)
     choice = step or choose(problem, phi, direction)
     if (alpha := choice.alpha) is None:
