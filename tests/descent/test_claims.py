@@ -114,7 +114,7 @@ def test_what_is_said_of_the_zeros_of_the_derivative(objective, keys, said, unsa
         ("-cos(x)cos(y)exp(-(x-pi)^2-(y-pi)^2)", "2,2", {}, "floor", "pi, pi"),
         ("-20exp(-0.2sqrt(0.5(x^2+y^2)))-exp(0.5(cos(2pi x)+cos(2pi y)))", "1,2", {}, "floor", "0, 0"),
         ("-x^2-y^2+xy", "0.1,0.2", {"bounds": "x=[-1,2],y=[-1,1]"}, "floor", "2, -1"),
-        ("cos(x)exp(-x^2)+y^2", "1,1", {}, "separable", "1.834041, 0"),
+        ("cos(x)exp(-x^2)+y^2", "1,1", {}, "separable", "1.836597, 0"),
         ("e^(x+3y)+e^(x-3y)+e^(-x)", "1,1", {}, "convex", "-log(2)/2, 0"),
         ("e^(x-y)+2e^(y-x)", "0,0", {}, "convex", "log(2)/2, 0.0"),  # a line of minimisers
         ("(x-1)^2+(y-1)^2+3sqrt(x^2+y^2)", "1,1", {}, "convex", "0, 0"),
