@@ -125,6 +125,10 @@ def test_what_is_not_accounted_for_puts_its_line_in_doubt(source):
     assert lines and all(line.doubt == "layout" for line in lines)
 
 
+def test_an_underscore_that_tex_draws(tmp_path, program):
+    assert [line.text for line in lines_of(typeset(r"x\_1 = 3", "pdflatex", tmp_path, program))] == ["x_1 = 3"]
+
+
 def test_kinds_and_places():
     curve = "curve(curve.move((0pt, 0pt)), curve.quad((50pt, 160pt), (100pt, 0pt)))"
     plot = f"#box({curve} + place(dx: 40pt, dy: -50pt)[(3, 1)])"

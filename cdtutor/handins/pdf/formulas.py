@@ -51,6 +51,8 @@ def build(sheet: Sheet, glyphs: list[Piece], bars: list[Box]) -> list[Box]:
 
 def _account_for(sheet: Sheet, bar: Box, is_in_line: bool) -> bool:
     """Whether it is a fraction's, a line through, over or under some text, or a rule that stands clear of all."""
+    if _underscore(sheet, bar):
+        return True
     over, under = _nearest(sheet, bar, 1), _nearest(sheet, bar, -1)
     if _strike(sheet, bar) or (over and under and _fraction(sheet, bar, over, under, is_in_line)):
         return True
@@ -87,7 +89,7 @@ def _limit(sheet: Sheet, name: list[Piece], bottom: float, top: float) -> list[P
     em, middles = name[0].size, (around(name).left + name[-1].right, name[-3:][0].left + name[-1].right)
     near = sheet.within(name[0].left - 4 * em, bottom, name[-1].right + 4 * em, top)
     for row in rows(piece for piece in near if piece.size < 0.87 * em):
-        for part in row.parts(0.6):
+        for part in (*row.parts(0.6), *row.parts(0.25)):
             box = part.box
             is_centred = any(abs(box.left + box.right - middle) < 0.7 * em for middle in middles)
             is_script = any(
@@ -183,6 +185,17 @@ def _goes_on(sheet: Sheet, row: Row, reach: float = 0.4) -> bool:
     return any(
         abs(piece.base - row.base) < 0.1 and touch(piece, box, reach * em) for piece in set(near) - set(row.pieces)
     )
+
+
+def _underscore(sheet: Sheet, bar: Box) -> bool:
+    """TeX draws the one in x_1 as a short bar on the baseline."""
+    near = sheet.within(bar.left - 10, bar.bottom - 2, bar.right, bar.top + 8)
+    last = max(near, key=lambda piece: piece.right, default=None)
+    if not last or not last.font or bar.right - bar.left > 0.6 * last.size or abs(bar.bottom - last.base) > 0.4:
+        return False
+    if is_next := -0.1 < bar.left - last.right < 0.15 * last.size:
+        last.text, last.right = last.text + "_", bar.right
+    return is_next
 
 
 def _strike(sheet: Sheet, bar: Box) -> bool:

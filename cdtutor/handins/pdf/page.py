@@ -181,7 +181,9 @@ def _typewritten(line: Row) -> str:
 @cache
 def _is_typewriter(font: str) -> bool:
     return (
-        re.search(r"(?i)mono(?!type)|courier|consol|menlo|monaco|(?<!uni)code|typewriter|(?:CM|SF|EC)S?[IL]?TT", font)
+        re.search(
+            r"(?i)mono(?!type)|MonL|courier|consol|menlo|monaco|(?<!uni)code|typewriter|(?:CM|SF|EC)S?[IL]?TT", font
+        )
         is not None
     )
 

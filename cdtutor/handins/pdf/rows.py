@@ -63,7 +63,9 @@ class Row:
         for before, term in pairwise(self.terms):
             text += _between(before, term.run[0]) + _spelt(term)
         # A decimal comma often gets the thin space of a list, unless the line has decimals of another kind.
-        text = text.replace(_THIN, " " if re.search("[0-9][,.][0-9]", text) else "")
+        if _THIN in text and not re.search("[0-9][,.][0-9]", text):
+            text = re.sub(f"(?<=[0-9],){_THIN}", "", text)
+        text = text.replace(_THIN, " ")
         return closed_up(text.replace("=⇒", "⟹").replace("⇐⇒", "⟺").replace("−→", "⟶"))  # TeX's long arrows
 
 
