@@ -14,7 +14,7 @@ from cdtutor.pandoc import pandoc
         (r"|z|-1", r"\left\vert z\right\vert -1"),
         (r"\left\lVert x\right\rVert", r"\left\Vert  x\right\Vert"),
         (r"P(a|b)+P(c|d)", None),
-        (r"\frac{a|b}{c|d}", None),
+        (r"\frac{a|b}{c|d}", r"\frac{⯑a|b}{c|d}"),
         (r"\left|x\right|", None),
         (r"\begin{array}{c|c|c}", None),
     ],
