@@ -137,11 +137,9 @@ def _fit(row: Row, piece: Piece) -> tuple[float, list[Piece] | None] | None:
         if rise > 0.16 and min(piece.base, piece.bottom) < max(top, host.base + 0.76 * em) + 0.1 * em:
             return 0.2 + abs(gap) / 4 + min(abs(rise - 0.4), abs(piece.top - host.top) / em) / 2, term.above
         takes_index = not host.text.startswith(r"\frac")
-        if (
-            takes_index
-            and rise < (-0.06 if piece.font else -0.16)
-            and piece.base > min(host.bottom, host.base) - 0.64 * em
-        ):
+        is_tiny = piece.size < 0.72 * em and gap < 0.1  # Word hardly lowers an index that is typed in the text
+        is_low = rise < (-0.16 if not piece.font else -0.02 if is_tiny else -0.06)
+        if takes_index and is_low and piece.base > min(host.bottom, host.base) - 0.64 * em:
             return 0.2 + abs(gap) / 4 + min(abs(rise + 0.2), abs(piece.base - host.bottom) / em) / 2, term.below
     is_footnote = len(row.terms) == 1 and host.text.isdigit() and host.size < 0.8 * piece.size and piece.text.isalpha()
     if abs(rise) < 0.3 or (is_footnote and -0.45 < rise < 0 < gap + 0.05 < 0.4):
