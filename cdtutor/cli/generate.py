@@ -5,7 +5,8 @@ import click
 from cdtutor import files
 from cdtutor.cli import shared
 from cdtutor.errors import InputError
-from cdtutor.exercises.recipe import DIFFICULTIES, KINDS, MAX_PROBLEMS, MAX_VARIABLES, Recipe
+from cdtutor.exercises.recipe import DIFFICULTIES, KINDS, KINDS_OF_DATA, MAX_PROBLEMS, MAX_VARIABLES, Recipe
+from cdtutor.problems.keys import METHODS
 
 
 @click.command()
@@ -13,7 +14,10 @@ from cdtutor.exercises.recipe import DIFFICULTIES, KINDS, MAX_PROBLEMS, MAX_VARI
 @click.option("--roster", type=shared.FILE, help="A variant for each student in this CSV or xlsx file.")
 @click.option("--questions", type=click.IntRange(1, 100), default=1, help="Questions for each student (1).")
 @click.option("--variables", type=click.IntRange(2, MAX_VARIABLES), default=2, help="The number of variables (2).")
-@click.option("--kind", type=click.Choice(KINDS), default=KINDS[0], help="The kind of quadratic (coupled).")
+@click.option("--kind", type=click.Choice((*KINDS, *KINDS_OF_DATA)), default=KINDS[0], help="The kind of f (coupled).")
+@click.option(
+    "--method", metavar="|".join(METHODS), default=METHODS[0], help="The method, or several: steepest,newton."
+)
 @click.option(
     "--difficulty",
     type=click.Choice(DIFFICULTIES),
@@ -27,25 +31,29 @@ from cdtutor.exercises.recipe import DIFFICULTIES, KINDS, MAX_PROBLEMS, MAX_VARI
 @shared.lang_flag
 @shared.encoding_flag
 def generate(
-    count: int | None, roster: Path | None, questions: int, variables: int, kind: str, difficulty: str, converge: bool,
-    rounds: int | None, seed: int, output: Path | None, lang: str | None, encoding: str | None,
+    count: int | None, roster: Path | None, questions: int, variables: int, kind: str, method: str, difficulty: str,
+    converge: bool, rounds: int | None, seed: int, output: Path | None, lang: str | None, encoding: str | None,
 ) -> None:  # fmt: skip
     """Make a set of distinct, equally hard exercises that solve, grade and handout all read.
 
     \b
     cdtutor generate --count 30 --seed 7 -o set.toml
     cdtutor generate --roster class.csv --questions 2 -o set.toml
+    cdtutor generate --count 30 --method steepest,conjugate -o lab.toml
     """
     if count and roster:
         raise InputError("generate.count-or-roster")
 
     from cdtutor.exercises import generate as exercises
+    from cdtutor.problems.methods import read_methods
     from cdtutor.problems.roster import read_roster
 
     numbered = [f"{n + 1:0{max(len(str(count)), 2)}}" for n in range(count)] if count and count > 1 else [None]
     students: list[str | None] = [*(read_roster(roster, encoding) if roster else numbered)]
-    recipe = Recipe(kind, difficulty, variables, rounds or (4 if converge and kind != "separable" else 2), converge)
+    rounds = rounds or (4 if converge and kind != "separable" else 2)
+    recipe = Recipe(kind, difficulty, variables, rounds, converge, tuple(read_methods(method)))
     comment = f"cdtutor generate --kind {kind} --difficulty {difficulty} --variables {variables}"
+    comment += f" --method {','.join(recipe.methods)}" * (recipe.methods != METHODS[:1])
     comment += f" --rounds {recipe.rounds}{' --converge' * converge} --seed {seed}"
     text = exercises.as_toml(exercises.generate(recipe, students, questions, seed), comment)
     if output:

@@ -9,6 +9,8 @@ from cdtutor.errors import InputError
 from cdtutor.exercises.recipe import MAX_PROBLEMS, Recipe
 from cdtutor.exercises.variants import variants
 
+_DECIMALS = ("eps", "step")  # kept as text, so that they stay exact
+
 
 def generate(recipe: Recipe, students: Sequence[str | None], questions: int, seed: int) -> list[dict[str, Any]]:
     """The keys of each student's questions. A student of None stands for everyone."""
@@ -25,7 +27,10 @@ def generate(recipe: Recipe, students: Sequence[str | None], questions: int, see
 def as_toml(tables: Sequence[dict[str, Any]], comment: str) -> str:
     blocks = [
         "\n".join(
-            ["[[problem]]", *(f"{key} = {value if key == 'eps' else _value(value)}" for key, value in table.items())]
+            [
+                "[[problem]]",
+                *(f"{key} = {value if key in _DECIMALS else _value(value)}" for key, value in table.items()),
+            ]
         )
         for table in tables
     ]

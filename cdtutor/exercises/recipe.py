@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 KINDS = ("coupled", "separable", "bounded")
+KINDS_OF_DATA = ("least-squares", "lasso")
 DIFFICULTIES = ("medium", "easy", "hard")
 MAX_PROBLEMS = 20_000
 MAX_VARIABLES = 6
@@ -17,3 +18,4 @@ class Recipe:
     variables: int = 2
     rounds: int = 2
     converge: bool = False
+    methods: tuple[str, ...] = ("coordinate",)
