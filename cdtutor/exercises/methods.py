@@ -68,7 +68,7 @@ class ForMethods(Quadratics):
             return []
         self._offsets[shape] = []
         blank, solutions, largest = self._problem(shape), [], 1
-        limit = _LARGEST_DENOMINATOR * 4 ** (self.size - 2)
+        limit = _LARGEST_DENOMINATOR * (self.size - 1) ** 2
         for method in self.methods:
             if method in POWELL and largest_denominator(solve(self._by(method, blank, shape, 1)).point) ** 2 > limit:
                 return []  # the second round, which is slow to work, would about square it

@@ -117,3 +117,12 @@ def test_large_data_is_shown_whole_in_tables():
     solution = solve(Problem.parse("||y - A w||^2", parameters={"A": a, "y": range(9000, 9014)}, start=0, rounds=1))
     statement = render(solution, format="markdown").partition("Start from")[0]
     assert all(f"${x}$" in statement for x in (*range(9000, 9014), *(x for row in a for x in row)))
+
+
+@pytest.mark.parametrize(("objective", "data"), [("1/2 x^T Q x - b^T x", QUADRATIC), (LASSO, PENALISED)])
+def test_the_negative_is_maximised_by_the_same_formula(objective, data):
+    low, high = (
+        solve(Problem.parse(f, parameters=data, start=1, rounds=2)) for f in (objective, f"max -({objective})")
+    )
+    assert update_of(high.problem) and points(high) == points(low) and high.value == -low.value
+    assert high.analysis.optimum.point == low.analysis.optimum.point

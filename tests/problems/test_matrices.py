@@ -1,5 +1,7 @@
 import pickle
 import random
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -104,6 +106,18 @@ def test_the_formula_written_out_has_the_value_of_the_matrix_form():
         f = Problem.parse(text, parameters=data, start=0).objective
         point = tuple(mpq(draw.randint(-9, 9), 4) for _ in range(3))
         assert f(point) == LinearAlgebra({**f.form.data, "w": point})(f.form.typed)
+
+
+def test_the_notation_on_the_page_is_read():
+    page = (Path(__file__).parents[2] / "docs/matrices.md").read_text("utf-8")
+    table = re.search(r"(?s)## Notation.*?(\|.*?)\n\n", page)[1]
+    for formula in re.findall("`([^`]+)`", table):
+        data = {
+            name: value
+            for name, value in {"Q": Q, "b": B}.items()
+            if re.search(rf"(?i)(?<![a-z]){name}(?![a-z])", formula)
+        }
+        assert Problem.parse(formula, parameters=data, start=[1, 2]).objective.form.unknown == "x", formula
 
 
 def test_a_bound_on_the_unknown_holds_for_every_entry():
