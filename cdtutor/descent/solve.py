@@ -110,8 +110,7 @@ def advance(problem: Problem, point: Point, memory: Any, given: Mapping[str, Val
         raise InputError("methods:not-smooth", method=problem.method, point=place).at(key="method") from None
     if plan.line is None:
         return Move(tuple(work.entries), plan, None, plan.update.value if plan.update else None)
-    known: Any = plan.step or plan.minimum
-    search = search_along(problem, point, plan.line, plan.number, known)
+    search = search_along(problem, point, plan.line, plan.number, plan.step or plan.minimum)
     return Move(tuple(work.entries), plan, search, search.point)
 
 

@@ -203,8 +203,10 @@ class LinearAlgebra(Arithmetic):
 
     def _raised(self, base: Node, exponent: Node) -> Value:
         count = _whole(exponent)
-        if count == 2 and isinstance(base, Call) and base.function == "norm":
-            return self._squared(self(base.arguments[0]))  # with no root, so that it stays exact
+        is_length = isinstance(base, Call) and base.function in (("norm",) if self._in_sum else ("norm", "abs"))
+        if is_length and count and not count % 2:  # with no root, so that it stays exact
+            square = self._squared(self(children(base)[0]))
+            return square if count == 2 else self.power(square, self.scalars.number(mpq(count // 2)))
         if not is_matrix(as_column(matrix := self(base))):
             return self.power(matrix, self(exponent))
         if not count or abs(count) > MAX_POWER:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 from cdtutor.errors import InputError
@@ -9,8 +10,22 @@ from cdtutor.notation.arithmetic import Arithmetic, Reals, Undefined, too_large
 from cdtutor.notation.linear import LinearAlgebra
 from cdtutor.notation.numbers import MAX_BITS, ONE, ZERO, Number, bits, is_finite, is_rounded
 from cdtutor.notation.polynomials import MAX_DEGREE, MAX_TERMS
-from cdtutor.notation.shapes import Value, entrywise, is_array, misfit
-from cdtutor.notation.tree import Brackets, Call, Name, Negative, Node, Num, Power, Product, Ratio, Sum
+from cdtutor.notation.shapes import Value, entrywise, is_array, is_matrix, misfit
+from cdtutor.notation.tree import (
+    Brackets,
+    Call,
+    Name,
+    Negative,
+    Node,
+    Num,
+    Power,
+    Product,
+    Ratio,
+    Sum,
+    Transposed,
+    children,
+    rebuild,
+)
 
 _REALS = Reals({})
 _MAX_WORK = 1_000_000  # products of two terms
@@ -113,6 +128,35 @@ def _collected(terms: Sequence[tuple[tuple[int, ...], Number]]) -> _Terms:
 
 
 class _Algebra(LinearAlgebra):
+    """An objective must say what it means, and is printed with a transpose wherever a dot stood for one."""
+
+    def __init__(self, values: Mapping[str, Value], scalars: Arithmetic, *, strict: bool) -> None:
+        super().__init__(values, scalars, strict=strict)
+        self.dots: dict[Node, tuple[int, int]] = {}  # of each product with one, the factors that make its row
+
+    def __call__(self, node: Node) -> Value:
+        if self.strict or not isinstance(node, Product):
+            return super().__call__(node)
+        values = list(map(self, node.factors))
+        arrays = [i for i, value in enumerate(values) if is_array(value)]
+        for left, right in pairwise(arrays):
+            if len(values[arrays[0]]) > 1 and not is_matrix(values[left]) and len(values[right]) > 1:
+                self.dots.setdefault(node, (arrays[0], left + 1))
+        return self.multiply(values)
+
+    def without_dots(self, node: Node) -> Node:
+        result = rebuild(node, self.without_dots)
+        if node not in self.dots:
+            return result
+        factors, (start, end) = children(result), self.dots[node]
+        row = Transposed(factors[start] if end == start + 1 else Product(factors[start:end]))
+        return Product((*factors[:start], row, *factors[end:]))
+
+    def call(self, function: str, arguments: Sequence[Value]) -> Value:
+        if function == "abs" and is_array(arguments[0]) and not self._in_sum:
+            raise InputError("matrices:which-norm")
+        return super().call(function, arguments)
+
     def whole(self, name: str) -> int:
         if (value := self.values.get(name)) is None:
             raise InputError("matrices:index.unknown", index=name)
@@ -120,8 +164,12 @@ class _Algebra(LinearAlgebra):
 
 
 class Unrolled(NamedTuple):
-    """`short` is the same function in fewer terms. `limits` has each upper limit of a sum that only the sizes gave."""
+    """`typed` is still in matrices, and `short` is `formula` in fewer terms.
 
+    `limits` has each upper limit of a sum that only the sizes gave.
+    """
+
+    typed: Node
     formula: Node
     short: Node
     limits: dict[str, int]
@@ -136,10 +184,13 @@ def unrolled(
     algebra = _Algebra(values | {unknown: vector if len(vector) > 1 else vector[0]}, scalars, strict=strict)
     try:
         result = algebra(node)
+    except KeyError as name:
+        raise InputError("matrices:index.unread", name=name.args[0]) from None
     except Undefined:
         raise InputError("formula.undefined") from None
     if is_array(result):
         raise misfit("objective", result)
     formula = scalars.tree(result)
     is_tall = len(scalars.squares) > len(entries)  # more samples than features
-    return Unrolled(formula, scalars.tree(scalars.multiplied_out(result)) if is_tall else formula, algebra.limits)
+    short = scalars.tree(scalars.multiplied_out(result)) if is_tall else formula
+    return Unrolled(algebra.without_dots(node) if algebra.dots else node, formula, short, algebra.limits)

@@ -8,7 +8,7 @@ from cdtutor.errors import InputError
 from cdtutor.notation.numbers import ONE, ZERO
 from cdtutor.notation.printer import base_and_index
 from cdtutor.notation.shapes import Value, is_array, shape
-from cdtutor.notation.tree import Name, Node, Summation, walk
+from cdtutor.notation.tree import Name, Node, Summation, Transposed, is_list, names, walk
 from cdtutor.notation.unrolling import Unrolled, unrolled
 
 MAX_VARIABLES = 50
@@ -16,6 +16,7 @@ MAX_VARIABLES = 50
 _NOTATION = re.compile(
     r"\^\W*(?:math\w+\W*)?(?:[Tt⊤]|top|intercal)|[ᵀ'′‖∥∑Σ⟨@]|\.T|\|\|.+\|\||\\\||Vert|norm|sum|langle|dot *\("
 )
+_OF_VECTORS = ("norm", "sumnorm", "maxnorm", "inner", "sum")
 _DOT = re.compile(r"[·⋅∙•@]|\\cdot")
 
 
@@ -30,6 +31,15 @@ class MatrixForm:
 
 def looks_like_one(text: str) -> bool:
     return _NOTATION.search(text) is not None
+
+
+def has_vectors(typed: Node, data: Mapping[str, Value]) -> bool:
+    """‖x₁‖ + ‖x₂‖ has none, though it looks so."""
+    nodes = list(walk(typed))
+    if any(map(is_array, data.values())) or any(isinstance(node, Summation) or is_list(node) for node in nodes):
+        return True
+    acts = any(isinstance(node, Transposed) or getattr(node, "function", "") in _OF_VECTORS for node in nodes)
+    return acts and any(not base_and_index(name)[1] for name in names(typed) - data.keys())
 
 
 def written_out(
@@ -55,11 +65,8 @@ def written_out(
             continue
         if declared and tuple(declared) not in (entries, (unknown,)):
             raise InputError("matrices:variables", unknown=unknown, count=count).at(key="variables")
-        return (
-            MatrixForm(typed, unknown, {name: known[name] for name in known if name in data or name != "I"}),
-            formula,
-            entries,
-        )
+        shown = {name: value for name, value in known.items() if name in data or name != "I"}
+        return MatrixForm(formula.typed, unknown, shown), formula, entries
     raise errors[0] if errors else InputError("matrices:no-size", unknown=unknown)
 
 

@@ -1,6 +1,7 @@
 """The function to minimise: as it was typed, and expanded if it is a polynomial."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -29,7 +30,7 @@ from cdtutor.notation.tree import (
     substitute,
     walk,
 )
-from cdtutor.problems.matrixform import MAX_VARIABLES, MatrixForm, looks_like_one, used_names, written_out
+from cdtutor.problems.matrixform import MAX_VARIABLES, MatrixForm, has_vectors, looks_like_one, used_names, written_out
 from cdtutor.problems.parameters import Interval, Parameters
 from cdtutor.problems.values import exact_floats, with_backslashes
 
@@ -111,30 +112,32 @@ def read_objective(
     """In matrices if it reads so, or else in scalars. `length` gives that of the start, if there is one."""
     text = with_backslashes(source) if isinstance(source, str) else ""
     is_marked = looks_like_one(text)
-    if not (is_marked or (text and parameters.has_lists)):
-        return _in_scalars(source, variables, parameters)
-    size = length()
-    try:
-        return _in_matrices(text, variables, parameters, size)
-    except InputError as error:
-        refusal = error.at(formula=text) if error.place.column else error
-    try:
-        f = _in_scalars(text, variables, parameters)
-    except InputError as error:
-        has_one_unknown = refusal.key != "matrices:free-names" and not refusal.place.key
-        raise (refusal if is_marked or has_one_unknown else error) from None
-    if is_marked and size not in (None, len(f.variables)):  # xᵀ was taken for a power, or ‖x‖ for |x|
-        raise refusal
-    return f
+    if is_marked or (text and parameters.has_lists):
+        try:
+            if f := _in_matrices(text, variables, parameters, length()):
+                return f
+        except InputError as error:
+            # xᵀ may be a power, ‖x‖ may be |x|, and [0, 1] an interval. If not, the likelier reading's fault is told.
+            if not is_marked and (error.key == "matrices:free-names" or error.place.key):
+                return _in_scalars(text, variables, parameters)
+            with suppress(InputError):
+                f = _in_scalars(text, variables, parameters)
+                if not is_marked or length() in (None, len(f.variables)):
+                    return f
+            raise (error.at(formula=text) if error.place.column else error) from None
+    return _in_scalars(source, variables, parameters)
 
 
-def _in_matrices(text: str, variables: Sequence[str], parameters: Parameters, size: int | None) -> Objective:
+def _in_matrices(text: str, variables: Sequence[str], parameters: Parameters, size: int | None) -> Objective | None:
     data = parameters.as_data()
     definition = read_definition(text, {*variables, *data}, matrices=True)
-    form, (typed, short, _), variables = written_out(text, definition.body, data, variables, size)
+    if not has_vectors(definition.body, data):
+        return None
+    form, unrolled, variables = written_out(text, definition.body, data, variables, size)
     parameters.check_used(used_names(form.typed, data))
     numbers = {name: value for name, value in form.data.items() if not is_array(value)}
-    return replace(objective_of(short, variables), typed=typed, values=numbers, form=form, maximise=definition.maximise)
+    f = objective_of(unrolled.short, variables)
+    return replace(f, typed=unrolled.formula, values=numbers, form=form, maximise=definition.maximise)
 
 
 def _in_scalars(source: Any, variables: Sequence[str], parameters: Parameters) -> Objective:

@@ -11,6 +11,7 @@ from gmpy2 import mpq
 import cdtutor
 from cdtutor import InputError, Problem
 from cdtutor.notation.linear import LinearAlgebra
+from cdtutor.notation.plain import PlainPrinter
 from cdtutor.notation.symbolic import to_sympy
 
 QUADRATIC = "1/2 x^T Q x - b^T x"
@@ -70,6 +71,7 @@ def test_data_in_a_file(tmp_path):
 @pytest.mark.parametrize(
     ("objective", "keys", "means"),
     [
+        ("|x|^2 + ||x||^4", {}, "x1**2 + x2**2 + (x1**2 + x2**2)**2"),
         ("x^T x", {}, "x1**2 + x2**2"),
         ("||x - b||^2", {"parameters": {"b": B}}, "(x1 - 1)**2 + (x2 - 2)**2"),
         ("(x_1 - b_1)^2 + b_2 x_2^2", {"parameters": {"b": B}}, "(x1 - 1)**2 + 2*x2**2"),
@@ -120,6 +122,24 @@ def test_the_notation_on_the_page_is_read():
         assert Problem.parse(formula, parameters=data, start=[1, 2]).objective.form.unknown == "x", formula
 
 
+@pytest.mark.parametrize(
+    ("objective", "parameters"),
+    [
+        ("@(x) x(1)^2 + x(2)^2", {}),
+        ("‖x1‖ + ‖x2 - 1‖", {}),
+        ("||x1|-1| + ||x2|-2|", {}),
+        ("c x1^2 + x2^2", {"c": "(1/2)"}),
+    ],
+)
+def test_entries_alone_make_no_vector(objective, parameters):
+    assert Problem.parse(objective, parameters=parameters, start=[1, 1]).objective.form is None
+
+
+def test_a_dot_is_shown_as_a_transpose():
+    f = Problem.parse("1/2 Q x·x + x·Q x - sum_i q_i·x + x^T Q x", parameters={"Q": Q}, start=0).objective
+    assert PlainPrinter().show(f.as_written) == "(1/2)(Qx)ᵀx + xᵀQx − ∑ᵢ qᵢᵀx + xᵀQx"
+
+
 def test_a_bound_on_the_unknown_holds_for_every_entry():
     problem = Problem.parse("||x + b||^2", parameters={"b": [1, -2]}, start=1, bounds="x >= 0", rounds=1)
     assert points(problem) == ["0 1", "0 2"]
@@ -137,6 +157,8 @@ def test_a_bound_on_the_unknown_holds_for_every_entry():
         ("x^T x - c^T x", {}, "x, c have no values"),
         ("1/(2n) ||x - b||^2", {"parameters": {"b": B}}, "n, x have no values"),
         ("1/2n ||x - b||^2", {"parameters": {"b": B, "n": 2}}, r"1/\(2n\) or"),
+        ("||x - b||^2 + |x|", {"parameters": {"b": B}}, "single bars"),
+        ("Q_{1,2,3} x^T x", {"parameters": {"Q": Q}}, "cannot be read"),
         ("sum_i x_j", {}, "j"),
         (QUADRATIC, {"parameters": {"Q": Q, "b": B, "c": B}}, "has no c"),
         (QUADRATIC, {"parameters": {"Q": [[4, 1], [1]], "b": B}}, "Q: one row has 2 entries and another has 1"),
