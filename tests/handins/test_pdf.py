@@ -94,6 +94,7 @@ def test_a_merged_cell_stands_in_its_first_place():
     [
         ("$x^4/4$", [r"\frac{x^{4}}{4}"]),
         ('$ op("arg min", limits: #true)_alpha sum_(i=1)^n root(3, x) $', [r"argmin_{α}∑_{i=1}^{n}\sqrt[3]{x}"]),
+        ("$ integral_(-1)^0 root(2n, x) <=_m 2 $", [r"∫_{-1}^{0}\sqrt[2n]{x}≤_{m}2"]),
         ("$hat(x) + overline(y z) != arrow(d)$", [r"\hat{x}+\overline{yz}≠\vec{d}"]),
         ("$ cases(2x = 1, 3y = 2) $", ["2x=1", "3y=2"]),
         ("$ cases(2x = 1, 3y = 2) => x = 1 $", [r"\begin{cases}2x=1\\3y=2\end{cases}⇒x=1"]),
@@ -127,6 +128,11 @@ def test_what_is_not_accounted_for_puts_its_line_in_doubt(source):
 
 def test_an_underscore_that_tex_draws(tmp_path, program):
     assert [line.text for line in lines_of(typeset(r"x\_1 = 3", "pdflatex", tmp_path, program))] == ["x_1 = 3"]
+
+
+def test_a_decimal_comma_that_tex_sets_as_a_lists(tmp_path, program):
+    lines = lines_of(typeset("$x=0,25$\n\n$(1.5,2)$\n\n$(0{,}5,1{,}25)$", "pdflatex", tmp_path, program))
+    assert [line.text for line in lines] == ["x = 0,25", "(1.5, 2)", "(0,5, 1,25)"]
 
 
 def test_kinds_and_places():

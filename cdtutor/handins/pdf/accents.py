@@ -47,6 +47,15 @@ def apply(sheet: Sheet) -> list[Box]:
     return bars
 
 
+def is_arrow(sheet: Sheet, shape: Box, em: float) -> bool:
+    """Whether it is one that a browser draws over a letter. If so, it is put on the sheet as a mark."""
+    mark = Piece("→", *shape, shape.bottom, 1.2 * em, "drawn")
+    height = shape.top - shape.bottom
+    if is_mark := 1.5 * height < shape.right - shape.left < em and _under(sheet, mark) is not None:
+        sheet.add(mark)
+    return is_mark
+
+
 def _under(sheet: Sheet, mark: Piece) -> Piece | None:
     em = mark.size
     near = [

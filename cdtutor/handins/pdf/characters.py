@@ -20,7 +20,11 @@ _ITALIC = (
     f"ΓΔΘΛΞΠΣΥΦΨΩαβγδϵζηθικλμνξπρστυϕχψωεϑϖϱςφ{_ * 8}0123456789.,</>⋆∂"
     f"ABCDEFGHIJKLMNOPQRSTUVWXYZ{_ * 5}ℓabcdefghijklmnopqrstuvwxyz"
 )
-_TEX = {r"(?:CM|LM|TX|PX)EX|MathExtension": _EXTENSION, r"CMB?SY|MathSymbols": _SYMBOLS, r"CMMI|MathItalic": _ITALIC}
+_TEX = {
+    r"(?:CM|LM|TX|PX)EX|Math-?Extension": _EXTENSION,
+    r"CMB?SY|Math-?Symbols": _SYMBOLS,
+    r"CMMI|MathItalic": _ITALIC,
+}
 _TEX_TEXT = dict(zip(range(0x10, 0x20), [*f"“”„«»–—{_ * 4}", "ff", "fi", "fl", "ffi", "ffl"], strict=True))
 # Adobe's Symbol font from code 0x20, which Word saves as private characters from U+F020.
 _ADOBE = (
@@ -45,6 +49,7 @@ def character(code: int, font: str, is_mapped: bool) -> str:
     """Where the font's map has nothing for a glyph, `code` is the font's own. Empty for what does not print."""
     table = next((table for name, table in _TEX.items() if re.search(name, font, re.IGNORECASE)), None)
     if table and (not is_mapped or code < 0x20 or (table is _EXTENSION and chr(code).isalnum() and code < 0x80)):
+        code -= 0 if code < 0xA1 else 0xA1 if code < 0xAB else 0xA3  # some fonts have the first codes again up here
         return table[code : code + 1] or UNKNOWN
     if not is_mapped:
         # A font without a name is one of TeX's bitmaps, whose codes are ASCII and then a language's letters.

@@ -77,7 +77,7 @@ def _limits(sheet: Sheet, glyphs: list[Piece]) -> None:
             continue
         box, em = around(name), name[0].size
         below = _limit(sheet, name, box.bottom - 0.95 * em, box.bottom)
-        above = _limit(sheet, name, box.top, box.top + 0.95 * em) if len(name) == 1 else []
+        above = _limit(sheet, name, box.top, box.top + 0.95 * em)
         if below or above:
             scripts = "".join(f"{sign}{{{spelt(part)}}}" for sign, part in (("_", below), ("^", above)) if part)
             text = re.sub("arg(?=m)", "arg ", match[0]) + scripts
@@ -85,19 +85,32 @@ def _limits(sheet: Sheet, glyphs: list[Piece]) -> None:
 
 
 def _limit(sheet: Sheet, name: list[Piece], bottom: float, top: float) -> list[Piece]:
-    """A small row that is centred on the name, or on the "min" of "arg min"."""
+    """A small row by itself that is centred on the name, or on the "min" of "arg min"."""
     em, middles = name[0].size, (around(name).left + name[-1].right, name[-3:][0].left + name[-1].right)
     near = sheet.within(name[0].left - 4 * em, bottom, name[-1].right + 4 * em, top)
     for row in rows(piece for piece in near if piece.size < 0.87 * em):
         for part in (*row.parts(0.6), *row.parts(0.25)):
             box = part.box
             is_centred = any(abs(box.left + box.right - middle) < 0.7 * em for middle in middles)
-            is_script = any(
-                p.size > 0.87 * em and -em / 4 < box.left - p.right < em / 5 and p.x > name[0].left for p in near
-            )
-            if is_centred and not is_script and box.top < top + 0.15 * em and box.bottom > bottom - 0.5 * em:
+            if (
+                is_centred
+                and bottom - em / 2 < box.bottom
+                and box.top < top + 0.15 * em
+                and _is_alone(sheet, part, name)
+            ):
                 return part.pieces
     return []
+
+
+def _is_alone(sheet: Sheet, row: Row, name: list[Piece]) -> bool:
+    """Whether it is neither a script of something else, nor a part of something longer, nor a word of the next line."""
+    box, em = row.box, row.size
+    near = set(sheet.within(box.left - 2 * em, row.base - em, box.right + 2 * em, row.base + 1.5 * em))
+    return not any(
+        abs(piece.base - row.base) < 0.7 * em
+        and min(abs(box.left - piece.right), abs(piece.left - box.right)) < 0.2 * em
+        for piece in near - {*row.pieces, *name}
+    ) and not re.search(r"[^\W\d_]{4}", row.text())
 
 
 def _is_roof(sign: Piece, bar: Box) -> bool:
@@ -117,8 +130,22 @@ def _root(sheet: Sheet, sign: Piece, bar: Box) -> None:
         for piece in in_crook
         if piece is not sign and piece.size < 0.8 * size and piece.right > sign.left + 0.1 * size
     ]
+    while index and (more := _before(sheet, min(index, key=lambda piece: piece.left))):
+        index.append(more)
     text = rf"\sqrt{f'[{spelt(index)}]' if index else ''}{{{spelt(inside)}}}"
     sheet.join(text, [sign, *index, *inside], lines[0].base, size, bar)
+
+
+def _before(sheet: Sheet, piece: Piece) -> Piece | None:
+    near = sheet.within(piece.left - piece.size, piece.base, piece.left, piece.top + 2)
+    return next(
+        (
+            p
+            for p in near
+            if abs(p.base - piece.base) < 0.1 and piece.left - p.left > 0 and piece.left - p.right < piece.size / 4
+        ),
+        None,
+    )
 
 
 def _fraction(sheet: Sheet, bar: Box, over: Row, under: Row, is_in_line: bool) -> bool:
@@ -138,10 +165,15 @@ def _fraction(sheet: Sheet, bar: Box, over: Row, under: Row, is_in_line: bool) -
         if spare > 0.9 * em or not is_centred or is_underlined or _goes_on(sheet, over) or _goes_on(sheet, under):
             return False
     base = (bar.bottom + bar.top) / 2 - AXIS * em
+    is_loose = spare > 1.3 * em or max(_off_centre(over, bar), _off_centre(under, bar)) > 0.5 * em  # a part is missing
     # Of two bars that are equally long, either may be the main one.
     is_open = any(p.text.startswith(r"\frac") and p.right - p.left > width - 0.05 for p in over.pieces + under.pieces)
     sheet.join(
-        rf"\frac{{{over.text()}}}{{{under.text()}}}" + UNKNOWN * is_open, over.pieces + under.pieces, base, em, bar
+        rf"\frac{{{over.text()}}}{{{under.text()}}}" + UNKNOWN * (is_open or is_loose),
+        over.pieces + under.pieces,
+        base,
+        em,
+        bar,
     )
     return True
 

@@ -8,7 +8,7 @@ from itertools import dropwhile, groupby, pairwise
 from statistics import median
 
 from cdtutor.handins.blocks import Block, Box, Figure, Heading, Output, Paragraph, Picture, Table
-from cdtutor.handins.pdf import brackets, formulas, tables
+from cdtutor.handins.pdf import accents, brackets, formulas, tables
 from cdtutor.handins.pdf.ink import Ink
 from cdtutor.handins.pdf.lines import RELATION, doubted
 from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, Sheet, around, touch
@@ -42,13 +42,14 @@ def printed(ink: Ink) -> list[Printed]:
     grids = tables.grids(strokes)
     bars = [_bar(upright, em) for upright in strokes.uprights if em < upright.top - upright.bottom < 5 * em]
     sheet.add(*filter(is_free, strokes.signs + bars))
+    shapes = [shape for shape in strokes.shapes if not accents.is_arrow(sheet, shape, em)]
     strays = brackets.assemble(sheet, ink.unnamed) + formulas.build(sheet, ink.glyphs, strokes.bars)
     found = [Printed(Table, row.box, row.texts) for grid in grids for row in tables.ruled(sheet, grid)]
     lines = _without_number(rows(sheet))
     second = _second_column(lines)
     for column in _columns(lines, second):
         found += _lines(_side_by_side(column), em)
-    strays += [box for box in strokes.shapes if not _is_bullet(box, found, em)] + ink.slanted + strokes.images
+    strays += [box for box in shapes if not _is_bullet(box, found, em)] + ink.slanted + strokes.images
     unread = [box for box in filter(is_free, strays) if not _doubt_beside(box, found, em)]
     pictures = [
         Printed(Picture, box, [""]) for box in unread if max(box.right - box.left, box.top - box.bottom) > em / 2
@@ -155,7 +156,9 @@ def _lines(lines: list[Row], em: float) -> Iterator[Printed]:
             for row, whole in zip(table, texts[i:], strict=False):
                 yield Printed(Table, row.box, row.texts, is_doubtful=UNKNOWN in whole)
         else:
-            stands_out = line.size > 1.15 * em or all(_BOLD.search(piece.font) for piece in line.pieces)
+            stands_out = min(term.run[0].size for term in line.terms) > 1.15 * em or all(
+                _BOLD.search(piece.font) for piece in line.pieces
+            )
             is_heading = stands_out and re.search(r"[^\W\d_]{2}", text) and not re.search(r"[=≈<>≤≥]|\\frac", text)
             yield Printed(Heading if is_heading else Paragraph, line.box, [_NO_GAP.sub(r"\1 ", text)], line.size)
 

@@ -11,8 +11,9 @@ from cdtutor.handins.pdf.pieces import UNKNOWN, Piece, around
 WIDE = 0.75  # ems between two columns, or two formulas on one line
 _SMALLER = 0.87
 _THIN, _IN_NUMBERS = "\N{THIN SPACE}", ",.0123456789"
-_TAKES_SCRIPTS = re.compile(r"(?:[^-−+=<>≤≥≈(\[{,;:/·⋅×]|\\[{}])$")
+_TAKES_SCRIPTS = re.compile(r"(?:[^-−+=≈(\[{,;:/·⋅×]|\\[{}])$")
 _BRACKETED = re.compile(r"[(\[][^()\[\]=]*[)\]]")
+_HAS_LIMITS = re.compile(r"[^\\(\[|‖⟨⌊⌈]+[_^]\{")
 _ESCAPED = str.maketrans({"{": r"\{", "}": r"\}", "$": r"\$", "\\": "∖"})
 
 
@@ -62,10 +63,7 @@ class Row:
         text = _spelt(self.terms[0])
         for before, term in pairwise(self.terms):
             text += _between(before, term.run[0]) + _spelt(term)
-        # A decimal comma often gets the thin space of a list, unless the line has decimals of another kind.
-        if _THIN in text and not re.search("[0-9][,.][0-9]", text):
-            text = re.sub(f"(?<=[0-9],){_THIN}", "", text)
-        text = text.replace(_THIN, " ")
+        text = _commas(text) if _THIN in text else text
         return closed_up(text.replace("=⇒", "⟹").replace("⇐⇒", "⟺").replace("−→", "⟶"))  # TeX's long arrows
 
 
@@ -94,6 +92,15 @@ def rows(pieces: Iterable[Piece]) -> list[Row]:
 def spelt(pieces: Iterable[Piece]) -> str:
     """Of what should be one row."""
     return f" {UNKNOWN} ".join(row.text() for row in rows(pieces))
+
+
+def _commas(text: str) -> str:
+    """A decimal comma often gets the thin space of a list. The line's other decimals may show which one this is."""
+    if re.search("[0-9],[0-9]", text):
+        text = _BRACKETED.sub(lambda inside: inside[0].replace(_THIN, " "), text)
+    if not re.search(r"[0-9]\.[0-9]", text):
+        text = re.sub(f"(?<=[0-9],){_THIN}", "", text)
+    return text.replace(_THIN, " ")
 
 
 def closed_up(text: str) -> str:
@@ -156,6 +163,9 @@ def _spelt(term: Term) -> str:
     primes = re.match("[′″'’ ]*", above)[0]  # type: ignore[index]
     text += primes.replace("″", "''").replace(" ", "").replace("′", "'").replace("’", "'")
     above = above.removeprefix(primes)
+    above = above[2:-1] if primes and above.startswith("^{") else above  # x′², where the 2 is the prime's
+    if not term.run[-1].font and _HAS_LIMITS.match(term.run[-1].text):
+        text += UNKNOWN
     return text + (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
 
 
@@ -167,12 +177,14 @@ def _between(before: Term, piece: Piece) -> str:
         is_shifted = abs(piece.base - last.base) > 0.15 * em or piece.size < 0.8 * last.size
         if gap < 0.15 and is_shifted and last.text[-1].isalnum() and piece.text[0].isdigit() and last.text.isascii():
             return UNKNOWN  # half a script
+        if gap < 0.15 and piece.size < 0.8 * last.size and abs(piece.base - last.base) > 0.1 * em:
+            return UNKNOWN  # a script on what takes none
         if min(last.right, piece.right) - piece.left > 0.6 * max(last.right - last.left, piece.right - piece.left):
             return UNKNOWN  # printed one on the other
     if gap > WIDE and not (piece.spaced and gap < 1.5):
         return r" \quad "
     if last.text[-1] in _IN_NUMBERS and piece.text[0] in _IN_NUMBERS and not piece.spaced:
-        if last.text[-1] == "," and 0.13 < gap < 0.26:
+        if last.text[-1] == "," and 0.13 < gap < 0.3:
             return _THIN
         return " " * (gap > 0.2)
     return " " * (gap > 0.13 or (piece.spaced and gap > 0.05))

@@ -136,7 +136,7 @@ def _joined(bars: list[Box]) -> list[Box]:
     """A table's rules are drawn a cell at a time."""
     joined: list[Box] = []
     for bar in sorted(bars, key=lambda bar: (round((bar.bottom + bar.top) / 2), bar.left)):
-        if joined and touch(joined[-1], bar, 1.1, 0.2):
+        if joined and touch(joined[-1], bar, 0.6, 0.2):
             joined[-1] = around([joined[-1], bar])
         else:
             joined.append(bar)
