@@ -9,7 +9,7 @@ from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Arithmetic, Reals, Undefined, too_large
 from cdtutor.notation.linear import LinearAlgebra
 from cdtutor.notation.numbers import MAX_BITS, ONE, ZERO, Number, bits, is_finite, is_rounded
-from cdtutor.notation.polynomials import MAX_DEGREE, MAX_TERMS
+from cdtutor.notation.polynomials import MAX_DEGREE
 from cdtutor.notation.shapes import Value, entrywise, is_array, is_matrix, misfit
 from cdtutor.notation.tree import (
     Brackets,
@@ -69,7 +69,7 @@ class _Unrolling(Arithmetic):
     def _times(self, left: _Terms, right: _Terms) -> _Terms:
         self.work += len(left) * len(right)
         if self.work > _MAX_WORK:
-            raise InputError("limit.terms", limit=MAX_TERMS)
+            raise InputError("matrices:too-large", limit=f"{_MAX_WORK:,}")
         return _collected([(tuple(sorted(a + b)), x * y) for a, x in left.items() for b, y in right.items()])
 
     def divide(self, top: _Terms, bottom: _Terms) -> _Terms:

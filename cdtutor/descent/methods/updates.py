@@ -17,7 +17,7 @@ from cdtutor.notation.tree import Name, Negative, Node, Num, Product, Ratio, Sum
 from cdtutor.problems.matrixform import MatrixForm
 from cdtutor.problems.problem import Problem
 
-FEW = 6  # columns; with more, the partial residual is not written term by term
+_FEW = 6  # columns; with more, the partial residual is not written term by term
 
 
 class GaussSeidel(NamedTuple):
@@ -64,12 +64,12 @@ class Regression(NamedTuple):
         size = len(self.columns)
         others = [k + 1 for k in range(size) if k != j]
         work.quantities |= {known.name: known for known in (self.matrix, self.y, self.threshold, self.ridge)}
-        for k in range(size) if size <= FEW else (j,):
+        for k in range(size) if size <= _FEW else (j,):
             work.know(f"a{k + 1}", self.columns[k], symbol("a", k))
             work.know(f"w{k + 1}", work.point[k], Name(work.f.variables[k]))
         work.know("w", work.point, Name(work.f.form.unknown if work.f.form else "w"))
         a, w = f"a{j + 1}", f"w{j + 1}"
-        residual = "y" + "".join(f" - w{k} a{k}" for k in others) if size <= FEW else f"y - A w + {w} {a}"
+        residual = "y" + "".join(f" - w{k} a{k}" for k in others) if size <= _FEW else f"y - A w + {w} {a}"
         work.write(work.compute("r", residual, symbol("r")))
         work.write(work.compute("rho", f"{a}^T r", symbol("rho")))
         work.write(work.compute("z", f"{a}^T {a}", symbol("z")))
