@@ -94,7 +94,7 @@ def test_a_merged_cell_stands_in_its_first_place():
     [
         ("$x^4/4$", [r"\frac{x^{4}}{4}"]),
         ('$ op("arg min", limits: #true)_alpha sum_(i=1)^n root(3, x) $', [r"argmin_{α}∑_{i=1}^{n}\sqrt[3]{x}"]),
-        ("$ integral_(-1)^0 root(2n, x) <=_m 2 $", [r"∫_{-1}^{0}\sqrt[2n]{x}≤_{m}2"]),
+        ("$ integral_(-1)^0 root(2n, x) scripts(<=)_m 2 $", [r"∫_{-1}^{0}\sqrt[2n]{x}≤_{m}2"]),
         ("$hat(x) + overline(y z) != arrow(d)$", [r"\hat{x}+\overline{yz}≠\vec{d}"]),
         ("$ cases(2x = 1, 3y = 2) $", ["2x=1", "3y=2"]),
         ("$ cases(2x = 1, 3y = 2) => x = 1 $", [r"\begin{cases}2x=1\\3y=2\end{cases}⇒x=1"]),
@@ -115,6 +115,7 @@ def test_lines(source, expected):
     "source",
     [
         "$x = cancel(5) 3$",
+        "$ x <=_(m=1) 2 $",
         "x = #box(line(length: 8pt), baseline: -3pt) 3",
         "x = #box(polygon(fill: black, (0pt, 0pt), (6pt, 2pt), (3pt, 8pt)))",
         "$ x = 2 vec(3, 4, delim: #none) $",

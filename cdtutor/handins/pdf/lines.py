@@ -25,7 +25,7 @@ def doubted(lines: list[Row]) -> list[str]:
     texts, boxes = [line.text() for line in lines], [line.box for line in lines]
     for i, line in enumerate(lines):
         for j in range(i + 1, min(i + 4, len(lines))):
-            if boxes[i].bottom - boxes[j].top < 0.4 * line.size and _are_entangled(line, lines[j]):
+            if boxes[i].bottom - boxes[j].top < 0.5 * line.size and _are_entangled(line, lines[j]):
                 texts[i], texts[j] = texts[i] + UNKNOWN, texts[j] + UNKNOWN
     return texts
 
@@ -38,7 +38,7 @@ def _are_entangled(above: Row, below: Row) -> bool:
         em = min(a[0].size, b[0].size)
         if max(a[0].left - b[-1].right, b[0].left - a[-1].right) > 1.2 * em:
             return False
-        if is_stray and min(a[0].bottom, a[0].base) - max(p.top for p in b) < 0.3 * em:
+        if is_stray and min(a[0].bottom, a[0].base) - max(p.top for p in b) < 0.7 * em:
             return True
         return min(a[0].base, a[0].bottom + 0.3 * em) < max(b[0].base + 0.8 * b[0].size, b[0].top - 0.3 * em)
 
