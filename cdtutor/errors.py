@@ -38,9 +38,15 @@ class InputError(ValueError):
 
     def reason(self, lang: str = "en") -> str:
         """The sentence alone, without the place."""
+        return self.pattern(lang).format_map(self.slots)
+
+    def pattern(self, lang: str) -> str:
         topic, _, name = self.key.rpartition(":")
-        values = {slot: _shorten(printable(str(value))) for slot, value in self.values.items()}
-        return catalogue(lang, topic or "errors")[name].format_map(values)
+        return catalogue(lang, topic or "errors")[name]
+
+    @property
+    def slots(self) -> dict[str, str]:
+        return {slot: _shorten(printable(str(value))) for slot, value in self.values.items()}
 
     def message(self, lang: str = "en") -> str:
         place = self.place

@@ -24,6 +24,8 @@ def serve(
         extra(module, "web")
 
     from cdtutor.web import server
+    from cdtutor.web.app import Listed, Site, create_app
+    from cdtutor.web.workers import Workers
 
     problems = shared.load_problems(str(source), {"encoding": encoding}, file=True) if source else None
 
@@ -32,5 +34,11 @@ def serve(
             catalogue(lang or "en", "web")["serving"].format(address=address + (f"?lang={lang}" if lang else ""))
         )
 
-    with suppress(KeyboardInterrupt):
-        server.serve(problems, host, port, solutions, timeout, announce)
+    listed = (
+        tuple(Listed(id, p.title, p.student, p.keys) for id, p in zip(problems.ids, problems, strict=True))
+        if problems
+        else ()
+    )
+    with suppress(KeyboardInterrupt), server.listening(host, port) as listener, Workers(timeout) as workers:
+        site = Site(workers, listed, problems.title if problems else None, solutions or not listed)
+        server.run(lambda hosts: create_app(site, hosts), listener, announce)

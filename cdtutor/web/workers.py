@@ -5,7 +5,7 @@ import signal
 import threading
 from concurrent.futures import CancelledError, wait
 from importlib import import_module
-from typing import Any
+from typing import Any, Self
 
 from pebble import ProcessExpired, ProcessPool
 
@@ -21,19 +21,23 @@ class Busy(Exception):
 
 
 class Workers:
-    def __init__(self, seconds: float, count: int | None = None, waiting: int = MOST_WAITING) -> None:
-        self.seconds = seconds
+    """They run the functions of the module `jobs`, which also has `warm_up()`."""
+
+    def __init__(
+        self, seconds: float, count: int | None = None, waiting: int = MOST_WAITING, jobs: str = "cdtutor.web.jobs"
+    ) -> None:
+        self.seconds, self.jobs = seconds, jobs
         self._places = threading.BoundedSemaphore(waiting)
         count = count or min((os.cpu_count() or 1) + 1, 8)
-        self._pool = ProcessPool(count, initializer=_start, context=clean_context("cdtutor.web.jobs"))
-        wait([self._pool.schedule(_run, ["ready", {}]) for _ in range(count)])
+        self._pool = ProcessPool(count, initializer=_start, initargs=[jobs], context=clean_context(jobs))
+        wait([self._pool.schedule(os.getpid) for _ in range(count)])
 
     def run(self, job: str, request: dict[str, Any], patience: float = 1) -> Any:
-        """The result of a function in jobs.py. Raises `InputError` or `Busy`."""
+        """The result of the function of that name. Raises `InputError` or `Busy`."""
         if not self._places.acquire(blocking=False):
             raise Busy
         try:
-            future = self._pool.schedule(_run, [job, request], timeout=self.seconds * patience)
+            future = self._pool.schedule(_run, [self.jobs, job, request], timeout=self.seconds * patience)
             if not wait([future], _LONGEST_WAIT).done and not future.running():
                 future.cancel()
             return future.result()
@@ -44,15 +48,18 @@ class Workers:
         finally:
             self._places.release()
 
-    def stop(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         self._pool.stop()
         self._pool.join()
 
 
-def _start() -> None:
+def _start(jobs: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server stops its workers itself
-    import_module("cdtutor.web.jobs").warm_up()
+    import_module(jobs).warm_up()
 
 
-def _run(job: str, request: dict[str, Any]) -> Any:
-    return getattr(import_module("cdtutor.web.jobs"), job)(**request)
+def _run(jobs: str, job: str, request: dict[str, Any]) -> Any:
+    return getattr(import_module(jobs), job)(**request)

@@ -97,10 +97,8 @@ def test_a_stuck_request_is_stopped_and_ctrl_c_leaves_no_worker(serving):
 
 
 def test_overload_is_refused():
-    workers = Workers(seconds=5, count=1, waiting=0)
-    with pytest.raises(Busy):
-        workers.run("ready", {})
-    workers.stop()
+    with Workers(seconds=5, count=1, waiting=0) as workers, pytest.raises(Busy):
+        workers.run("warm_up", {})
 
 
 def test_a_port_in_use_is_said(cli):

@@ -32,7 +32,7 @@ _STYLES = [
 
 
 def path(solution: Solution) -> Drawing:
-    return drawing(5.2, 3.9, lambda figure: _panel(figure.add_subplot(), [solution], 0.72, numbered=True))
+    return drawing(5.2, 3.9, lambda figure: panel(figure.add_subplot(), [solution], 0.72, numbered=True))
 
 
 def paths(runs: Sequence[Solution]) -> Drawing:
@@ -40,7 +40,7 @@ def paths(runs: Sequence[Solution]) -> Drawing:
 
     def draw(figure: Figure) -> None:
         axes = figure.add_subplot()
-        _panel(axes, runs, 0.72, numbered=False, coloured=True)
+        panel(axes, runs, 0.72, numbered=False, coloured=True)
         figure.legend(axes.lines[: len(runs)], ascii_uppercase[: len(runs)], loc="outside right upper", handlelength=3)
 
     return drawing(6.0, 3.9, draw)
@@ -52,7 +52,7 @@ def path_on_screen(solution: Solution) -> tuple[bytes, list[Place]]:
 
     def draw(figure: Figure) -> None:
         panels.append(figure.add_subplot())
-        _panel(panels[0], [solution], 0.72, numbered=True)
+        panel(panels[0], [solution], 0.72, numbered=True)
 
     svg = drawing(5.2, 3.9, draw)("svg")
     to_figure = panels[0].transData - panels[0].figure.transSubfigure
@@ -66,7 +66,7 @@ def side_by_side(panels: Sequence[Sequence[Solution]]) -> Drawing:
 
     def draw(figure: Figure) -> None:
         for letter, axes, runs in zip("abcdef", figure.subplots(1, len(panels)), panels, strict=False):
-            _panel(axes, runs, 1.0, numbered=False)
+            panel(axes, runs, 1.0, numbered=False)
             axes.set_title(f"({letter})")
 
     return drawing(2.45 * len(panels), 2.65, draw)
@@ -104,7 +104,7 @@ def _window(places: list[Place], shape: float) -> Window:
     return x - half, x + half, y - half * shape, y + half * shape
 
 
-def _panel(axes: Axes, runs: Sequence[Solution], shape: float, *, numbered: bool, coloured: bool = False) -> None:
+def panel(axes: Axes, runs: Sequence[Solution], shape: float, *, numbered: bool, coloured: bool = False) -> None:
     problem = runs[0].problem
     analysis = next((run.analysis for run in reversed(runs) if run.analysis.optimum), runs[-1].analysis)
     paths = [_points(run) for run in runs]
