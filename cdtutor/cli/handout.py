@@ -15,19 +15,23 @@ from cdtutor.errors import InputError
 @shared.problem_flags
 @shared.selection_flags
 @shared.output_flag
-@shared.format_flags
+@shared.format_flag("moodle")
+@shared.style_flags
 @shared.working_flags
 @click.option("--figures", is_flag=True, help="Add figures to the solutions of exercises too.")
 @shared.encoding_flag
 def handout(source: Path | None, copy: str | None, roster: Path | None, output: Path | None, **flags: Any) -> None:
-    """Write a lecture handout or exercise sheets. With no FILE, a complete lecture.
+    """Write a lecture handout, exercise sheets or a Moodle quiz. With no FILE, a complete lecture.
 
     \b
     cdtutor handout -o lecture.pdf --lang zh
     cdtutor handout set.toml -o sheets.pdf
     cdtutor handout set.toml -o key.pdf --copy teacher
+    cdtutor handout set.toml -o quiz.xml --format moodle
     """
     lang = flags["lang"]
+    if is_quiz := (flags["format"] or (output and output.suffix.lower())) in ("moodle", ".xml"):
+        flags["format"] = "html"  # which its questions are written in
     options = shared.take_options(flags, output, "markdown")
     if options.format == "json":
         raise InputError("handout.not-json")
@@ -36,6 +40,7 @@ def handout(source: Path | None, copy: str | None, roster: Path | None, output: 
     from cdtutor.documents.render import write
     from cdtutor.handouts.handout import Handout
     from cdtutor.handouts.plan import Plan
+    from cdtutor.handouts.quiz import moodle_quiz
     from cdtutor.problems.roster import read_roster
 
     keys = shared.problem_keys(flags)
@@ -48,5 +53,10 @@ def handout(source: Path | None, copy: str | None, roster: Path | None, output: 
     if roster and not names.keys() & students:
         raise InputError("handout.roster").at(file=str(roster))
     options = replace(options, lang=lang or plan.language or "en")
-    document = write(lambda writer: Handout(writer, plan, copy, names).document(), options, output)
+    if not is_quiz:
+        document = write(lambda writer: Handout(writer, plan, copy, names).document(), options, output)
+    elif source and plan.problems:
+        document = moodle_quiz(plan.problems, plan.title or source.stem, options)
+    else:
+        raise InputError("sites:quiz.no-problems")
     shared.deliver(document, output, shared.sources(source, roster))

@@ -54,6 +54,12 @@ def _key_flag(name: str) -> Callable[[F], F]:
     return click.option(flag, metavar="|".join(key.choices) or key.example, help=key.help)
 
 
+def format_flag(*more: str) -> Callable[[F], F]:
+    """`more` are a command's own formats."""
+    formats = click.Choice([*SUFFIXES, *more])
+    return click.option("--format", type=formats, help="By default, that of the output's suffix.")
+
+
 def _remember_language(ctx: click.Context, parameter: click.Parameter, lang: str | None) -> str | None:
     ctx.meta["lang"] = lang or "en"
     return lang
@@ -67,13 +73,13 @@ selection_flags = _together(
     click.option("--id", help="From a set, only this question."),
     click.option("--student", help="From a set, only this student's problems."),
 )
-format_flags = _together(
-    click.option("--format", type=click.Choice(list(SUFFIXES)), help="By default, that of the output's suffix."),
+style_flags = _together(
     lang_flag,
     click.option("--digits", metavar="6", help="Decimal places in a rounded number."),
     click.option("--templates", metavar="DIR", help="A folder of templates that replace ours by name."),
     click.option("--font", metavar="NAME|FILE", help="The font for Chinese in PDF."),
 )
+format_flags = _together(format_flag(), style_flags)
 working_flags = _together(
     click.option("--detail", metavar="N|all", help="How many rounds are written in full."),
     click.option("--numbers", type=click.Choice(NUMBERS), help="Fractions or decimals (auto)."),
