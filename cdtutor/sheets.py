@@ -6,12 +6,13 @@ import re
 import warnings
 import zipfile
 from datetime import date, time, timedelta
+from itertools import pairwise
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
 from cdtutor.confinement import confined
 from cdtutor.errors import InputError
-from cdtutor.files import decode
+from cdtutor.files import MAX_FILE_BYTES, decode
 
 _MOST_ROWS, _MOST_COLUMNS = 50_000, 120
 _MOST_XML = 20_000_000
@@ -29,6 +30,19 @@ class Sheet(NamedTuple):
     title: str
     rows: list[list[Cell]]
     is_hidden: bool
+
+
+class Table(NamedTuple):
+    """A file's `rows`. The `places` give each one's sheet and its index there, or in text its first line."""
+
+    data: bytes
+    format: str
+    rows: list[list[str]]
+    places: list[tuple[str, int]]
+    separator: str = ""
+
+    def cell(self, row: int, column: int) -> str:
+        return self.rows[row][column] if column < len(self.rows[row]) else ""
 
 
 def check_archive(data: bytes, kind: str) -> None:
@@ -114,27 +128,42 @@ def _cell(value: object, number_format: str = "") -> Cell:
     return Cell(text, "number")
 
 
-def table_rows(data: bytes, name: str, encoding: str | None) -> list[list[str]]:
+def read_table(data: bytes, name: str, encoding: str | None) -> Table:
     """From a workbook, from CSV with a comma, a semicolon or a tab, or from a Markdown table."""
-    if (format := PurePath(name).suffix[1:].lower()) in ("xlsx", "xlsm", "xls", "ods"):
-        return [[cell.text for cell in row] for sheet in workbook_sheets(data, format) for row in sheet.rows]
+    format = PurePath(name).suffix[1:].lower()
+    is_text = format == "xls" and not data.startswith((b"\xd0\xcf", b"PK"))  # as Blackboard's is
+    if format in ("xlsx", "xlsm", "xls", "ods") and not is_text:
+        sheets = workbook_sheets(data, format)
+        rows = [[cell.text for cell in row] for sheet in sheets for row in sheet.rows]
+        return Table(data, format, rows, [(sheet.title, i) for sheet in sheets for i in range(len(sheet.rows))])
     text = _fenced(decode(data, encoding))
-    lines = text.split("\n")
+    lines = _unquoted(text).split("\n")
     if any("|" in line and re.fullmatch(r"[\s|:]*-[-\s|:]*", line) for line in lines):
-        return [[cell.strip(" \t*`") for cell in line.split("|")] if "|" in line else [] for line in lines]
-    separator = max(",;\t", key=lambda mark: sum(mark in line for line in lines) + (mark != ",") / 2 * (mark in text))
+        rows = [[cell.strip(" \t*`") for cell in line.split("|")] if "|" in line else [] for line in text.split("\n")]
+        return Table(data, "text", rows, [("", i) for i in range(len(rows) + 1)], "|")
+    counts = {mark: sum(mark in line for line in lines) for mark in ",;\t"}
+    separator = max(counts, key=lambda mark: counts[mark] + (mark != "," and counts[mark] > 0) / 2)
+    csv.field_size_limit(MAX_FILE_BYTES)  # Moodle's worksheet holds each student's online text, pictures and all
+    reader = csv.reader(io.StringIO(text + "\n\n"), delimiter=separator, skipinitialspace=True)
     try:
-        *rows, last = csv.reader(io.StringIO(text + "\n\n"), delimiter=separator, skipinitialspace=True)
+        *records, (last, _) = [(row, reader.line_num) for row in reader]
     except csv.Error:
         raise InputError("file.damaged", kind="CSV") from None
     if last:  # the empty line went into a cell, and so did every row after the quote
-        raise InputError("table.open-quote", row=len(rows) + 1)
-    return [[" ".join(cell.split()) for cell in row] for row in rows]
+        raise InputError("table.open-quote", row=len(records) + 1)
+    rows = [[" ".join(cell.split()) for cell in row] for row, _ in records]
+    return Table(data, "text", rows, [("", 0), *(("", end) for _, end in records)], separator)
+
+
+def _unquoted(text: str) -> str:
+    """With quoted cells blacked out, since what a student typed in one says nothing of the table's form."""
+    return re.sub(r'(?<![^,;\t\n])"(?:[^"]++|"")*+"', lambda cell: "x" * len(cell[0]), text)
 
 
 def _fenced(text: str) -> str:
     """Of a table that was copied with its Markdown fence, only what is inside. The other lines are left blank."""
-    parts = re.split(r"(?m)^[ \t]*(?:```|~~~).*", text)
+    fences = [fence.span() for fence in re.finditer(r"(?m)^[ \t]*(?:```|~~~).*", _unquoted(text))]
+    parts = [text[start:end] for (_, start), (end, _) in pairwise([(0, 0), *fences, (len(text), 0)])]
     if len(parts) < 3:
         return "".join(parts)
     return "".join(part if index % 2 else "\n" * part.count("\n") for index, part in enumerate(parts))

@@ -45,8 +45,8 @@ def generate(
         raise InputError("generate.count-or-roster")
 
     from cdtutor.exercises import generate as exercises
+    from cdtutor.grading.sites import read_roster
     from cdtutor.problems.methods import read_methods
-    from cdtutor.problems.roster import read_roster
 
     numbered = [f"{n + 1:0{max(len(str(count)), 2)}}" for n in range(count)] if count and count > 1 else [None]
     students: list[str | None] = [*(read_roster(roster, encoding) if roster else numbered)]

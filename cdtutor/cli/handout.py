@@ -38,10 +38,10 @@ def handout(source: Path | None, copy: str | None, roster: Path | None, output: 
     shared.needs_file(options, output)
 
     from cdtutor.documents.render import write
+    from cdtutor.grading.sites import read_roster
     from cdtutor.handouts.handout import Handout
     from cdtutor.handouts.plan import Plan
     from cdtutor.handouts.quiz import moodle_quiz
-    from cdtutor.problems.roster import read_roster
 
     keys = shared.problem_keys(flags)
     plan = Plan.load(source, flags["encoding"], keys, shared.selection(flags)) if source else Plan.from_table({}, keys)
@@ -49,7 +49,7 @@ def handout(source: Path | None, copy: str | None, roster: Path | None, output: 
         plan = replace(plan, sections=tuple(name for name in plan.sections if name != "answers"))
     copy = copy or ("student" if plan.problems else None)
     students = plan.problems.students if plan.problems else []
-    names = read_roster(roster, flags["encoding"], students) if roster else {}
+    names = read_roster(roster, flags["encoding"], students) if roster else dict[str, str]()
     if roster and not names.keys() & students:
         raise InputError("handout.roster").at(file=str(roster))
     options = replace(options, lang=lang or plan.language or "en")

@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from itertools import count
 from pathlib import Path
 from tempfile import mkdtemp
@@ -66,10 +66,24 @@ class Draft:
         self.new, self.old = scratch / "new", scratch / "old"
         self.results: dict[str, Result] = {}
 
-    def add(self, name: str, document: Document, basis: object) -> None:
+    def add(self, name: str, document: Document, basis: object = None) -> None:
+        with self.adding(name, basis) as path:
+            files.write(path, document.content)
+
+    @contextmanager
+    def adding(self, name: str, basis: object = None) -> Iterator[Path]:
+        """The path to write a result to. One with no `basis` reports just what it holds."""
         files.protect(self.folder / name, self.inputs)
-        files.write(self.new / name, document.content)
-        self.results[name] = Result(_digest(self.new / name), sha256(ascii(basis).encode()).hexdigest())
+        (path := self.new / name).parent.mkdir(parents=True, exist_ok=True)
+        yield path
+        content = _digest(path)
+        self.results[name] = Result(content, content if basis is None else sha256(ascii(basis).encode()).hexdigest())
+
+    def standing(self, name: str, earlier: Record) -> Path:
+        """The file that will have this name once published: the new one, or the teacher's edit of the old."""
+        path, before = self.folder / name, earlier.results.get(name, Result())
+        is_edited = before.basis == self.results[name].basis and path.is_file() and _digest(path) != before.content
+        return path if is_edited else self.new / name
 
     def publish(self, homework: Homework, earlier: Record) -> Edits:
         """Old files leave, the record changes, and new files arrive, with the gradebook first out and last in.
@@ -86,7 +100,7 @@ class Draft:
                 found, before, after = _digest(path), earlier.results.get(name, Result()), results.get(name, Result())
                 if found == after.content:
                     del arriving[name]
-                elif found != before.content and name in arriving and before.basis == after.basis:
+                elif name in arriving and self.standing(name, earlier) == path:
                     del arriving[name]
                     results[name] = before
                     edits.left.append(name)
@@ -140,7 +154,8 @@ def _move(source: Path, target: Path, undo: ExitStack) -> None:
 
 
 def _digest(path: Path) -> str:
-    return sha256(path.read_bytes()).hexdigest()
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
 
 
 def _is_inside(path: Path) -> bool:

@@ -5,8 +5,9 @@ import io
 import re
 from collections.abc import Sequence
 
-from cdtutor.errors import printable
+from cdtutor.errors import columns, printable
 from cdtutor.grading.student import Row
+from cdtutor.wording import catalogue
 
 Cell = str | float | None
 
@@ -19,7 +20,7 @@ def table(rows: Sequence[Row], questions: Sequence[str], lang: str) -> list[list
     lines: list[list[Cell]] = [["student", "name", *heads, "total", "score", "status", "files", "note"]]
     for row in rows:
         numbers = [*(row.scores.get(id) for id in questions), row.total, row.score]
-        notes = " ".join(note.reason(lang) for note in row.notes)
+        notes = " ".join(note.message(lang) for note in row.notes)
         lines.append(
             [
                 row.student,
@@ -56,16 +57,19 @@ def _inert(cell: Cell) -> str:
     return "" if cell is None else f"{cell:g}"
 
 
-def as_workbook(lines: list[list[Cell]]) -> bytes:
+def as_workbook(lines: list[list[Cell]], lang: str) -> bytes:
+    """People read this one, so its headings are in their language."""
     from openpyxl import Workbook
 
     book = Workbook()
     sheet = book.active
-    for line in lines:
+    words = catalogue(lang, "grading")
+    headings = [words[f"heading.{id}"] if id in _OWN else words["heading.question"].format(id=id) for id in lines[0]]
+    for line in (headings, *lines[1:]):
         sheet.append(line)
     for column in sheet.iter_cols():
         sheet.column_dimensions[column[0].column_letter].width = min(
-            max(len(str(cell.value or "")) for cell in column) + 4, 50
+            max(columns(str(cell.value or "")) for cell in column) + 4, 50
         )
         for cell in column:
             if isinstance(cell.value, str):

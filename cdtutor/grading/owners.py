@@ -58,6 +58,12 @@ def by_name(paths: Sequence[str], questions: Collection[str]) -> list[Owner]:
     return [fields[0][max(shallowest - 2, 0)]] * len(paths)
 
 
+def cited(texts: Sequence[str], roster: Mapping[str, str]) -> list[set[str]]:
+    """The students whose ids are in each text. Only a long id counts, as a short one may number anything."""
+    students = _Students(roster, ())
+    return [set(students.in_part(text)) & students.long.keys() for text in texts]
+
+
 def _names(file: PurePosixPath, questions: Collection[str]) -> list[str]:
     """Its folders and its name, less what says which question it answers."""
     parts = (part for part in (*file.parent.parts, file.stem) if part not in ("/", ".."))

@@ -13,7 +13,7 @@ def summary(writer: Writer, rows: Sequence[Row], questions: Sequence[str], title
     say, lang = writer.say, writer.options.lang
     doubtful = sorted((row for row in rows if row.status != GRADED), key=lambda row: row.status != "provisional")
     looks = [
-        [row.student or row.files[0], row.name, row.status, " ".join(note.reason(lang) for note in row.notes)]
+        [row.student or row.files[0], row.name, row.status, " ".join(note.message(lang) for note in row.notes)]
         for row in doubtful
     ]
     scores = [

@@ -30,7 +30,7 @@ def is_about(folder: Path, handed: Mapping[str, Sequence[Handed]], encoding: str
 
 
 def _quoted(folder: Path, handed: Mapping[str, Sequence[Handed]], encoding: str | None) -> Iterator[bool]:
-    by_stem = {PurePosixPath(file.name).stem: [file] for files in handed.values() for file in files}
+    by_stem = {PurePosixPath(file.path).stem: [file] for files in handed.values() for file in files}
     for path in sorted(folder.glob("feedback/*")):
         try:
             files = handed.get(path.stem) or by_stem.get(path.stem, ())

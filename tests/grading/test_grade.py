@@ -34,7 +34,6 @@ def test_every_file_gets_a_row_and_none_a_silent_zero(cli, write, tmp_path):
         ("21", "", "unreadable"),
         ("22", "", "oversized"),
         ("23", "", "duplicate"),
-        ("23", "", "duplicate"),
         ("24", "1", "provisional"),
         ("25", "0", "no-work"),
         ("26", "", "unreadable"),

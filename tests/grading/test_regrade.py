@@ -9,8 +9,9 @@ from cdtutor import ProblemSet
 from cdtutor.documents.options import Options
 from cdtutor.documents.render import Document
 from cdtutor.errors import InputError
+from cdtutor.grading.course import Job
 from cdtutor.grading.folder import Record, drafting
-from cdtutor.grading.grade import Job, grade
+from cdtutor.grading.grade import grade
 from cdtutor.grading.homework import Homework
 from tests.grading.homework import NEXT, PROBLEM, RIGHT, SECOND, STALE, contents, gradebook
 

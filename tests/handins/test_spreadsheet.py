@@ -8,8 +8,8 @@ import pytest
 from openpyxl.styles import Font
 
 from cdtutor import InputError
+from cdtutor.grading.sites import read_roster
 from cdtutor.handins.reading import read
-from cdtutor.problems.roster import read_roster
 
 
 def workbook(**sheets):

@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 from cdtutor import InputError
-from cdtutor.problems.roster import read_roster
+from cdtutor.grading.sites import read_roster
 
 CLASS = {"007": "张玥", "12": "B, c"}
 

@@ -1,0 +1,132 @@
+"""Sorting out a download: who is in the class, what each has handed in, and which files are nobody's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from cdtutor import files
+from cdtutor.documents.options import Options
+from cdtutor.errors import InputError
+from cdtutor.grading import unrecorded
+from cdtutor.grading.collect import Handed, collect
+from cdtutor.grading.folder import Record
+from cdtutor.grading.homework import Homework
+from cdtutor.grading.overrides import read_overrides
+from cdtutor.grading.owners import Owner, by_id, by_name
+from cdtutor.grading.roster import Column, Roster
+from cdtutor.grading.sites import plain, read_roster
+from cdtutor.grading.sites.download import Download, read_download
+from cdtutor.grading.sites.upload import named_column
+from cdtutor.grading.student import Task
+from cdtutor.problems.sets import ProblemSet
+
+
+@dataclass(frozen=True)
+class Job:
+    problems: ProblemSet
+    submissions: Path
+    output: Path
+    options: Options
+    roster: Path | None = None
+    overrides: Path | None = None
+    encoding: str | None = None
+    seconds: float = 20
+    inputs: tuple[Path, ...] = ()
+    same_homework: bool = False  # the teacher's word that the output folder is this homework's
+    out_of: float | None = None
+    column: str | None = None
+
+    @property
+    def questions(self) -> list[str]:
+        return list(dict.fromkeys(self.problems.ids))
+
+    @property
+    def corrections(self) -> Path | None:
+        usual = self.output / "overrides.csv"
+        return self.overrides or (usual if usual.is_file() else None)
+
+    @property
+    def protected(self) -> list[Path]:
+        return [path for path in (*self.inputs, self.roster, self.corrections, self.submissions) if path]
+
+
+@dataclass(frozen=True)
+class Course:
+    """`tasks` has every student, whether or not the set asks them anything. `column` is the one that was asked for."""
+
+    tasks: list[Task]
+    strays: dict[Handed, InputError]
+    homework: Homework
+    download: Download
+    roster: Roster | None = None
+    column: Column | None = None
+
+    @cached_property
+    def stems(self) -> dict[str, str]:
+        """What each student's feedback is called."""
+        return plain.stems(task.student for task in self.tasks)
+
+
+def gather(job: Job, given: Mapping[str, str] = {}) -> Course:
+    """`given` has the teacher's word on whose a file is, by its path. Nothing is written."""
+    if job.submissions.resolve() in (job.output.resolve(), (job.output / "feedback").resolve()):
+        raise InputError("grading:same-folder").at(file=str(job.output))
+    if not job.roster and (job.column or job.out_of):
+        raise InputError("sites:needs-roster")
+    files.codec(job.encoding)
+    roster = read_roster(job.roster, job.encoding, job.problems.students) if job.roster else None
+    column = named_column(roster, job.column) if roster and job.column else None
+    names = dict(roster or {})
+    names |= {student: "" for student in job.problems.students if student not in names}
+    handed = collect(job.submissions, job.encoding, [*job.protected, job.output])
+    download = read_download(handed, roster, names)
+    owners = _owners(handed, download, names, job.questions)
+    aliases = roster.aliases if roster else {} if names else _by_folder(owners, job.questions)
+    theirs: dict[str, list[Handed]] = {student: [] for student in names}
+    strays = {}
+    for file, owner in owners.items():
+        if isinstance(owner := given.get(file.path, owner), str):
+            theirs.setdefault(owner, []).append(file)
+        else:
+            strays[file] = owner
+    names |= {student: sender.name for student, sender in download.senders.items() if not names.get(student)}
+    asked = {student: job.problems.questions(student) for student in theirs}
+    work = theirs | {file.path: [file] for file in strays}
+    homework = Homework.of(job.problems, work)
+    stems = plain.stems(theirs)
+    _refuse_another(job, work, {stems[student]: own for student, own in theirs.items()})
+    overrides = read_overrides(job.corrections, job.encoding, asked, aliases) if job.corrections else {}
+    tasks = [Task(student, names.get(student, ""), own, overrides.get(student, {})) for student, own in theirs.items()]
+    return Course(tasks, strays, homework, download, roster, column)
+
+
+def _owners(
+    handed: list[Handed], download: Download, names: Mapping[str, str], questions: list[str]
+) -> dict[Handed, Owner]:
+    """By the site's word, and by their paths for the files that no site has named."""
+    owners = {file: download.owners[sender] for sender, own in download.sent.items() for file in own}
+    taken = {file.path for file in (*owners, *download.spare)}
+    if rest := [file for file in handed if file.path not in taken]:
+        paths = [file.path for file in rest]
+        owners |= zip(rest, by_id(paths, names, questions) if names else by_name(paths, questions), strict=True)
+    return owners
+
+
+def _by_folder(owners: Mapping[Handed, Owner], questions: list[str]) -> dict[str, str]:
+    """With no list, corrections may name a student as the site's folder or file does."""
+    names = by_name([file.outermost.path for file in owners], questions)
+    return {str(name): owner for name, owner in zip(names, owners.values(), strict=True) if isinstance(owner, str)}
+
+
+def _refuse_another(job: Job, work: Mapping[str, list[Handed]], by_stem: Mapping[str, list[Handed]]) -> None:
+    """Its results would be lost, and its corrections would go to papers that they were not meant for."""
+    earlier = Record.read(job.output)
+    if job.same_homework:
+        return
+    # A record may know students' zips only from the outside.
+    packed = {student: [file.outermost for file in own] for student, own in work.items()}
+    if earlier.homework and not any(Homework.of(job.problems, w).continues(earlier.homework) for w in (work, packed)):
+        raise InputError("grading:folder.another").at(file=str(job.output))
+    if not earlier.homework and earlier.results and not unrecorded.is_about(job.output, by_stem, job.encoding):
+        raise InputError("grading:folder.unknown").at(file=str(job.output))
