@@ -216,6 +216,7 @@ def test_a_font_without_a_map():
         ("f = 2x", "− 3y = 4", True, "f = 2x − 3y = 4"),
         ("X = (3,", "1.5)", False, "X = (3, 1.5)"),
         ("so x2 is", "−1.75.", True, "so x2 is −1.75."),
+        ("x < ε", r"\frac{1}{2} y", True, None),
         ("f = 2x", "−6 + 2x = 0", False, None),
         ("x = 3", "– the first coordinate", True, None),
         ("step 1 is to mini-", "mise", True, None),

@@ -33,19 +33,19 @@ def assemble(sheet: Sheet, unnamed: list[Box]) -> list[Box]:
             )
             nameless = {part: box for part, box in nameless.items() if part not in stack}
     for piece in sheet:
+        if piece.text in OPERATORS:
+            piece.size = min(piece.size, _size_beside(sheet, piece))
         if _is_tall(piece) or piece.text in OPERATORS or not piece.base:
-            beside = sheet.within(
-                piece.right, piece.y - piece.size / 2, piece.right + 3 * piece.size, piece.y + piece.size / 2
-            )
-            piece.size = (
-                min(
-                    piece.size, max((other.size for other in beside if other.text not in OPERATORS), default=piece.size)
-                )
-                if piece.text in OPERATORS
-                else piece.size
-            )
             piece.base = piece.y - AXIS * piece.size  # TeX hangs these from their origin
     return list(nameless.values())
+
+
+def _size_beside(sheet: Sheet, operator: Piece) -> float:
+    """LibreOffice and Google Docs make a ∑ large by setting it in a larger size."""
+    em = operator.size
+    near = sheet.within(operator.right, operator.y - em / 2, operator.right + 3 * em, operator.y + em / 2)
+    level = (p for p in near if p.text not in OPERATORS and abs(p.base + AXIS * p.size - operator.y) < 0.15 * em)
+    return max((piece.size for piece in level), default=em)
 
 
 def _continues(above: Piece, part: Piece) -> bool:

@@ -18,7 +18,7 @@ _SYMBOLS = (
 )
 _ITALIC = (
     f"ΓΔΘΛΞΠΣΥΦΨΩαβγδϵζηθικλμνξπρστυϕχψωεϑϖϱςφ{_ * 8}0123456789.,</>⋆∂"
-    f"ABCDEFGHIJKLMNOPQRSTUVWXYZ{_ * 5}ℓabcdefghijklmnopqrstuvwxyz"
+    f"ABCDEFGHIJKLMNOPQRSTUVWXYZ{_ * 5}ℓabcdefghijklmnopqrstuvwxyzıȷ℘\u20d7"
 )
 _TEX = {
     r"(?:CM|LM|TX|PX)EX|Math-?Extension": _EXTENSION,

@@ -10,7 +10,7 @@ from cdtutor.handins.pdf import accents, brackets
 from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, Sheet, around, touch
 from cdtutor.handins.pdf.rows import Row, rows, spelt
 
-_OPERATORS = re.compile(f"[{brackets.OPERATORS}]|(?:arg)?(?:min|max)|lim|sup|inf")
+_OPERATORS = re.compile(f"[{brackets.OPERATORS}]|(?:arg)?(?:min|max)(?:imi[sz]e)?|lim|sup|inf")
 _REACH = 50  # points above and below a bar in which its numerator and denominator are looked for
 
 

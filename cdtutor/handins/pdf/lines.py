@@ -10,6 +10,7 @@ RELATION = re.compile("[=≈<>≤≥]")
 _SIGNS = "-−–+=≈·⋅×∗*/<>≤≥"
 _ENDS_OPEN = re.compile(r"(?:[−+=≈·⋅×/<>≤≥(\[]|(?<![^\W\d_]{2})[-–]|\s[∗*])$")
 _ENDS_IN_MATHS = re.compile(r"(?:[0-9)\]}|‖²³]|(?<![^\W\d_])[A-Za-zα-ω])$")
+_ENDS_IN_WORD = re.compile(r"(?:\s[^\W\d_]{2,}|[\u4e00-\u9fff])$")
 _STARTS_IN_MATHS = re.compile(r"[-−–] ?(?:[0-9(\\]|[A-Za-zα-ω](?![^\W\d_]{2}))")
 _LATIN_WORD = (
     r"(?<![^\s(])(?<![−+=·] )(?!(?:sin|cos|tan|exp|log|min|max|arg|lim|det)\b)"
@@ -59,8 +60,9 @@ def joined(above: str, below: str, is_full: bool) -> str | None:
         is_term = _STARTS_IN_MATHS.match(below) and (is_full or (below[1] == " " and not RELATION.search(below)))
         if is_term or below[0] in "+·⋅×/" or (is_full and below[0] in "∗*<>≤≥"):
             return f"{above} {below}"
-    is_result = is_full and above[-1].isalpha() and re.match(r"[-−]?(?:[0-9]++(?![.)] )|\\frac)", below)  # x₂ is ⏎ 1.75
-    return f"{above} {below}" if is_result and not RELATION.search(below[:12]) else None
+    # "so x₂ is" ⏎ "1.75"
+    is_result = is_full and _ENDS_IN_WORD.search(above) and re.match(r"[-−]?(?:[0-9]++(?![.)] )|\\frac)", below)
+    return f"{above} {below}" if is_result and not RELATION.search(below) else None
 
 
 def _depths(text: str) -> list[int]:

@@ -160,7 +160,9 @@ def _lines(lines: list[Row], em: float) -> Iterator[Printed]:
                 _BOLD.search(piece.font) for piece in line.pieces
             )
             is_heading = stands_out and re.search(r"[^\W\d_]{2}", text) and not re.search(r"[=≈<>≤≥]|\\frac", text)
-            yield Printed(Heading if is_heading else Paragraph, line.box, [_NO_GAP.sub(r"\1 ", text)], line.size)
+            are_scripts = line.size < 0.8 * em and len(line.parts()) > 3  # of a line that the page's edge cut off
+            kind = Heading if is_heading else Paragraph
+            yield Printed(kind, line.box, [_NO_GAP.sub(r"\1 ", text)], line.size, are_scripts)
 
 
 def _typewritten(line: Row) -> str:

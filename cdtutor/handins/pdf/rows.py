@@ -10,6 +10,7 @@ from cdtutor.handins.pdf.pieces import UNKNOWN, Piece, around
 
 WIDE = 0.75  # ems between two columns, or two formulas on one line
 _SMALLER = 0.87
+_LONGEST_SCRIPT = 24  # glyphs. More are likelier the rest of the line, in a smaller size
 _THIN, _IN_NUMBERS = "\N{THIN SPACE}", ",.0123456789"
 _TAKES_SCRIPTS = re.compile(r"(?:[^-−+=≈(\[{,;:/·⋅×]|\\[{}])$")
 _BRACKETED = re.compile(r"[(\[][^()\[\]=]*[)\]]")
@@ -96,8 +97,7 @@ def spelt(pieces: Iterable[Piece]) -> str:
 
 def _commas(text: str) -> str:
     """A decimal comma often gets the thin space of a list. The line's other decimals may show which one this is."""
-    if re.search("[0-9],[0-9]", text):
-        text = _BRACKETED.sub(lambda inside: inside[0].replace(_THIN, " "), text)
+    text = _BRACKETED.sub(lambda part: part[0].replace(_THIN, " ") if re.search(r"\d,\d", part[0]) else part[0], text)
     if not re.search(r"[0-9]\.[0-9]", text):
         text = re.sub(f"(?<=[0-9],){_THIN}", "", text)
     return text.replace(_THIN, " ")
@@ -143,9 +143,9 @@ def _fit(row: Row, piece: Piece) -> tuple[float, list[Piece] | None] | None:
         top = max(term.run[-1].top for term in row.terms[-12 if host.text == ")" else -1 :])
         if rise > 0.16 and min(piece.base, piece.bottom) < max(top, host.base + 0.76 * em) + 0.1 * em:
             return 0.2 + abs(gap) / 4 + min(abs(rise - 0.4), abs(piece.top - host.top) / em) / 2, term.above
-        takes_index = not host.text.startswith(r"\frac")
+        takes_index = not host.text.startswith(r"\frac") and (bool(term.below) or piece.text not in ".,;:")
         is_tiny = piece.size < 0.72 * em and gap < 0.1  # Word hardly lowers an index that is typed in the text
-        is_low = rise < (-0.16 if not piece.font else -0.02 if is_tiny else -0.06)
+        is_low = rise < (-0.16 if not piece.font else 0.02 if is_tiny else -0.06)
         if takes_index and is_low and piece.base > min(host.bottom, host.base) - 0.64 * em:
             return 0.2 + abs(gap) / 4 + min(abs(rise + 0.2), abs(piece.base - host.bottom) / em) / 2, term.below
     is_footnote = len(row.terms) == 1 and host.text.isdigit() and host.size < 0.8 * piece.size and piece.text.isalpha()
@@ -160,6 +160,7 @@ def _spelt(term: Term) -> str:
     if not term.below and not term.above:
         return text
     below, above = spelt(term.below), spelt(term.above)
+    text += UNKNOWN * (max(len(term.below), len(term.above)) > _LONGEST_SCRIPT)
     primes = re.match("[′″'’ ]*", above)[0]  # type: ignore[index]
     text += primes.replace("″", "''").replace(" ", "").replace("′", "'").replace("’", "'")
     above = above.removeprefix(primes)
@@ -175,7 +176,13 @@ def _between(before: Term, piece: Piece) -> str:
     gap = (piece.left - before.right) / em
     if last.font and piece.font and not before.above and not before.below:
         is_shifted = abs(piece.base - last.base) > 0.15 * em or piece.size < 0.8 * last.size
-        if gap < 0.15 and is_shifted and last.text[-1].isalnum() and piece.text[0].isdigit() and last.text.isascii():
+        if (
+            gap < 0.15
+            and is_shifted
+            and _TAKES_SCRIPTS.search(last.text)
+            and piece.text[0].isdigit()
+            and last.text < "\u3000"
+        ):
             return UNKNOWN  # half a script
         if gap < 0.15 and piece.size < 0.8 * last.size and abs(piece.base - last.base) > 0.1 * em:
             return UNKNOWN  # a script on what takes none
