@@ -28,13 +28,13 @@ def hessian(f: Objective, point: Point) -> tuple[Point, ...]:
 
 def gradient_formula(f: Objective, point: Point) -> tuple[Node, ...]:
     """The partial derivatives of the piece of f that holds at the point."""
-    return _linear_partials(f) if f.is_quadratic and not f.symbols else _partials(_piece(f, point), f.variables)
+    return _linear_partials(f) if f.is_quadratic and not f.symbols else partials(_piece(f, point), f.variables)
 
 
 def hessian_formula(f: Objective, point: Point) -> tuple[tuple[Node, ...], ...]:
     if f.is_quadratic and not f.symbols:
         return _constant_partials(f)
-    return tuple(_partials(partial, f.variables) for partial in gradient_formula(f, point))
+    return tuple(partials(partial, f.variables) for partial in gradient_formula(f, point))
 
 
 def _at(f: Objective, point: Point) -> Reals:
@@ -51,8 +51,9 @@ def _piece(f: Objective, point: Point) -> Node:
 
 
 @lru_cache(maxsize=256)
-def _partials(node: Node, variables: tuple[str, ...]) -> tuple[Node, ...]:
-    return tuple(derivative(node, name) for name in variables)
+def partials(node: Node, variables: tuple[str, ...]) -> tuple[Node, ...]:
+    used = names(node)
+    return tuple(derivative(node, name) if name in used else Num(ZERO) for name in variables)
 
 
 # A quadratic's derivatives are best read multiplied out, as SymPy's ring has them, and that is far quicker too.

@@ -43,7 +43,19 @@ class Comparison:
         return "derivative"
 
     @property
-    def is_only_candidate(self) -> bool:
+    def verdict(self) -> str:
+        """The sentence that says why α is taken."""
+        reason = self.choice.reason
+        if reason in ("lowest", "downhill") and self._is_only_candidate():
+            return "only"
+        return f"{reason}-allowed" if reason in ("lowest", "convex") and self.step.feasible() else reason
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether that needs no table."""
+        return self.verdict == "only" or (self.choice.reason == "convex" and not self.has_kinks)
+
+    def _is_only_candidate(self) -> bool:
         """One stationary point, with φ rising for ever on both sides."""
         ends = [(c.kind, c.height) for c in self.listed if c.kind != "stationary"]
         return len(self.roots) == 1 and ends == [("limit", INFINITY)] * 2 and self._has_all_roots

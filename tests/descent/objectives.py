@@ -1,5 +1,7 @@
 """Random objectives from the whole grammar. They are Python too, so a test can evaluate them without our reader."""
 
+import re
+
 from cdtutor import InputError, Problem
 
 CALLS = [
@@ -9,6 +11,11 @@ CALLS = [
 ]
 POWERS = [f"({{}})**({n})" for n in "2 3 4 -1 -2 1/2 3/2 1/3 2/3 -1/3 pi".split()]
 _JOINS = ["({} + {})", "({} - {})", "({})*({})", "({})/({})", "max({}, {})", "min({}, {})", "({})**({})"]
+# Terms of the textbook's models. Alone, they leave valleys that never end, and kinks that couple the variables.
+_MODELS = """
+    exp({0}); log(1 + exp({0})); {0}*exp({1}); {0}*log({0}); -exp(-{0}**2 - {1}**2); cos({0})*exp(-{1}**2); {0}**2
+    {0}**2; {0}**4; ({0}*{1} - 1)**2; abs({0}); [{0}]_+; [{0}]_+**2; max({0}, {1}); 2*sqrt({0}**2 + {1}**2); {0}/2
+"""
 _NUMBERS = ["1", "2", "3", "5", "(1/2)", "(1/10)", "pi", "e"]
 
 
@@ -39,7 +46,10 @@ def _problem(random):
     """Its keys. Most have a bowl added, since otherwise few would have a minimum to make claims about."""
     variables = random.choices(["x", "xy", "xyz"], [1, 8, 1])[0]
     terms = [formula(random, variables, random.randint(1, 3)) for _ in range(random.randint(1, 2))]
-    if random.random() < 0.7:
+    if random.random() < 0.35:
+        models = random.choices(re.split("[;\n]", _MODELS.strip()), k=random.randint(2, 4))
+        terms = [model.strip().format(affine(random, variables), affine(random, variables)) for model in models]
+    elif random.random() < 0.7:
         terms += [f"({name} - {random.randint(-1, 2)})**2/{random.choice([1, 1, 4])}" for name in variables]
     start = [random.choice([0, 0, 1, 1, 2, -1, 0.5, 3]) for _ in variables]
     keys = {"objective": " + ".join(terms), "variables": list(variables), "start": start, "rounds": 8, "eps": "0.01"}

@@ -174,7 +174,8 @@ def _of_search(f, search):
                 if end.kind == "limit" and end.height is not None and _misses(f, at, search.phi, end, middle, place):
                     yield "limit"
     if choice.reason == "convex":
-        values = [f(at(precise(choice.alpha) + mp.mpf(k) / 3)) for k in range(-12, 13)]
+        alphas = (precise(choice.alpha) + mp.mpf(k) / 3 for k in range(-12, 13))
+        values = [f(at(a)) for a in alphas if precise(line.low) <= a <= precise(line.high)]
         triples = [three for three in zip(values, values[1:], values[2:], strict=False) if None not in three]
         if any(a + c - 2 * b < -1e-30 * max(abs(b), 1) for a, b, c in triples):
             yield "convex"

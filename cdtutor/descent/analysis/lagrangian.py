@@ -13,6 +13,7 @@ from gmpy2 import mpq
 
 from cdtutor.descent.analysis.convexity import squares
 from cdtutor.descent.analysis.systems import Enclosed, Row, Values, is_definite, solutions, subtract
+from cdtutor.descent.derivatives import partials
 from cdtutor.descent.linesearch.intervals import Interval, enclose
 from cdtutor.descent.linesearch.pieces import is_kink, options
 from cdtutor.descent.linesearch.shape import radicand
@@ -115,9 +116,7 @@ class Lagrangian:
         return [name for name in self.unbound if not any(name in names(tie) for tie in self.ties)]
 
     def gradient(self, node: Node | None = None, multipliers: Mapping[str, Number] = {}) -> Point:
-        value, node = Reals({**self.values, **multipliers}), node or self.formula
-        used = names(node)
-        return tuple(value(derivative(node, name)) if name in used else ZERO for name in self.variables)
+        return tuple(map(Reals({**self.values, **multipliers}), partials(node or self.formula, self.variables)))
 
     def hessian(self) -> Matrix:
         """In the free variables."""

@@ -17,7 +17,7 @@ from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import ONE, ZERO, Number, Point, all_exact, distance, minus, nearest_fraction
 from cdtutor.problems.problem import UNBOUNDED, Problem
 
-_NEWTON_STEPS = 150
+_NEWTON_STEPS = 250
 _SWEEPS = 12
 _FAR = 10**30
 
@@ -54,8 +54,9 @@ class Landscape:
 
     def settle(self, point: Point) -> Point | None:
         """Go on downhill, by Newton's method where it helps and the problem's own directions where not."""
+        steps = iter(range(_NEWTON_STEPS))
         for _ in range(_SWEEPS):
-            before = self._newton(point)
+            before = self._newton(point, steps)
             if (after := self._sweep(before)) is None or max(map(abs, after)) > _FAR:
                 return None
             if distance(before, after) <= CLOSE * 10**8:
@@ -66,9 +67,9 @@ class Landscape:
             self.trail.append(point := guess if is_better else after)
         return None
 
-    def _newton(self, point: Point) -> Point:
+    def _newton(self, point: Point, steps: Iterator[int]) -> Point:
         level = self.f(point)
-        for _ in range(_NEWTON_STEPS):
+        for _ in steps:
             try:
                 local = Lagrangian(self.problem, point)
                 gradient = dict(zip(self.f.variables, local.gradient(), strict=True))

@@ -119,7 +119,7 @@ class Interval:
         if exponent < 0:
             return self.__pow__(-exponent)._reciprocal()
         if is_rounded(exponent):
-            return _general_power(self, enclose(exponent))
+            return _real_power(self, enclose(exponent))
         top, bottom = int(exponent.numerator), int(exponent.denominator)
         base = self if bottom % 2 else self & _NOT_NEGATIVE
         base = base if top % 2 else abs(base)
@@ -172,7 +172,7 @@ class Intervals(Arithmetic):
         return super().raised(node) if names(exponent) else self(node.base) ** Reals({})(exponent)
 
     def power(self, base: Interval, exponent: Interval) -> Interval:
-        return _general_power(base, exponent)
+        return _real_power(base, exponent)
 
     def call(self, function: str, arguments: Sequence[Interval]) -> Interval:
         x = arguments[0]
@@ -208,6 +208,13 @@ def _rising(function: str, x: Interval, nonzero: bool = False) -> Interval:
 
 def _log(x: Interval) -> Interval:
     return _rising("log", Interval(max(x.low, _NOUGHT), x.high)) if x.high > 0 else EVERYTHING
+
+
+def _real_power(base: Interval, exponent: Interval) -> Interval:
+    """A negative number has such a power only if the exponent is whole."""
+    if gmpy2.rint_floor(exponent.high) < exponent.low and base.high >= 0:
+        base &= _NOT_NEGATIVE
+    return _general_power(base, exponent)
 
 
 def _general_power(base: Interval, exponent: Interval) -> Interval:
