@@ -79,7 +79,8 @@ def _blocks(kind: type[Block], run: list[Placed]) -> list[Block]:
         found = blocks_of([line.text for line in lines], [Span(0, len(lines), Output)])
         return each_line(found, lambda line: lines[line.place.line - 1])
     if kind is Table:
-        return [Table(tuple(rows)) for _, rows in groupby(lines, lambda row: len(row.cells))]  # type: ignore[attr-defined, arg-type]
+        rows = (line for line in lines if isinstance(line, Row))
+        return [Table(tuple(table)) for _, table in groupby(rows, lambda row: len(row.cells))]
     return [kind(tuple(lines))] if kind is Paragraph else [kind((line,)) for line in lines]
 
 

@@ -18,6 +18,7 @@ _LATIN_WORD = (
 )
 _OTHER_WORD = r"[Ѐ-ӿ]{2,}|(?<= )[вик](?= )|[\u3000-\u9fff，：；]+"
 _WORD = re.compile(rf"\\(?:begin|end)\{{\w+\}}|\\[A-Za-z]+|\\.|[{{}}]|(?P<word>{_LATIN_WORD}|{_OTHER_WORD})")
+_MARGINS = re.compile(r"^([\s.,:;•]*(?:\(?[0-9a-z]{1,2}[.)] )?)(.*?)([\s.,:;]*)$")  # a list's mark, and stops
 _TYPESET = re.compile(r"\\[a-z]|[_^]\{")
 
 
@@ -85,5 +86,5 @@ def with_dollars(text: str) -> str:
 
 
 def _dollars(stretch: str) -> str:
-    before, maths, after = re.fullmatch(r"([\s.,:;•]*(?:\(?[0-9a-z]{1,2}[.)] )?)(.*?)([\s.,:;]*)", stretch).groups()  # type: ignore[union-attr]
+    before, maths, after = _MARGINS.split(stretch)[1:4]
     return before + "$" + maths.replace("%", r"\%").replace("#", r"\#") + "$" + after

@@ -1,7 +1,7 @@
 """Pieces that stand side by side, with their powers and indices, and how such a row is spelt."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -108,7 +108,7 @@ def closed_up(text: str) -> str:
     return _BRACKETED.sub(lambda inside: inside[0].replace(r" \quad ", "  "), text) if r"\quad" in text else text
 
 
-def _runs(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
+def _runs(pieces: Iterable[Piece]) -> list[list[Piece]]:
     runs: list[list[Piece]] = []
     last = None
     for piece in sorted(pieces, key=lambda piece: (round(piece.base, 1), piece.left)):
@@ -120,37 +120,42 @@ def _runs(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
         else:
             runs.append([piece])
         last = piece
-    return iter(sorted(runs, key=lambda run: run[0].left))
+    return sorted(runs, key=lambda run: run[0].left)
 
 
 def _fit(row: Row, piece: Piece) -> tuple[float, list[Piece] | None] | None:
     """How badly the piece fits at the row's end, and the scripts that it would join there."""
-    term = row.terms[-1]
-    host = term.run[-1]
+    term, host = row.terms[-1], row.terms[-1].run[-1]
     em = max(host.size if host.font else row.size, piece.size)
     rise, gap = (piece.base - term.base) / em, (piece.left - term.right) / em
-    is_small = piece.size < _SMALLER * em or (
-        em < 9 and 0.2 < abs(rise) < 0.61 and gap < 0.15
-    )  # the smallest scripts shrink no further
-    tuck = 0.7 if host.text in "∫∮∬∭" else 0.3 if piece.size < _SMALLER * em else 0.1
-    if is_small and gap < 0.45 and piece.left > host.right - tuck * em and _TAKES_SCRIPTS.search(host.text):
-        for scripts in filter(None, (term.above, term.below)):
-            last = scripts[-1]
-            is_next = -0.2 * em < piece.left - last.right < 0.2 * em and abs(piece.base - last.base) < 0.62 * last.size
-            if is_next and piece.size < 1.05 * scripts[0].size:
-                return 0.1, scripts
-        # LibreOffice raises a power to the height of what a bracket holds, however small the bracket.
-        top = max(term.run[-1].top for term in row.terms[-12 if host.text == ")" else -1 :])
-        if rise > 0.16 and min(piece.base, piece.bottom) < max(top, host.base + 0.76 * em) + 0.1 * em:
-            return 0.2 + abs(gap) / 4 + min(abs(rise - 0.4), abs(piece.top - host.top) / em) / 2, term.above
-        takes_index = not host.text.startswith(r"\frac") and (bool(term.below) or piece.text not in ".,;:")
-        is_tiny = piece.size < 0.72 * em and gap < 0.1  # Word hardly lowers an index that is typed in the text
-        is_low = rise < (-0.16 if not piece.font else 0.02 if is_tiny else -0.06)
-        if takes_index and is_low and piece.base > min(host.bottom, host.base) - 0.64 * em:
-            return 0.2 + abs(gap) / 4 + min(abs(rise + 0.2), abs(piece.base - host.bottom) / em) / 2, term.below
+    is_smaller = piece.size < _SMALLER * em
+    is_smallest = em < 9 and 0.2 < abs(rise) < 0.61 and gap < 0.15  # a script's own script may shrink no further
+    tuck = 0.7 if host.text in "∫∮∬∭" else 0.3 if is_smaller else 0.1
+    is_at_hand = gap < 0.45 and piece.left > host.right - tuck * em and _TAKES_SCRIPTS.search(host.text)
+    if (is_smaller or is_smallest) and is_at_hand and (fit := _fit_as_script(row, piece, em, rise, gap)):
+        return fit
     is_footnote = len(row.terms) == 1 and host.text.isdigit() and host.size < 0.8 * piece.size and piece.text.isalpha()
-    if abs(rise) < 0.3 or (is_footnote and -0.45 < rise < 0 < gap + 0.05 < 0.4):
+    if abs(rise) < 0.3 or (is_footnote and -0.45 < rise < 0 and -0.05 < gap < 0.35):
         return abs(rise) + 0.4 * (gap > 1) + 0.3 * (min(host.size, piece.size) < _SMALLER * em), None
+    return None
+
+
+def _fit_as_script(row: Row, piece: Piece, em: float, rise: float, gap: float) -> tuple[float, list[Piece]] | None:
+    term, host = row.terms[-1], row.terms[-1].run[-1]
+    for scripts in filter(None, (term.above, term.below)):
+        last = scripts[-1]
+        is_next = abs(piece.left - last.right) < 0.2 * em and abs(piece.base - last.base) < 0.62 * last.size
+        if is_next and piece.size < 1.05 * scripts[0].size:
+            return 0.1, scripts
+    # LibreOffice raises a power to the height of what a bracket holds, however small the bracket.
+    top = max(term.run[-1].top for term in row.terms[-12 if host.text == ")" else -1 :])
+    if rise > 0.16 and min(piece.base, piece.bottom) < max(top, host.base + 0.76 * em) + 0.1 * em:
+        return 0.2 + abs(gap) / 4 + min(abs(rise - 0.4), abs(piece.top - host.top) / em) / 2, term.above
+    takes_index = not host.text.startswith(r"\frac") and (bool(term.below) or piece.text not in ".,;:")
+    is_tiny = piece.size < 0.72 * em and gap < 0.1  # Word hardly lowers an index that is typed in the text
+    is_low = rise < (-0.16 if not piece.font else 0.02 if is_tiny else -0.06)
+    if takes_index and is_low and piece.base > min(host.bottom, host.base) - 0.64 * em:
+        return 0.2 + abs(gap) / 4 + min(abs(rise + 0.2), abs(piece.base - host.bottom) / em) / 2, term.below
     return None
 
 
@@ -161,7 +166,7 @@ def _spelt(term: Term) -> str:
         return text
     below, above = spelt(term.below), spelt(term.above)
     text += UNKNOWN * (max(len(term.below), len(term.above)) > _LONGEST_SCRIPT)
-    primes = re.match("[′″'’ ]*", above)[0]  # type: ignore[index]
+    primes = above.removesuffix(above.lstrip("′″'’ "))
     text += primes.replace("″", "''").replace(" ", "").replace("′", "'").replace("’", "'")
     above = above.removeprefix(primes)
     above = above[2:-1] if primes and above.startswith("^{") else above  # x′², where the 2 is the prime's
@@ -174,20 +179,8 @@ def _between(before: Term, piece: Piece) -> str:
     last = before.run[-1]
     em = max(last.size, piece.size)
     gap = (piece.left - before.right) / em
-    if last.font and piece.font and not before.above and not before.below:
-        is_shifted = abs(piece.base - last.base) > 0.15 * em or piece.size < 0.8 * last.size
-        if (
-            gap < 0.15
-            and is_shifted
-            and _TAKES_SCRIPTS.search(last.text)
-            and piece.text[0].isdigit()
-            and last.text < "\u3000"
-        ):
-            return UNKNOWN  # half a script
-        if gap < 0.15 and piece.size < 0.8 * last.size and abs(piece.base - last.base) > 0.1 * em:
-            return UNKNOWN  # a script on what takes none
-        if min(last.right, piece.right) - piece.left > 0.6 * max(last.right - last.left, piece.right - piece.left):
-            return UNKNOWN  # printed one on the other
+    if last.font and piece.font and not before.above and not before.below and gap < 0.15 and _is_askew(last, piece):
+        return UNKNOWN
     if gap > WIDE and not (piece.spaced and gap < 1.5):
         return r" \quad "
     if last.text[-1] in _IN_NUMBERS and piece.text[0] in _IN_NUMBERS and not piece.spaced:
@@ -195,3 +188,11 @@ def _between(before: Term, piece: Piece) -> str:
             return _THIN
         return " " * (gap > 0.2)
     return " " * (gap > 0.13 or (piece.spaced and gap > 0.05))
+
+
+def _is_askew(last: Piece, piece: Piece) -> bool:
+    """Whether a glyph that touches the last is printed on it, or is neither level with it nor its script."""
+    shift, is_smaller = abs(piece.base - last.base) / max(last.size, piece.size), piece.size < 0.8 * last.size
+    may_be_script = piece.text[0].isdigit() and last.text < "\u3000" and bool(_TAKES_SCRIPTS.search(last.text))
+    overlap = (min(last.right, piece.right) - piece.left) / max(last.right - last.left, piece.right - piece.left, 0.1)
+    return (may_be_script and (is_smaller or shift > 0.15)) or (is_smaller and shift > 0.1) or overlap > 0.6

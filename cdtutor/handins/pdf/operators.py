@@ -1,0 +1,51 @@
+"""What is set under or over ∑, ∫ and min."""
+
+import re
+from itertools import accumulate
+
+from cdtutor.handins.pdf import brackets
+from cdtutor.handins.pdf.pieces import Piece, Sheet, around
+from cdtutor.handins.pdf.rows import Row, rows, spelt
+
+_OPERATORS = re.compile(f"[{brackets.OPERATORS}]|(?:arg)?(?:min|max)(?:imi[sz]e)?|lim|sup|inf")
+
+
+def attach_limits(sheet: Sheet, glyphs: list[Piece]) -> None:
+    """`glyphs` are in the order of printing."""
+    starts = {start: i for i, start in enumerate(accumulate((len(glyph.text) for glyph in glyphs), initial=0))}
+    for match in _OPERATORS.finditer("".join(glyph.text for glyph in glyphs)):
+        name = glyphs[starts.get(match.start(), 0) : starts.get(match.end(), 0)]
+        if not name or not all(glyph in sheet for glyph in name):
+            continue
+        box, em = around(name), name[0].size
+        below = _limit(sheet, name, box.bottom - 0.95 * em, box.bottom)
+        above = _limit(sheet, name, box.top, box.top + 0.95 * em)
+        if below or above:
+            scripts = "".join(f"{sign}{{{spelt(part)}}}" for sign, part in (("_", below), ("^", above)) if part)
+            text = re.sub("arg(?=m)", "arg ", match[0]) + scripts
+            sheet.join(text, [*name, *below, *above], name[0].base, em).spaced = True
+
+
+def _limit(sheet: Sheet, name: list[Piece], bottom: float, top: float) -> list[Piece]:
+    """A small row by itself that is centred on the name, or on the "min" of "arg min"."""
+    em, middles = name[0].size, (around(name).left + name[-1].right, name[-3:][0].left + name[-1].right)
+    near = sheet.within(name[0].left - 4 * em, bottom, name[-1].right + 4 * em, top)
+    for row in rows(piece for piece in near if piece.size < 0.87 * em):
+        for part in (*row.parts(0.6), *row.parts(0.25)):
+            box = part.box
+            is_centred = any(abs(box.left + box.right - middle) < 0.7 * em for middle in middles)
+            is_near = bottom - em / 2 < box.bottom and box.top < top + 0.15 * em
+            if is_centred and is_near and _is_alone(sheet, part, name):
+                return part.pieces
+    return []
+
+
+def _is_alone(sheet: Sheet, row: Row, name: list[Piece]) -> bool:
+    """Whether it is neither a script of something else, nor a part of something longer, nor a word of the next line."""
+    box, em = row.box, row.size
+    near = set(sheet.within(box.left - 2 * em, row.base - em, box.right + 2 * em, row.base + 1.5 * em))
+    return not any(
+        abs(piece.base - row.base) < 0.7 * em
+        and min(abs(box.left - piece.right), abs(piece.left - box.right)) < 0.2 * em
+        for piece in near - {*row.pieces, *name}
+    ) and not re.search(r"[^\W\d_]{4}", row.text())
