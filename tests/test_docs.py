@@ -10,7 +10,7 @@ import pytest
 from cdtutor import InputError, ProblemSet
 from cdtutor.problems.keys import KEYS
 from cdtutor.problems.problem import read_function
-from cdtutor.problems.sets import read_toml
+from cdtutor.problems.tables import read_toml
 
 ROOT = Path(__file__).parent.parent
 PAGES = {page.name: page for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}

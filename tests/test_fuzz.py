@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from cdtutor import InputError, Problem, ProblemSet, check, render, solve
 from cdtutor.problems.keys import KEYS
-from cdtutor.problems.sets import read_toml
+from cdtutor.problems.tables import read_toml
 
 PIECES = [
     *"x y x1 x2 a t e pi f phi X X1 X* C S eps 0 1 2 3 1.5 0,5 -7.5 1e9 1e-9".split(),

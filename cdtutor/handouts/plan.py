@@ -1,20 +1,21 @@
 """What a handout is to hold, as its TOML file says."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from cdtutor.errors import InputError
-from cdtutor.files import read_text
 from cdtutor.problems import values
-from cdtutor.problems.keys import HANDOUT, KEYS, LABELS, known
+from cdtutor.problems.keys import KEYS, known
 from cdtutor.problems.labels import EVERYTHING, Selection
-from cdtutor.problems.problem import Problem
-from cdtutor.problems.sets import ProblemSet, read_problems, read_toml
+from cdtutor.problems.problem import Problem, problems_of
+from cdtutor.problems.sets import ProblemSet
+from cdtutor.problems.tables import listed, opened, top_keys
 from cdtutor.wording import LANGUAGES
 
-SECTIONS = ("idea", "steps", "example", "behaviours", "coupling", "optimality", "exercises", "answers")
+LECTURE = ("idea", "steps", "example", "behaviours", "coupling", "optimality", "exercises", "answers")
+SECTIONS = LECTURE
 
 
 @dataclass(frozen=True)
@@ -33,35 +34,45 @@ class Plan:
     title: str | None = None
     byline: tuple[str, ...] = ()
     language: str | None = None
-    sections: tuple[str, ...] = SECTIONS
+    sections: tuple[str, ...] = LECTURE
     paragraphs: tuple[Paragraph, ...] = ()
     examples: tuple[Problem, ...] = ()
     problems: ProblemSet | None = None
+    folder: Path | None = None  # where its pictures are
+    built_in: Mapping[str, Any] = field(default_factory=dict)  # keys for the lecture's own example and exercises
 
     @staticmethod
     def load(path: Path, encoding: str | None, overrides: Mapping[str, Any], only: Selection = EVERYTHING) -> "Plan":
-        try:
-            return Plan.from_table(read_toml(read_text(path, encoding)), overrides, only)
-        except InputError as error:
-            raise error.at(file=str(path)) from None
+        with opened(path, encoding) as table:
+            return Plan.from_table(table, overrides, only, path.parent)
 
     @staticmethod
-    def from_table(table: Mapping[str, Any], overrides: Mapping[str, Any] = {}, only: Selection = EVERYTHING) -> "Plan":
-        table = known(table, (*KEYS, *LABELS, *HANDOUT, "problem"))
-        overrides = dict(overrides)
-        title = overrides.pop("title", table.pop("title", None))
-        defaults = {key: value for key, value in table.items() if key in KEYS}
-        examples = read_problems(table["example"], defaults, overrides, "example")[0] if "example" in table else ()
-        has_problems = "problem" in table or ("objective" in table and not examples)
-        problems = ProblemSet.from_table(table, overrides, only) if has_problems else None
-        own = ("example",) * bool(examples) + ("exercises",) * bool(problems)
-        sections = _get(table, "sections", _sections) or (() if "sections" in table else own or SECTIONS)
-        paragraphs = _get(table, "text", lambda text: (Paragraph(_markdown(text)),)) or ()
-        paragraphs += _get(table, "paragraph", lambda tables: _paragraphs(tables, sections)) or ()
-        byline = tuple(_get(table, key, values.text) for key in ("course", "author", "date") if key in table)
-        language = _get(table, "language", lambda value: values.choice(value, LANGUAGES))
+    def from_table(
+        table: Mapping[str, Any],
+        overrides: Mapping[str, Any] = {},
+        only: Selection = EVERYTHING,
+        folder: Path | None = None,
+    ) -> "Plan":
+        (keys, own), overrides = top_keys(table), dict(overrides)
+        title = overrides.pop("title", keys.pop("title", None))
+        defaults = {key: value for key, value in keys.items() if key in KEYS}
+        examples = problems_of(listed(own["example"], defaults, overrides, "example"), folder) if "example" in own else ()
+        has_problems = "problem" in keys or ("objective" in keys and not examples)
+        problems = ProblemSet.from_table(keys, overrides, only, folder) if has_problems else None
+        filled = ("example",) * bool(examples) + ("exercises",) * bool(problems)
+        sections = _get(own, "sections", read_sections) if "sections" in own else filled or LECTURE
+        paragraphs = _get(own, "text", lambda text: (Paragraph(values.markdown(text)),)) or ()
+        paragraphs += _get(own, "paragraph", lambda tables: _paragraphs(tables, sections)) or ()
         return Plan(
-            None if title is None else values.text(title), byline, language, sections, paragraphs, examples, problems
+            title=None if title is None else values.text(title),
+            byline=tuple(_get(own, key, values.text) for key in ("course", "author", "date") if key in own),
+            language=_get(own, "language", lambda value: values.choice(value, LANGUAGES)),
+            sections=sections,
+            paragraphs=paragraphs,
+            examples=examples,
+            problems=problems,
+            folder=folder,
+            built_in={key: value for key, value in defaults.items() if key == "alpha"} | overrides,
         )
 
 
@@ -80,7 +91,7 @@ def _section(name: Any, allowed: tuple[str, ...]) -> str:
     return str(name)
 
 
-def _sections(names: Any) -> tuple[str, ...]:
+def read_sections(names: Any) -> tuple[str, ...]:
     return tuple(
         dict.fromkeys(
             _section(name, SECTIONS) for name in (names if isinstance(names, list) else str(names).split(","))
@@ -88,18 +99,12 @@ def _sections(names: Any) -> tuple[str, ...]:
     )
 
 
-def _markdown(text: Any) -> str:
-    if not isinstance(text, str):
-        raise InputError("value.not-text", value=text)
-    return values.with_backslashes(text)
-
-
 def _paragraphs(tables: Any, sections: tuple[str, ...]) -> tuple[Paragraph, ...]:
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise InputError("set.not-tables", name="paragraph")
     return tuple(
         Paragraph(
-            _markdown(table.get("text", "")),
+            values.markdown(table.get("text", "")),
             _get(table, "title", values.text),
             _get(table, "after", lambda name: _section(name, sections)),
         )

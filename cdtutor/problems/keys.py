@@ -49,14 +49,18 @@ KEYS = {
     "marks": Key("The rubric: working, result, round, test, rounds.", "working=2,rounds=1"),
     "places": Key("The decimal places that the question demands.", "4"),
     "title": Key("A title for the problem.", "Exercise 3"),
+    "text": Key("Your own Markdown, printed before the task.", "A firm has two costs."),
+    "points": Key("What the calculation is worth, shared out by the rubric.", "15"),
 }
-HANDOUT = ("course", "author", "date", "language", "sections", "text", "paragraph", "example")  # only at the top
-LABELS = ("id", "student")  # only in a set
+HANDOUT = ("course", "author", "date", "language", "sections", "paragraph", "example")  # only at the top
+IN_A_PROBLEM = (*KEYS, "part", "id", "student")  # the last three have no flag
 
 _ALIASES = {
     **dict.fromkeys(("epsilon", "tol", "tolerance", "ε"), "eps"),
     **dict.fromkeys(("f", "function", "formula"), "objective"),
     "lang": "language",
+    **dict.fromkeys(("marks", "mark", "score"), "points"),
+    **dict.fromkeys(("solution", "model", "model_answer"), "answer"),
     **dict.fromkeys(("x0", "initial", "point"), "start"),
     **dict.fromkeys(("iterations", "max_iter", "max_rounds"), "rounds"),
 }

@@ -37,6 +37,8 @@ def questions_of(tables: Sequence[Mapping[str, Any]], ids: Sequence[str], *, num
             own = {name: value for name, value in keys.items() if not _is_for_others(name, method, present)}
             part = id if len(methods) == 1 else str(number + 1) if numbered else id + ascii_lowercase[number]
             own |= {"method": method, "id": part} if has_list else {}
+            if method != methods[-1]:
+                own.pop("part", None)  # further parts come after all the methods
             questions.append(Question(index, part if numbered else id, part, own))
     return questions
 

@@ -26,10 +26,12 @@ from cdtutor.notation.reading import read_name
 from cdtutor.notation.rings import to_ring
 from cdtutor.problems import values
 from cdtutor.problems.conflicts import check_keys
-from cdtutor.problems.keys import BY_GRADIENT, KEYS, LABELS, known
+from cdtutor.problems.exam import Part, read_parts, read_points
+from cdtutor.problems.keys import BY_GRADIENT, IN_A_PROBLEM, KEYS, known
 from cdtutor.problems.methods import read_methods
 from cdtutor.problems.objective import Objective, read_objective
 from cdtutor.problems.parameters import Interval, Parameters
+from cdtutor.problems.tables import Listing, check_single, listing, opened
 
 MAX_ROUNDS = 10_000
 SMALLEST_EPS = mpq(1, 10**100)
@@ -76,10 +78,14 @@ class Problem:
     marks: Rubric
     places: int | None
     title: str | None
+    text: str | None
+    points: Number | None  # for the calculation alone
+    parts: tuple[Part, ...]
     id: str | None
     student: str | None
     digits: int  # the working precision, once exact arithmetic ends
     keys: Mapping[str, Any] = field(repr=False)  # as they were given
+    folder: Path | None = None  # that of its file, where the pictures in its text are
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -108,31 +114,42 @@ class Problem:
     def is_golden(self) -> bool:
         return self.line_search in ("golden", "golden-reuse")
 
+    @property
+    def is_weighted(self) -> bool:
+        """Whether the teacher has said what it is worth."""
+        return bool(self.points or self.parts)
+
     @staticmethod
     def parse(objective: Any = None, **keys: Any) -> "Problem":
         """From a formula (text or SymPy) and any keys. Raises `InputError`."""
-        with precision(3 * WORKING_DIGITS):
-            return _Reader(known({"objective": objective, **keys}, (*KEYS, *LABELS))).problem()
+        return _read({"objective": objective, **keys}, None)
 
     @staticmethod
     def load(path: str | PathLike[str], *, encoding: str | None = None, **overrides: Any) -> "Problem":
         """From a TOML file that holds one problem."""
-        from cdtutor.problems.sets import ProblemSet
-
-        return ProblemSet.load(Path(path), encoding=encoding, **overrides).only()
+        with opened(Path(path), encoding) as table:
+            found = listing(table, overrides)
+            problems = problems_of(found, Path(path).parent)
+        check_single(found.ids, [problem.student for problem in problems])
+        return problems[0]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reread, (dict(self.keys),)
+        return _read, (dict(self.keys), self.folder)
 
 
 def read_function(keys: Mapping[str, Any]) -> Objective:
     """f alone, for showing how it is read before there is a start."""
     with precision():
-        return _Reader(known(keys, (*KEYS, *LABELS))).objective()
+        return _Reader(known(keys, IN_A_PROBLEM)).objective()
 
 
-def _reread(keys: dict[str, Any]) -> Problem:
-    return Problem.parse(**keys)
+def problems_of(found: Listing, folder: Path | None) -> tuple[Problem, ...]:
+    return found.read(lambda keys: _read(keys, folder))
+
+
+def _read(keys: Mapping[str, Any], folder: Path | None) -> Problem:
+    with precision(3 * WORKING_DIGITS):
+        return _Reader(known(keys, IN_A_PROBLEM)).problem(folder)
 
 
 class _Reader:
@@ -156,7 +173,7 @@ class _Reader:
         choices = KEYS[key].choices
         return self.get(key, lambda value: values.choice(value, choices), default or choices[0])
 
-    def problem(self) -> Problem:
+    def problem(self, folder: Path | None) -> Problem:
         f = self.objective()
         count = len(f.variables)
         start = self.required("start", lambda value: _point(value, f))
@@ -192,10 +209,14 @@ class _Reader:
             marks=self.get("marks", _rubric, Rubric()),
             places=self.get("places", lambda value: values.whole(value, 0, 30), None),
             title=self.get("title", values.text, None),
+            text=self.get("text", values.markdown, None),
+            points=self.get("points", read_points, None),
+            parts=self.get("part", read_parts, ()),
             id=self.get("id", values.text, None),
             student=self.get("student", values.text, None),
             digits=max(WORKING_DIGITS, 40 - 2 * magnitude(eps or ONE)) + max([0, *sizes]),
             keys=self.keys,
+            folder=folder,
         )
         check_keys(problem)
         return problem

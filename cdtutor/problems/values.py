@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Rational, Real
+from textwrap import dedent
 from typing import Any
 
 import sympy
@@ -20,6 +21,7 @@ from cdtutor.notation.symbolic import from_sympy
 from cdtutor.notation.tree import Brackets, Node, Num
 from cdtutor.notation.tree import names as names_in
 
+MAX_MARKDOWN = 200_000
 _INFINITE = re.compile(r"\s*([-+]?)\s*(?:inf(?:inity)?|\\infty|∞|oo)\s*", re.IGNORECASE)
 _LIST = r"(?:\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\((?:[^()]|\([^()]*\))*\))(?:\^T|ᵀ)?"
 _ENTRY = re.compile(rf"""\s*["']?([^=:"',;]+?)["']?\s*(?:[=:∈]|\bin\b)\s*({_LIST}|(?:[^,;]|,(?=[0-9]))+)\s*[,;]?""")
@@ -207,3 +209,11 @@ def text(value: Any) -> str:
     if len(result) > 300:
         raise InputError("limit.text", limit=300)
     return result
+
+
+def markdown(value: Any) -> str:
+    if isinstance(value, Mapping | list | bool):
+        raise _wrong_type("text", value)
+    if len(result := str(value)) > MAX_MARKDOWN:
+        raise InputError("limit.text", limit=f"{MAX_MARKDOWN:,}")
+    return dedent(with_backslashes(result)).strip()  # indented with its key, it would be code
