@@ -11,6 +11,7 @@ from cdtutor.documents.maths import Maths
 from cdtutor.documents.templates import Safe
 from cdtutor.documents.worked import Worked
 from cdtutor.documents.writer import Writer
+from cdtutor.marking.scheme import worth
 from cdtutor.notation.numbers import precision
 from cdtutor.problems.keys import BY_GRADIENT
 from cdtutor.problems.problem import Problem
@@ -51,6 +52,7 @@ def worked_body(writer: Writer, solution: Solution, level: int = 2, *, stated: b
             problem=solution.problem,
             level=level,
             stated=stated,
+            alone=level == 2,  # under no heading of its own
             figures=lambda: _figures(writer, worked),
         )
 
@@ -75,7 +77,7 @@ def key_document(writer: Writer, key: AnswerKey) -> str:
     for runs in side_by_side(list(zip(key.problems.ids, key.solutions, strict=True))):
         for id, solution in runs:
             parts += [
-                writer.heading(2, problem_heading(writer, solution.problem, id)),
+                writer.heading(2, problem_heading(writer, solution, id)),
                 "\n",
                 worked_body(writer, solution, 3),
             ]
@@ -98,10 +100,16 @@ def contest_body(writer: Writer, runs: Sequence[tuple[str, Solution]], level: in
         )
 
 
-def problem_heading(writer: Writer, problem: Problem, id: str) -> Safe:
+def problem_heading(writer: Writer, solution: Solution, id: str, *, owned: bool = True) -> Safe:
+    """If it is `owned`, it says whose variant it is."""
+    problem = solution.problem
     writer.variants = variants(problem)
     heading = writer.say("solution:numbered", id=id)
     method = "method" in problem.keys and writer.say(f"methods:name.{problem.method}")
     if titles := [title for title in (problem.title, method) if title]:
         heading = writer.say("solution:titled", heading=heading, title=writer.join(titles, "common:dot"))
-    return writer.say("solution:owned", heading=heading, student=problem.student) if problem.student else heading
+    if owned and problem.student:
+        heading = writer.say("solution:owned", heading=heading, student=problem.student)
+    if problem.is_weighted:
+        heading = writer.say("exam:heading", heading=heading, marks=writer.marks_of(worth(solution)))
+    return heading

@@ -15,7 +15,7 @@ from cdtutor.documents.options import Options
 from cdtutor.documents.rounds import WorkedRound
 from cdtutor.documents.statement import Statement
 from cdtutor.documents.steps import Step
-from cdtutor.marking.scheme import Item, scheme
+from cdtutor.marking.scheme import Item, scheme, worth
 from cdtutor.notation.numbers import Number, Point, all_exact, is_rounded
 from cdtutor.notation.numerals import Numerals, ends_within
 from cdtutor.notation.printer import ROUNDED
@@ -87,6 +87,16 @@ class Worked:
             for item in (self.scheme.items if self.scheme else ())
             if item.round == index and (item.kind, item.search) in wanted
         ]
+
+    def calculation(self) -> Number:
+        """Its marks, without the further parts."""
+        return scheme(self.solution).total
+
+    def worth(self) -> Number:
+        return worth(self.solution)
+
+    def unshown_marks(self) -> Number:
+        return sum(item.worth for item in scheme(self.solution).items if item.round not in self.shown)
 
     def generic_label(self) -> Math:
         return Math(self.m.label(None if self.m.is_one_move else "i", "k"))

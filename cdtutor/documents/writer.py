@@ -3,7 +3,10 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
 
@@ -14,16 +17,21 @@ from cdtutor.documents.lines import Math, Row
 from cdtutor.documents.options import Options
 from cdtutor.documents.templates import PAD, Safe, library
 from cdtutor.errors import InputError
+from cdtutor.notation.numbers import Number
 from cdtutor.notation.printer import ROUNDED
 
 _NEEDLESS_PAD = re.compile(r"\0(?:(?<![^\n]\0)|(?=[\n.,;:)]|\Z))")
 _VOCABULARY = """say join sentences heading paragraph strong code display items table marked figure form
-bookmark room page_break""".split()
+prose marks_of slide bookmark room page_break""".split()
+_DRAWN_AS = {"latex": "pdf", "docx": "png", "pptx": "png", "text": "png"}
+_MEDIA = {"svg": "svg+xml", "jpg": "jpeg"}
 _ACCOUNTS = {"compare": Comparison, "golden": golden, "lipschitz": lipschitz}
 
 
 class Writer:
     """Whatever is passed to these methods is escaped, unless it is `Math` or `Safe`."""
+
+    is_deck = False
 
     def __init__(self, options: Options, name: str = "") -> None:
         self.options = options
@@ -38,6 +46,7 @@ class Writer:
         self._space = self._wording["common:space"]
         self._vocabulary = {word: getattr(self, word) for word in _VOCABULARY} | _ACCOUNTS
         self._figures = 0
+        self._files: dict[bytes, str] = {}
 
     @property
     def has_room_for_figures(self) -> bool:
@@ -114,19 +123,55 @@ class Writer:
         """A student's lines: each a verdict, its number, the verdict in words, the quotation and a note."""
         return Safe(self.macros.marked(list(entries)))
 
-    def figure(self, draw: Callable[[str], bytes], caption: object, share: float = 0.7) -> Safe:
+    def figure(self, draw: Callable[[str], bytes], caption: object, share: float = 0.62) -> Safe:
         """`draw` makes the picture in the file format that it is given. `share` is of the page's width."""
         self._figures += 1
-        kind = {"latex": "pdf", "docx": "png", "text": "png"}.get(self.options.format, "svg")
-        picture, file = draw(kind), f"{self.name}-{self._figures}.{kind}"
-        if self.format == "html" or (self.format == "markdown" and not self.name):
-            file = f"data:image/svg+xml;base64,{b64encode(picture).decode()}"
-        elif self.name:
-            self.attachments[file] = picture
-        else:
-            raise InputError("output.figures")
         caption = self.sentences(self.strong(self.say("common:figure", number=self._figures)), caption)
+        return self.illustration(self.drawn(draw), caption, share)
+
+    def picture(self, name: str, folder: Path | None, caption: Safe) -> Safe:
+        """The teacher's own, by its name in their folder."""
+        from cdtutor.documents.prose.pictures import read_picture
+
+        content, kind, share = read_picture(name, folder)
+        is_named = not self.has_room_for_figures and self.format != "latex"  # a terminal cannot show it
+        return self.illustration(quote(name) if is_named else self._attached(content, kind), caption, share)
+
+    def illustration(self, file: str, caption: Safe, share: float) -> Safe:
         return Safe(self.macros.figure(file, caption, share))
+
+    def drawn(self, draw: Callable[[str], bytes]) -> str:
+        kind = _DRAWN_AS.get(self.format, "svg")
+        return self._attached(draw(kind), kind)
+
+    def _attached(self, picture: bytes, kind: str) -> str:
+        """What the document calls the picture: a file beside it, or the picture itself."""
+        if self.format == "html" or (self.format == "markdown" and not self.name):
+            return f"data:image/{_MEDIA.get(kind, kind)};base64,{b64encode(picture).decode()}"
+        if not self.name:
+            raise InputError("output.figures")
+        file = self._files.setdefault(picture, f"{self.name}-{len(self._files) + 1}.{kind}")
+        self.attachments[file] = picture
+        return file
+
+    def prose(
+        self, markdown: str, folder: Path | None = None, level: int = 2, lead: object = "", tail: object = ""
+    ) -> Safe:
+        """A teacher's Markdown, between `lead` and `tail`. Its pictures are in `folder`, and its headings below `level`."""
+        from cdtutor.documents.prose.markdown import prose
+
+        return prose(self, markdown, folder, level, lead, tail)
+
+    def marks_of(self, points: Number) -> Safe:
+        return self.say("exam:marks-one" if points == 1 else "exam:marks", points=f"{float(points):.7g}")
+
+    def nested(self) -> AbstractContextManager[None]:
+        """Around the writing of blocks that will go inside a list."""
+        return nullcontext()
+
+    def slide(self, draw: Callable[[str], bytes] | None = None) -> str:
+        """A new idea begins here. Only a deck shows that, and has the drawing beside it."""
+        return ""
 
     def bookmark(self, search: int | str) -> str:
         return str(self.macros.bookmark(search))

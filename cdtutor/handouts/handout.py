@@ -2,22 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from importlib import import_module
 from types import ModuleType
 
-from cdtutor.descent.solve import solve
+from cdtutor.descent.solve import Solution, solve
+from cdtutor.documents.contest import Run, side_by_side
 from cdtutor.documents.lines import Math
 from cdtutor.documents.maths import Maths
-from cdtutor.documents.solutions import problem_heading, use_symbols, worked_body
+from cdtutor.documents.prose.formulas import formula
+from cdtutor.documents.solutions import contest_body, problem_heading, use_symbols, worked_body
 from cdtutor.documents.templates import Safe
 from cdtutor.documents.worked import Worked
 from cdtutor.documents.writer import Writer
 from cdtutor.handouts import lecture
-from cdtutor.handouts.formulas import formula
 from cdtutor.handouts.plan import Plan
-from cdtutor.handouts.prose import prose
 from cdtutor.notation.numbers import precision
-from cdtutor.problems.problem import Problem
 from cdtutor.wording import catalogue
 
 _ASKED = ("eps", "rounds", "marks", "places", "line_search")
@@ -29,6 +29,7 @@ class Handout:
     def __init__(self, writer: Writer, plan: Plan, copy: str | None, names: Mapping[str, str] = {}) -> None:
         self.writer, self.plan, self.copy, self.names = writer, plan, copy, names
         self.options = writer.options
+        self.solved = lru_cache(maxsize=64)(solve)  # a question may be everyone's
         self.lecture = lecture.Lecture(self.options)
         self.problems = plan.problems or (
             lecture.exercises() if {"exercises", "answers"} & set(plan.sections) else None
@@ -59,9 +60,10 @@ class Handout:
         with precision():
             self.reset_symbols()
             questions = self.problems.questions(student) if self.problems else {}
+            own = not {"exercises", "answers"}.isdisjoint(sections)
             context = {
                 "sections": sections,
-                "questions": questions,
+                "runs": [(id, self.solved(problem)) for id, problem in questions.items()] if own else [],
                 "alone": alone,
                 "opening": opening,
                 "named": student is not None and self._whose(student),
@@ -77,9 +79,6 @@ class Handout:
     def math(self, latex: str) -> Math:
         return formula(latex, self.writer.format)
 
-    def prose(self, markdown: str) -> Safe:
-        return prose(self.writer, markdown, 2)
-
     def drawn(self, module: str) -> ModuleType:
         """A sheet with no figures does not import matplotlib."""
         return import_module(f"cdtutor.documents.figures.{module}")
@@ -88,14 +87,14 @@ class Handout:
         words = catalogue(self.options.lang, "lecture")
         return {key.partition(".")[2]: text for key, text in words.items() if key.startswith("flowchart.")}
 
-    def examples(self) -> tuple[Problem, ...]:
-        return self.plan.examples or (lecture.example(),)
+    def examples(self) -> list[Solution]:
+        return list(map(solve, self.plan.examples or (lecture.example(),)))
 
-    def worked(self, problem: Problem, level: int, *, is_example: bool) -> Safe:
+    def worked(self, solution: Solution, level: int, *, is_example: bool) -> Safe:
         """A lecturer's own example is worked like any solution, and anything else as far as working earns marks."""
         w, detail = self.writer, self.options.detail
-        if detail is None and problem not in self.plan.examples:
-            detail = max(problem.marks.rounds, 1)
+        if detail is None and solution.problem not in self.plan.examples:
+            detail = max(solution.problem.marks.rounds, 1)
         w.options = replace(
             self.options,
             detail=detail,
@@ -103,23 +102,38 @@ class Handout:
             marks=not is_example,
         )
         try:
-            return worked_body(w, solve(problem), level, stated=not is_example)
+            return worked_body(w, solution, level, stated=not is_example)
         finally:
             w.options = self.options
 
-    def heading(self, problem: Problem, id: str) -> Safe:
-        return problem_heading(self.writer, replace(problem, student=None), id)
+    def heading(self, solution: Solution, id: str) -> Safe:
+        return problem_heading(self.writer, solution, id, owned=False)
 
-    def question(self, problem: Problem, before: Problem | None) -> Safe:
-        """What it asks for is not spelt out again if the question `before` it asked the same."""
-        asked = [[p.keys.get(key) for key in _ASKED] for p in (problem, before) if p and p.rule != "random"]
-        return self._about(problem, "question", as_before=len(asked) == 2 and asked[0] == asked[1])
+    def question(self, solution: Solution, before: Solution | None, level: int) -> Safe:
+        """What the question `before` it has said is not said again, unless each has a page of its own."""
+        problem, other = solution.problem, before.problem if before else None
+        asked = [[p.method, *map(p.keys.get, _ASKED)] for p in (problem, other) if p and p.rule != "random"]
+        has_room = self.copy == "student"
+        return self._about(
+            solution,
+            "question",
+            level=level,
+            as_before=not self.copy and len(asked) == 2 and asked[0] == asked[1],
+            told=other is not None and other.text == problem.text,
+            parts=self.copy != "teacher",
+            lines=has_room * (26 if problem.marks.rounds else 8),
+        )
 
-    def answer(self, problem: Problem) -> Safe:
-        return self._about(problem, "answer")
+    def answer(self, solution: Solution) -> Safe:
+        return self._about(solution, "answer")
 
-    def _about(self, problem: Problem, template: str, **more: object) -> Safe:
-        with precision(problem.digits):
-            worked = Worked(solve(problem), self.options)
+    def comparison(self, runs: list[Run], last: str, level: int) -> Safe:
+        """Of the methods on one problem, if the question `last` is the last of them."""
+        rivals = next((group for group in side_by_side(runs) if group[-1][0] == last), [])
+        return contest_body(self.writer, rivals, level) if len(rivals) > 1 else Safe()
+
+    def _about(self, solution: Solution, template: str, **more: object) -> Safe:
+        with precision(solution.problem.digits):
+            worked = Worked(solution, self.options)
             use_symbols(self.writer, worked.m)
-            return self.writer.render(template, w=worked, problem=problem, solution=worked.solution, **more)
+            return self.writer.render(template, w=worked, problem=solution.problem, solution=solution, **more)

@@ -56,7 +56,9 @@ class Plan:
         (keys, own), overrides = top_keys(table), dict(overrides)
         title = overrides.pop("title", keys.pop("title", None))
         defaults = {key: value for key, value in keys.items() if key in KEYS}
-        examples = problems_of(listed(own["example"], defaults, overrides, "example"), folder) if "example" in own else ()
+        examples = (
+            problems_of(listed(own["example"], defaults, overrides, "example"), folder) if "example" in own else ()
+        )
         has_problems = "problem" in keys or ("objective" in keys and not examples)
         problems = ProblemSet.from_table(keys, overrides, only, folder) if has_problems else None
         filled = ("example",) * bool(examples) + ("exercises",) * bool(problems)

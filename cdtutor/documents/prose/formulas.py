@@ -8,9 +8,9 @@ from functools import cache
 
 from cdtutor.documents.filters import mathml
 from cdtutor.documents.lines import Math
+from cdtutor.documents.prose import commands
+from cdtutor.documents.prose.unformatted import unformatted
 from cdtutor.errors import InputError
-from cdtutor.handouts import commands
-from cdtutor.handouts.unformatted import unformatted
 from cdtutor.notation.spelling import SUBSCRIPTS, SUPERSCRIPTS
 
 _TOKEN = re.compile(r"\\(?:begin|end) ?\{[^{}]*\}|\\\\(?:\[[0-9.-]+[a-z]{2}\])?|\\operatorname\*|\\[A-Za-z]+|\\?.")

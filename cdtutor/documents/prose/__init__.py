@@ -1,0 +1,1 @@
+"""A teacher's own writing: its Markdown, its formulas and its pictures."""
