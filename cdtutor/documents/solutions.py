@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cdtutor.descent.methods.updates import update_of
-from cdtutor.descent.solve import Solution
+from cdtutor.descent.solve import Solution, solve
 from cdtutor.documents.contest import Contest, side_by_side
 from cdtutor.documents.lines import Math
 from cdtutor.documents.maths import Maths
@@ -77,7 +77,7 @@ def key_document(writer: Writer, key: AnswerKey) -> str:
     for runs in side_by_side(list(zip(key.problems.ids, key.solutions, strict=True))):
         for id, solution in runs:
             parts += [
-                writer.heading(2, problem_heading(writer, solution, id)),
+                writer.heading(2, problem_heading(writer, solution.problem, id)),
                 "\n",
                 worked_body(writer, solution, 3),
             ]
@@ -100,9 +100,8 @@ def contest_body(writer: Writer, runs: Sequence[tuple[str, Solution]], level: in
         )
 
 
-def problem_heading(writer: Writer, solution: Solution, id: str, *, owned: bool = True) -> Safe:
+def problem_heading(writer: Writer, problem: Problem, id: str, *, owned: bool = True) -> Safe:
     """If it is `owned`, it says whose variant it is."""
-    problem = solution.problem
     writer.variants = variants(problem)
     heading = writer.say("solution:numbered", id=id)
     method = "method" in problem.keys and writer.say(f"methods:name.{problem.method}")
@@ -111,5 +110,5 @@ def problem_heading(writer: Writer, solution: Solution, id: str, *, owned: bool 
     if owned and problem.student:
         heading = writer.say("solution:owned", heading=heading, student=problem.student)
     if problem.is_weighted:
-        heading = writer.say("exam:heading", heading=heading, marks=writer.marks_of(worth(solution)))
+        heading = writer.say("exam:heading", heading=heading, marks=writer.marks_of(worth(solve(problem))))
     return heading

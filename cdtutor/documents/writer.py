@@ -157,7 +157,7 @@ class Writer:
     def prose(
         self, markdown: str, folder: Path | None = None, level: int = 2, lead: object = "", tail: object = ""
     ) -> Safe:
-        """A teacher's Markdown, between `lead` and `tail`. Its pictures are in `folder`, and its headings below `level`."""
+        """A teacher's Markdown between `lead` and `tail`, with pictures from `folder` and headings below `level`."""
         from cdtutor.documents.prose.markdown import prose
 
         return prose(self, markdown, folder, level, lead, tail)

@@ -18,6 +18,7 @@ from cdtutor.documents.writer import Writer
 from cdtutor.handouts import lecture
 from cdtutor.handouts.plan import Plan
 from cdtutor.notation.numbers import precision
+from cdtutor.problems.problem import Problem
 from cdtutor.wording import catalogue
 
 _ASKED = ("eps", "rounds", "marks", "places", "line_search")
@@ -107,21 +108,19 @@ class Handout:
             w.options = self.options
 
     def heading(self, solution: Solution, id: str) -> Safe:
-        return problem_heading(self.writer, solution, id, owned=False)
+        return problem_heading(self.writer, solution.problem, id, owned=False)
 
-    def question(self, solution: Solution, before: Solution | None, level: int) -> Safe:
-        """What the question `before` it has said is not said again, unless each has a page of its own."""
-        problem, other = solution.problem, before.problem if before else None
-        asked = [[p.method, *map(p.keys.get, _ASKED)] for p in (problem, other) if p and p.rule != "random"]
-        has_room = self.copy == "student"
+    def question(self, problem: Problem, before: Problem | None, level: int = 3, lines: int = 0) -> Safe:
+        """With `lines` to work on. What the question `before` it has said is not said again."""
+        asked = [[p.method, *map(p.keys.get, _ASKED)] for p in (problem, before) if p and p.rule != "random"]
         return self._about(
-            solution,
+            self.solved(problem),
             "question",
             level=level,
+            lines=lines,
             as_before=not self.copy and len(asked) == 2 and asked[0] == asked[1],
-            told=other is not None and other.text == problem.text,
+            told=before is not None and before.text == problem.text,
             parts=self.copy != "teacher",
-            lines=has_room * (26 if problem.marks.rounds else 8),
         )
 
     def answer(self, solution: Solution) -> Safe:

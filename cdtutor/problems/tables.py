@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Listing:
-    """A file's questions, with their keys still unread. `name` is that of their tables, unless they stand at the top."""
+    """A file's questions, with their keys still unread. `name` is that of their tables, if they have any."""
 
     questions: list[Question]
     name: str | None

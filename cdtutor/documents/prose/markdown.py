@@ -46,7 +46,7 @@ class _Prose:
 
     def whole(self, root: SyntaxTreeNode, lead: object, tail: object) -> Safe:
         """`lead` and `tail` join the first and the last paragraph, or stand alone beside anything else."""
-        w, nodes, texts = self.writer, root.children, []
+        w, nodes, texts = self.writer, root.children, list[str]()
         if lead and not (nodes and _is_plain(nodes[0])):
             texts.append(w.paragraph(lead))
         for node in nodes:
