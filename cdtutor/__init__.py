@@ -7,7 +7,8 @@ if TYPE_CHECKING:
     from cdtutor.descent.solve import Solution, solve
     from cdtutor.documents.render import render, save
     from cdtutor.errors import InputError
-    from cdtutor.marking.check import Report, check
+    from cdtutor.marking.check import check
+    from cdtutor.marking.report import Report
     from cdtutor.problems.problem import Problem
     from cdtutor.problems.sets import ProblemSet
 
@@ -18,7 +19,7 @@ _HOMES = {
     "InputError": "errors",
     "Problem": "problems.problem",
     "ProblemSet": "problems.sets",
-    "Report": "marking.check",
+    "Report": "marking.report",
     "check": "marking.check",
     "Solution": "descent.solve",
     "render": "documents.render",

@@ -22,6 +22,7 @@ from cdtutor.errors import InputError
 def check(source: str, work: str, output: Path | None, **flags: Any) -> None:
     """Check a hand calculation as it was written. WORK is a file, or - for standard input.
 
+    With several questions, each part of the work goes to the question that it answers.
     Exits with 0 if it is right and complete, and 1 if not.
 
     \b
@@ -30,18 +31,24 @@ def check(source: str, work: str, output: Path | None, **flags: Any) -> None:
     """
     options = shared.take_options(flags, output, "text")
     shared.needs_file(options, output)
-    problem = shared.load_problems(source, flags).only()
+    questions = shared.load_problems(source, flags).of_one_student()
 
     from cdtutor.documents.render import build
+    from cdtutor.grading import student
     from cdtutor.marking import check as marking
-    from cdtutor.marking.submission import text_of
 
     data = sys.stdin.buffer.read(files.MAX_FILE_BYTES) if work == "-" else files.read_bytes(Path(work))
     try:
-        text = text_of(data, work, flags["encoding"])
-        marking.check_size(text)
+        if not (answers := student.answers_in(data, work, "", questions, flags["encoding"])):
+            raise InputError("grading:no-question")
     except InputError as error:
         raise error.at(file=work) from None
-    report = marking.check(problem, text)
-    shared.deliver(build(report, options, output), output, [*shared.sources(source), Path(work)])
-    sys.exit(0 if report.correct else 1)
+    marked = {id: (answer, marking.check(questions[id], answer.blocks)) for id, answer in answers.items()}
+    reports = [report for _, report in marked.values()]
+    if len(questions) == 1:
+        document = student.with_pages(build(reports[0], options, output), marked.values(), options)
+    else:
+        scores = {id: None if report.unmarked else report.score for id, (_, report) in marked.items()}
+        document = student.feedback(student.Row("", scores=dict.fromkeys(questions, 0.0) | scores), marked, {}, options)
+    shared.deliver(document, output, [*shared.sources(source), Path(work)])
+    sys.exit(0 if len(reports) == len(questions) and all(report.correct for report in reports) else 1)

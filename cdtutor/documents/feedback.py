@@ -7,23 +7,27 @@ from typing import Any
 
 from cdtutor.documents.lines import Math
 from cdtutor.documents.maths import Maths
+from cdtutor.documents.moves import WorkedMove
 from cdtutor.documents.options import Options
 from cdtutor.documents.solutions import use_symbols
-from cdtutor.documents.steps import Step
+from cdtutor.documents.statement import Statement
 from cdtutor.documents.templates import Safe
 from cdtutor.documents.worked import Worked
 from cdtutor.documents.writer import Writer
-from cdtutor.marking.check import VERDICTS, Judged, Report
+from cdtutor.marking.judging.verdicts import Contradiction, OnlyAnswer, ReliedOn
+from cdtutor.marking.report import VERDICTS, Chain, Judged, Report
 from cdtutor.marking.scheme import Item
 from cdtutor.marking.score import Mark
 from cdtutor.notation.numbers import precision
 from cdtutor.notation.numerals import Numerals
 from cdtutor.notation.printer import ROUNDED, Printer
-from cdtutor.notation.tree import ALPHA, Name, Num, substitute, walk
+from cdtutor.notation.tree import Num, walk
 
 _LONGEST_QUOTE = 400
 _STEPS_SHOWN = 3
+_STRETCHES = 8
 _WIDEST_READING = 300
+_WITNESSES = {Contradiction: "contradiction", ReliedOn: "relied-on", OnlyAnswer: "only-answer"}
 
 
 class Feedback:
@@ -39,8 +43,8 @@ class Feedback:
     @property
     def outcome(self) -> str:
         report = self.report
-        if not report.claims:
-            return "empty"
+        if report.unmarked or not report.has_work:
+            return report.unmarked or "empty"
         if report.correct:
             return "correct" if all(mark.earned for mark in report.marks) else "unshown"
         if report.mistakes:
@@ -60,36 +64,70 @@ class Feedback:
             "feedback:score", earned=f"{float(earned):g}", total=f"{float(total):g}", percent=f"{self.report.score:.0%}"
         )
 
+    def where(self, line: int) -> str:
+        return self.report.lines[line].place.name(self.options.lang)
+
+    def label(self, line: int) -> str:
+        return (name := self.where(line))[:1].upper() + name[1:]
+
     def quote(self, line: int) -> Safe:
-        text = self.report.lines[line - 1].strip()
+        """Typed text as it stands. Mathematics that its writer saw typeset is set again, from how it was read."""
+        written = self.report.lines[line]
+        if written.place.unit not in ("line", "row") and ("$" in written.text or "^{" in written.text):
+            readings = [self.reading(claim) for claim in self._by_line[line] if claim.reading]
+            if readings and all(readings):
+                return self.writer.join(list(dict.fromkeys(readings)))
+        text = written.text.strip()
         return self.writer.code(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
 
     @cached_property
+    def _by_line(self) -> dict[int, list[Judged]]:
+        return {line: list(group) for line, group in groupby(self.report.claims, key=lambda claim: claim.line)}
+
+    @cached_property
     def lines(self) -> list[tuple[int, str, list[Judged]]]:
-        """Each line with a claim, its worst verdict, and the claims that have it. A hint ends at the first mistake."""
+        """Each marked line, its worst verdict, and the claims that have it. A hint ends at the first mistake."""
         result = []
-        for line, group in groupby(self.report.claims, key=lambda claim: claim.line):
-            claims = list(group)
+        for line, claims in self._by_line.items() if not self.report.unmarked else ():
             verdict = max((claim.verdict for claim in claims), key=VERDICTS.index)
-            result.append((line, verdict, [claim for claim in claims if claim.verdict == verdict]))
+            if verdict != "aside":
+                result.append((line, verdict, [claim for claim in claims if claim.verdict == verdict]))
             if verdict == "wrong" and self.options.hint and not self.options.every_line:
                 break
         return result
 
+    def aside(self) -> Safe | None:
+        """The stretches that were set aside, so that nobody wonders whether they were seen."""
+        stretches = []
+        for is_aside, group in groupby(
+            self._by_line.items(), key=lambda each: {c.verdict for c in each[1]} == {"aside"}
+        ):
+            lines = [line for line, _ in group]
+            if is_aside and lines[2:]:
+                stretches.append(
+                    self.writer.say("feedback:stretch", first=self.where(lines[0]), last=self.where(lines[-1]))
+                )
+        return (
+            self.writer.say("feedback:aside", stretches=self.writer.join(stretches[:_STRETCHES])) if stretches else None
+        )
+
     def reading(self, claim: Judged) -> Math | None:
-        printer = self.m.exactly
-        parts = [part for relation, node in claim.reading for part in (self.m.sign(relation), printer.show(node))]
-        text = " ".join(filter(None, parts[1:]))  # what stood before the first relation was a word
-        return Math(text.replace(ROUNDED, "")) if 0 < len(text) < _WIDEST_READING else None
+        text = self._chain(claim.reading, self.m.exactly).replace(ROUNDED, "")
+        return Math(text) if 0 < len(text) < _WIDEST_READING else None
+
+    def _chain(self, chain: Chain, printer: Printer) -> str:
+        parts = [part for relation, node in chain for part in (self.m.sign(relation), printer.show(node))]
+        return " ".join(filter(None, parts[1:]))  # what stood before the first relation was a word
 
     def expected(self, claim: Judged) -> Math | None:
-        if claim.expected is None or self.options.hint:
+        if not claim.expected or self.options.hint:
             return None
-        node = substitute(claim.expected, {ALPHA: Name(claim.letter)}) if claim.letter else claim.expected
-        sides = [side for other in self.report.claims if other.line == claim.line for _, side in other.reading]
+        sides = [side for other in self._by_line[claim.line] for _, side in other.reading]
         in_decimals = any(isinstance(part, Num) and "." in part.text for side in sides for part in walk(side))
         places = max(self.options.digits, (self.report.solution.problem.places or 0) + 2)
-        return self.m.alone(self.m.printer(Numerals(0 if in_decimals else 10**7, places, 4)).show(node))
+        printer = self.m.printer(Numerals(0 if in_decimals else 10**7, places, 4))
+        *subject, last = (printer.show(node) for _, node in claim.expected)
+        return self.m.equation(*subject, last) if subject else self.m.alone(last)
 
     def explanation(self, claim: Judged) -> Safe:
         say = self.writer.say
@@ -98,45 +136,57 @@ class Feedback:
             return say("feedback:unchecked", reason=reason)
         if claim.verdict != "wrong":
             return say(f"feedback:remark.{claim.verdict}")
-        expected = self.expected(claim)
         return self.writer.sentences(
             say(f"feedback:mistake.{claim.mistake}"),
             claim.detail and say(f"feedback:detail.{claim.detail}"),
-            expected and say("feedback:expected", expected=expected),
+            self._correction(claim),
+            self._witness(claim),
+        )
+
+    def _correction(self, claim: Judged) -> Safe | None:
+        expected, basis = self.expected(claim), claim.basis
+        if expected and basis and basis.line != claim.line and (reading := self.reading(basis)):
+            return self.writer.say("feedback:so", where=self.where(basis.line), reading=reading, expected=expected)
+        return self.writer.say("feedback:expected", expected=expected) if expected else None
+
+    def _witness(self, claim: Judged) -> Safe | None:
+        witness, say = claim.witness, self.writer.say
+        if witness is None or self.options.hint or claim.mistake in ("setting", "stop-decision", "rounding"):
+            return None
+        if witness.line == claim.line:
+            return say("feedback:witness.itself") if isinstance(witness, Contradiction) else None
+        name = "relied-on" if isinstance(witness, ReliedOn) else "contradiction"
+        return (
+            say(f"feedback:witness.{name}", where=self.where(witness.line))
+            if witness.line in self.report.lines
+            else None
         )
 
     def place(self, claim: Judged) -> Safe | None:
-        if claim.search is None or claim.mistake == "setting":
+        if claim.round is None or claim.mistake == "setting":
             return None
-        round, search = divmod(claim.search, self.worked.size)
-        return self.writer.say(
-            "feedback:place" + "-test" * (claim.kind == "test"), k=self.worked.k(round), number=search + 1
-        )
+        kind = "-test" if claim.is_of_test else "" if claim.search is not None and not self.m.is_one_move else "-round"
+        return self.writer.say(f"feedback:place{kind}", k=self.worked.k(claim.round), number=(claim.search or 0) + 1)
 
-    def steps(self) -> list[tuple[Judged, Step]]:
-        """The right search for each of the first mistakes, from where the student stood."""
-        found: dict[int, tuple[Judged, Step]] = {}
+    def steps(self) -> list[tuple[Judged, WorkedMove]]:
+        """The right move for each of the first mistakes, from where the student stood and with their meaning of α."""
+        found: dict[object, tuple[Judged, WorkedMove]] = {}
         for claim in self.report.mistakes if not self.options.hint else ():
-            if claim.step and claim.search is not None and len(found) < _STEPS_SHOWN:
-                round, search = divmod(claim.search, self.worked.size)
-                found.setdefault(
-                    claim.search, (claim, Step(self.worked.statement, claim.step, search + 1, self.worked.k(round)))
-                )
+            if claim.move and claim.round is not None and len(found) < _STEPS_SHOWN:
+                problem = self.worked.problem
+                problem = replace(problem, alpha=claim.meaning) if claim.meaning else problem
+                statement = Statement(Maths(problem, self.worked.options))
+                move = WorkedMove(statement, claim.move, (claim.search or 0) + 1, self.worked.k(claim.round))
+                found.setdefault((claim.round, claim.search), (claim, move))
         return list(found.values())
 
     def right_test(self) -> int | None:
         """The round whose convergence check is worth showing: the first mistake was in it."""
         claim, rounds = self.first, self.report.solution.rounds
-        if (
-            claim is None
-            or claim.kind != "test"
-            or claim.search is None
-            or self.options.hint
-            or not self.report.solution.problem.eps
-        ):
+        if claim is None or claim.round is None or not claim.is_of_test or self.options.hint:
             return None
-        index = claim.search // self.worked.size
-        return index if index < len(rounds) and rounds[index].test else None
+        is_due = self.report.solution.problem.eps and claim.round < len(rounds) and rounds[claim.round].test
+        return claim.round if is_due else None
 
     def marks(self) -> list[list[object]]:
         """A row for each mark. A long run of later rounds that fared alike shares one."""
@@ -151,22 +201,23 @@ class Feedback:
                 [marks] if len(marks) > 12 or (len(marks) > 2 and why == "missing") else [[mark] for mark in marks]
             ):
                 worth = float(sum(mark.item.worth for mark in part))
-                evidence = self.writer.say(f"feedback:why.{why}", lines=self.writer.join(_lines(part)))
+                evidence = self.writer.say(f"feedback:why.{why}", where=self._evidence(part))
                 rows.append(
                     [self._item(part[0].item, part[-1].item), f"{worth * (why == 'shown'):g}/{worth:g}", evidence]
                 )
         return rows
+
+    def _evidence(self, marks: list[Mark]) -> Safe:
+        lines = list(dict.fromkeys(line for mark in marks for line in mark.lines))
+        if lines[3:]:
+            return self.writer.say("feedback:stretch", first=self.where(lines[0]), last=self.where(lines[-1]))
+        return self.writer.join(list(map(self.where, lines)))
 
     def _item(self, first: Item, last: Item) -> Safe:
         k = self.worked.k
         if first is not last:
             return self.writer.say("feedback:item.rounds", first=k(first.round), last=k(last.round))
         return self.writer.say(f"feedback:item.{first.kind}", k=k(first.round), number=(first.search or 0) + 1)
-
-
-def _lines(marks: list[Mark]) -> list[object]:
-    lines: list[object] = list(dict.fromkeys(line for mark in marks for line in mark.lines))
-    return lines if len(lines) <= 3 else [f"{lines[0]}–{lines[-1]}"]
 
 
 def feedback_body(writer: Writer, report: Report, level: int = 2) -> Safe:
@@ -179,21 +230,29 @@ def feedback_document(writer: Writer, report: Report) -> str:
     return writer.document(writer.say("feedback:title"), feedback_body(writer, report))
 
 
+def _expected(claim: Judged, printer: Printer) -> str | None:
+    """A value, or a whole equation."""
+    sides = claim.expected if claim.kind == "equation" else claim.expected[-1:]
+    return " = ".join(printer.show(node) for _, node in sides) or None
+
+
 def report_data(report: Report, options: Options) -> dict[str, Any]:
     with precision(report.solution.problem.digits):
         feedback = Feedback(Writer(replace(options, format="text")), report)
-        last = feedback.first.line if feedback.first and options.hint else len(report.lines)
+        last = feedback.first.line if feedback.first and options.hint else max(report.lines, default=0)
         printer = Printer(Numerals(10**400, 12, 12))
         claims = [
             {
                 "line": claim.line,
-                "text": report.lines[claim.line - 1][:_LONGEST_QUOTE],
+                "text": report.lines[claim.line].text[:_LONGEST_QUOTE],
+                "place": feedback.where(claim.line),
                 "kind": claim.kind,
                 "read_as": feedback.reading(claim),
                 "verdict": claim.verdict,
                 "mistake": claim.mistake,
                 "detail": claim.detail,
-                "expected": printer.show(claim.expected) if claim.expected and not options.hint else None,
+                "expected": None if options.hint else _expected(claim, printer),
+                "witness": claim.witness and {"kind": _WITNESSES[type(claim.witness)], "line": claim.witness.line},
                 "message": feedback.explanation(claim),
             }
             for claim in report.claims
@@ -216,5 +275,6 @@ def report_data(report: Report, options: Options) -> dict[str, Any]:
         "complete": report.complete,
         "provisional": report.provisional,
         "score": report.score,
+        "unmarked": report.unmarked,
     }
     return result | {"claims": claims, "marks": [] if options.hint else marks}

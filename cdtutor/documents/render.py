@@ -64,7 +64,7 @@ def _writers(record: Any) -> tuple[Callable[[Writer, Any], str], Callable[[Any, 
         return key_document, lambda key, _: list(map(solution_data, key.solutions))
     # Solving should not wait for the checker to load.
     from cdtutor.documents.feedback import feedback_document, report_data
-    from cdtutor.marking.check import Report
+    from cdtutor.marking.report import Report
 
     if isinstance(record, Report):
         return feedback_document, report_data

@@ -29,7 +29,6 @@ class Worked:
         self.solution, self.problem, self.options = solution, solution.problem, options
         self.m = Maths(self.problem, options, decimal=options.numbers == "auto" and _suits_decimals(solution))
         self.statement = Statement(self.m)
-        self.size = len(self.problem.order)
         self.shown = self._shown()
         self.rounding = self._rounding()
         self.scheme = scheme(solution) if options.marks else None

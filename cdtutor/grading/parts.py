@@ -1,11 +1,14 @@
 """Which lines of a file answer which question."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from cdtutor.grading.collect import mentions
-from cdtutor.marking.check import restates
+from cdtutor.handins.blocks import Block, Code, Figure, Heading, Picture
+from cdtutor.marking.check import check
+from cdtutor.marking.report import Judged
 from cdtutor.problems.problem import Problem
 
 _QUESTION = (
@@ -14,35 +17,71 @@ _QUESTION = (
 )
 _MARKUP = r"(?:[#>*_\s]|\\(?:sub)*(?:section|paragraph)\*?\{|\\textbf\{|\\noindent|\\item\[)*"
 _CHINESE = dict(zip("123456789", "一二三四五六七八九", strict=True))
+_AT_HEADING, _AT_PROSE, _ANYWHERE = 1.0, 1.7, 2.5  # what a change of question costs, in lines that fit
 
 
-def parts(text: str, name: str, student: str, questions: Mapping[str, Problem]) -> dict[str, str]:
-    """Each question's text. The other questions' lines are blank in it, so that line numbers stay true."""
-    if len(questions) == 1:
-        return dict.fromkeys(questions, text)
-    lines = text.split("\n")
-    starts = _starts(lines, questions)
-    path = str(PurePosixPath(name).with_suffix("")).replace(student, " ", 1)
+def parts(
+    blocks: Sequence[Block], name: str, student: str, questions: Mapping[str, Problem]
+) -> dict[str, Sequence[Block]]:
+    """Each question's blocks: by the headings that name it, by the file's name, or else by whose run they follow."""
+    if len(questions) == 1 or not blocks:
+        return dict.fromkeys(questions, blocks)
+    texts = {line.place.line: line.text for b in blocks if not isinstance(b, Code | Figure) for line in b.lines}
+    starts = _starts(texts, questions)
+    path = str(PurePosixPath(name).with_suffix("")).replace(student, " ", bool(student))
     named = [id for id in questions if _names(PurePosixPath(path).name, id)] or [
         id for id in questions if _names(path, id)
     ]
-    if not starts:
-        return dict.fromkeys(named, text) if len(named) == 1 else {}
-    # What comes before the first heading is the first question's, if that has none and there is working in it.
-    current = next(iter(questions))
-    opening = "\n".join(lines[: min(starts)]).partition("\\begin{document}")[2 if "\\begin{document}" in text else 0]
-    if current in starts.values() or not re.search(r"[=≈]\s*[-−(\[]*[0-9]", opening):
-        current = ""
-    owners = [current := starts.get(number, current) for number in range(len(lines))]
-    is_latex = "\\begin{document}" in text
-    body = next((n for n, line in enumerate(lines) if "\\begin{document}" in line), -1) if is_latex else -1
-    return {
-        id: "\n".join(
-            line if owner == id or n <= body else "" for n, (line, owner) in enumerate(zip(lines, owners, strict=True))
-        )
-        for id in questions
-        if id in owners
+    if not starts and len(named) == 1:
+        return dict.fromkeys(named, blocks)
+    if all(isinstance(block, Picture) for block in blocks):
+        return dict.fromkeys(questions, blocks)
+    if len(set(starts.values())) < len(questions):
+        starts = _by_runs(blocks, questions, starts)
+    return {id: part for id in questions if (part := list(_owned(blocks, starts, id)))}
+
+
+def _owned(blocks: Sequence[Block], starts: Mapping[int, str], id: str) -> Iterator[Block]:
+    owner = ""
+    for block in blocks:
+        lines = tuple(line for line in block.lines if (owner := starts.get(line.place.line, owner)) == id)
+        if lines:
+            yield replace(block, lines=lines)
+
+
+def _by_runs(blocks: Sequence[Block], questions: Mapping[str, Problem], named: Mapping[int, str]) -> dict[int, str]:
+    """Where each question starts, in the division under which the most lines fit their question's run."""
+    reports = {id: check(problem, blocks) for id, problem in questions.items()}
+    fitting = {
+        id: {claim.line: _fit(claim) for claim in sorted(report.claims, key=_fit)} for id, report in reports.items()
     }
+    stated = {claim.line for report in reports.values() for claim in report.claims}
+    best: dict[str, tuple[float, dict[int, str]]] = {"": (0, {})}
+    for block in blocks:
+        for n in (line.place.line for line in block.lines if line.text.strip()):
+            cost = (
+                _AT_HEADING + block.level / 10
+                if isinstance(block, Heading)
+                else _ANYWHERE
+                if n in stated
+                else _AT_PROSE
+            )
+            worth, starts = max(best.values(), key=lambda each: each[0])
+            if n in named:
+                best = {named[n]: (worth, starts | {n: named[n]})}
+            for id in questions if n not in named else ():
+                # Until some question has begun, beginning one is free.
+                switched = worth - cost * bool(starts)
+                if id not in named.values() and (id not in best or switched > best[id][0]):
+                    best[id] = switched, starts | {n: id}
+            best = {id: (total + fitting.get(id, {}).get(n, 0), found) for id, (total, found) in best.items()}
+    return max(best.values(), key=lambda each: each[0])[1]
+
+
+def _fit(claim: Judged) -> float:
+    if claim.kind == "objective":
+        return 4 * (claim.verdict == "right")
+    return {"right": 1, "follows": 0.4}.get(claim.verdict, 0) * (claim.round is not None)
 
 
 def _names(path: str, id: str) -> bool:
@@ -52,19 +91,14 @@ def _names(path: str, id: str) -> bool:
     return mentions(path, id, whole=True) or re.search(rf"(?i)(?<![a-z]){_QUESTION}{number}", path) is not None
 
 
-def _starts(lines: list[str], questions: Mapping[str, Problem]) -> dict[int, str]:
+def _starts(texts: Mapping[int, str], questions: Mapping[str, Problem]) -> dict[int, str]:
     starts: dict[int, str] = {}
     for id in questions:
         clear, bare = _headings(id)
-        numbers = [n for n, line in enumerate(lines) if clear.match(line)]
-        alone = [n for n, line in enumerate(lines) if bare.match(line)]
+        numbers = [n for n, text in texts.items() if clear.match(text)]
+        alone = [n for n, text in texts.items() if bare.match(text)]
         # A number on its own is a question's only if it is not also a round's or a step's.
         starts |= dict.fromkeys(numbers or (alone if len(alone) == 1 else ()), id)
-    for number, line in enumerate(lines if len(set(starts.values())) < len(questions) else ()):
-        if "=" in line and len(line) < 2000 and number not in starts:
-            found = [id for id, problem in questions.items() if restates(problem, line)]
-            if len(found) == 1:
-                starts[number] = found[0]
     return starts
 
 

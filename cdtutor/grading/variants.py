@@ -1,11 +1,14 @@
 """Noticing work on somebody else's variant, which would otherwise pass as one slip and what follows from it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from cdtutor.descent.solve import solve
 from cdtutor.errors import InputError
-from cdtutor.marking.check import Report, check
+from cdtutor.handins.blocks import Block
+from cdtutor.marking.check import check
+from cdtutor.marking.report import Report
 from cdtutor.notation.numbers import Point, is_symbolic
 from cdtutor.problems.problem import Problem
 from cdtutor.problems.sets import ProblemSet
@@ -13,17 +16,17 @@ from cdtutor.problems.sets import ProblemSet
 _MOST_TRIED = 5
 
 
-def variant_owner(problems: ProblemSet, id: str, report: Report) -> str | None:
+def variant_owner(problems: ProblemSet, id: str, report: Report, work: Sequence[Block]) -> str | None:
     """The student whose variant of this question the work fits better than the one that it was marked against."""
-    own, size = report.solution.problem, len(report.solution.problem.order)
-    if not own.student or not any((claim.search or 0) < size for claim in report.mistakes):
+    own = report.solution.problem
+    if not own.student or not (report.unmarked or any(not claim.round for claim in report.mistakes)):
         return None
     ends = _round_ends(problems, id)
     visited = [_roughly(point) for point in report.points]
     rivals = dict.fromkeys(problem for point in visited for problem in ends.get(point, ()) if problem is not own)
     for rival in list(rivals)[:_MOST_TRIED]:
-        other = check(rival, "\n".join(report.lines))
-        if len(other.mistakes) < len(report.mistakes) and other.score > report.score:
+        other = check(rival, work)
+        if (report.unmarked or len(other.mistakes) < len(report.mistakes)) and other.score > report.score:
             return rival.student
     return None
 

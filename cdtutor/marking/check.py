@@ -1,184 +1,127 @@
-"""Checking one hand calculation, and the report on it."""
+"""Checking one hand calculation: read it, evaluate it, align it with the run, and accuse only with a witness."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache, partial
+from operator import attrgetter
+from typing import NamedTuple
 
-from cdtutor.descent.linesearch.search import Search, search
-from cdtutor.descent.solve import Solution, solve
+from cdtutor.descent.solve import solve
 from cdtutor.errors import InputError
-from cdtutor.marking import tables
-from cdtutor.marking.accounts import best_account
-from cdtutor.marking.claims import Claim
-from cdtutor.marking.classifying import Classifier
-from cdtutor.marking.comparing import Comparer
-from cdtutor.marking.expressions import Dialect
-from cdtutor.marking.idioms import doubts
-from cdtutor.marking.markup import PICTURE, bare_lines
-from cdtutor.marking.path import Run, State, last
-from cdtutor.marking.score import Evidence, Mark
-from cdtutor.marking.statements import Reader
-from cdtutor.marking.verdicts import Finding
-from cdtutor.notation.numbers import ZERO, Point, precision
-from cdtutor.notation.tokens import Vocabulary
-from cdtutor.notation.tree import Node
+from cdtutor.handins import text as typed
+from cdtutor.handins.blocks import Block, Code, Figure, Picture
+from cdtutor.handins.limits import check_length
+from cdtutor.handins.torn import doubt_torn
+from cdtutor.marking.entries import entries, line_of
+from cdtutor.marking.judging import slots
+from cdtutor.marking.judging.align import align
+from cdtutor.marking.judging.facts import Facts
+from cdtutor.marking.judging.series import is_settled, learnt
+from cdtutor.marking.judging.steps import Run
+from cdtutor.marking.judging.verdicts import Finding, Unchecked, Wrong
+from cdtutor.marking.judging.witnesses import Hearing, is_harmless
+from cdtutor.marking.meaning.claims import claims
+from cdtutor.marking.meaning.scope import Scope
+from cdtutor.marking.reading.document import Document
+from cdtutor.marking.reading.rewrites import rewritten
+from cdtutor.marking.reading.words import has_words
+from cdtutor.marking.report import Judged, Report
+from cdtutor.marking.score import Evidence
+from cdtutor.notation.numbers import precision
 from cdtutor.problems.problem import Problem
-from cdtutor.showing import Typeset
-
-MAX_BYTES = 1_000_000
-VERDICTS = ("right", "follows", "unchecked", "wrong")  # from best to worst
 
 
-@dataclass(frozen=True)
-class Judged:
-    """One claim, or the part of it that stands on one line. `reading` is its sides, each with its relation.
-
-    `search` counts from 0 through the run. `step` is the right search from where the student stood.
-    """
-
-    line: int
-    kind: str
-    reading: tuple[tuple[str, Node], ...]
-    verdict: str
-    mistake: str | None = None
-    detail: str | None = None
-    expected: Node | None = None
-    letter: str = ""
-    search: int | None = None
-    step: Search | None = None
-    error: InputError | None = None
-
-
-@dataclass(frozen=True, repr=False)
-class Report(Typeset):
-    solution: Solution
-    lines: tuple[str, ...]
-    claims: tuple[Judged, ...]
-    marks: tuple[Mark, ...]
-    complete: bool
-    points: tuple[Point, ...]  # the student's own, after each search
+class _Account(NamedTuple):
+    findings: list[Finding]
+    cost: float
 
     @property
-    def mistakes(self) -> list[Judged]:
-        return [claim for claim in self.claims if claim.verdict == "wrong"]
+    def faults(self) -> int:
+        return sum(isinstance(finding.verdict, Wrong | Unchecked) for finding in self.findings)
 
     @property
-    def provisional(self) -> bool:
-        return any(claim.verdict == "unchecked" for claim in self.claims)
-
-    @property
-    def correct(self) -> bool:
-        return self.complete and not self.provisional and not self.mistakes
-
-    @property
-    def score(self) -> float:
-        total = sum((mark.item.worth for mark in self.marks), ZERO)
-        return float(sum(mark.item.worth for mark in self.marks if mark.earned) / total) if total else 0.0
-
-    def __repr__(self) -> str:
-        extent = "complete" if self.complete else "incomplete"
-        return f"<Report: score {self.score:.2f}, {len(self.mistakes)} wrong, {extent}>"
+    def lines(self) -> set[int]:
+        return {finding.claim.line for finding in self.findings if finding.verdict.name != "aside"}
 
 
-def check_size(text: str) -> None:
-    if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
-        raise InputError("limit.submission")
+def blocks_of(work: str | Sequence[Block]) -> Sequence[Block]:
+    if not isinstance(work, str):
+        return work
+    check_length([work])
+    return doubt_torn(typed.read(work))
 
 
-def check(problem: Problem, text: str) -> Report:
-    check_size(text)
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    solution = _solved(problem)
+def check(problem: Problem, text: str | Sequence[Block]) -> Report:
+    """`text` is anything typed, or the blocks of a file that was handed in."""
+    blocks = blocks_of(text)
     with precision(problem.digits):
-        run = Run(solution)
-        findings, state = _likeliest(run, text)
-        evidence, points = Evidence(run, findings, state), tuple(map(last, state.trail))
-        written = tuple(text.split("\n"))
-        pictures = [
-            Judged(n, "picture", (), "unchecked", error=InputError("check.picture"))
-            for n, line in enumerate(written, 1)
-            if PICTURE in line
-        ]
-        judged = sorted(
-            [*_judged(run, findings), *(pictures if pictures and not evidence.is_full else ())],
-            key=lambda claim: claim.line,
-        )
-        return Report(solution, written, tuple(judged), evidence.marks(), evidence.complete, points)
-
-
-def restates(problem: Problem, line: str) -> bool:
-    """Whether this line writes out the problem's f."""
-    with precision(problem.digits):
-        comparer, claims = _read(Run(_solved(problem)), bare_lines(line))
-        findings, _, _ = best_account(comparer, (claim for claim in claims if claim.kind == "objective"))
-        return any(finding.verdict == "right" for finding in findings)
-
-
-def _likeliest(run: Run, text: str) -> tuple[list[Finding], State]:
-    """With each doubtful mark read in the way that gives the cheaper account."""
-    lines = bare_lines(text)
-    findings, state, cost = best_account(*_read(run, lines))
-    for pattern, replacement in doubts(text, run.problem.variables):
-        changed = pattern.sub(replacement, "\n".join(lines)).split("\n")
-        if changed != lines:
-            others, end, price = best_account(*_read(run, changed))
-            # A reading must not come cheap by finding less to judge.
-            if price < cost and {f.line for f in others} >= {f.line for f in findings}:
-                lines, findings, state, cost = changed, others, end, price
-    return findings, state
-
-
-def _read(run: Run, lines: list[str]) -> tuple[Comparer, Iterator[Claim]]:
-    dialect = Dialect(run.problem, run.constants, "\n".join(lines))
-    reader = Reader(
-        lines, Vocabulary(frozenset({*run.problem.variables, *dialect.aliases, *run.constants}), working=True)
-    )
-    statements = tables.statements(reader, dialect, run.points)
-    return Comparer(run, dialect), chain.from_iterable(map(Classifier(dialect).claims, statements))
+        run, facts = _prepared(problem)
+        findings = _likeliest(run, facts, Document(blocks)).findings
+        evidence = Evidence(run, [(finding, line_of(finding)) for finding in findings])
+        marks, judged = evidence.marks(), list(entries(findings))
+    is_full = all(mark.why != "missing" for mark in marks)
+    unread = list(_unread(blocks, {claim.line for claim in judged}, is_full=is_full))
+    unmarked = None
+    if any(claim.error and claim.error.key == "check.another-problem" for claim in judged):
+        unmarked = "another-problem"
+    elif all(claim.verdict == "aside" for claim in judged) and any(isinstance(block, Picture) for block in blocks):
+        unmarked = "on-paper"
+    lines = {line.place.line: line for block in blocks for line in block.lines}
+    points = tuple(f.claim.result() for f in findings if f.claim.role == "point" and f.claim.result)
+    points += tuple(f.step.versions[-1].point for f in findings if f.step and f.slot is slots.COORDINATE)
+    ordered = tuple(sorted([*judged, *unread], key=attrgetter("line")))
+    return Report(run.stated, lines, ordered, marks, evidence.complete, points, unmarked)
 
 
 @lru_cache(maxsize=16)
-def _solved(problem: Problem) -> Solution:
+def _prepared(problem: Problem) -> tuple[Run, Facts]:
     """A class hands in many answers to one problem."""
-    return solve(problem)
+    run = Run(solve(problem))
+    return run, Facts(run)
 
 
-def _judged(run: Run, findings: list[Finding]) -> list[Judged]:
-    """One entry for each statement on each line, with its worst verdict."""
-    worst: dict[tuple[int, int], Finding] = {}
-    for finding in findings:
-        key = id(finding.claim.statement), finding.line
-        if key not in worst or VERDICTS.index(finding.verdict) > VERDICTS.index(worst[key].verdict):
-            worst[key] = finding
-    return [_entry(run, finding) for finding in worst.values()]
+def _likeliest(run: Run, facts: Facts, document: Document) -> _Account:
+    """A line is accused only if no other way to read the text makes better sense of the work."""
+    text = document.text
+    best = _account(run, facts, document, text)
+    for doubt in document.doubts(run.problem.variables):
+        if best.faults and (changed := rewritten(text, [doubt])) != text:
+            other = _account(run, facts, document, changed)
+            # A reading must not come cheap by finding less to judge.
+            if (other.faults, other.cost) < (best.faults, best.cost) and (
+                other.lines >= best.lines or other.cost < best.cost - 4 * len(best.lines - other.lines)
+            ):
+                text, best = changed, other
+    return best
 
 
-def _entry(run: Run, finding: Finding) -> Judged:
-    claim, symbolic = finding.claim, bool(run.stated.problem.objective.symbols)
-    index = finding.credits[-1][1] if finding.credits else None
-    step = None
-    if finding.start is not None and finding.verdict == "wrong":
-        try:
-            step = (
-                search(run.problem, finding.start, finding.direction)
-                if not symbolic
-                else run.stated.searches[min(index or 0, run.total - 1)]
-            )
-        except (ArithmeticError, InputError, StopIteration):
-            step = None
-    reading = tuple((link.side.relation, link.shown) for link in claim.whole)
-    expected = None if symbolic else finding.expected
-    return Judged(
-        finding.line,
-        claim.kind,
-        reading,
-        finding.verdict,
-        finding.mistake,
-        finding.detail,
-        expected,
-        claim.letter,
-        index,
-        step,
-        finding.error,
-    )
+def _account(run: Run, facts: Facts, document: Document, text: str) -> _Account:
+    problem = run.problem
+    reading = document.read(text, problem.variables, run.data, run.path)
+    found = list(claims(reading.statements, Scope(problem, run.data, reading.letters), problem.eps))
+    harmless = cache(partial(is_harmless, facts=facts))
+    account = align(run, found, harmless)
+    history = learnt(first := account.history())
+    if not all(map(is_settled, first, history)):
+        account = align(run, [placed.claim for placed in history], harmless)
+        history = account.history()
+    texts = dict(reading.texts)
+    doubts = {line.place.line: InputError(f"handins:doubt.{line.doubt}") for line in document.lines if line.doubt}
+    stated = {side.line for statement in reading.statements for side in statement.sides}
+    openings = document.headings | {line for line, each in texts.items() if line not in stated and has_words(each)}
+    return _Account(Hearing(run, facts, history, texts, doubts, openings).findings(), account.cost)
+
+
+def _unread(blocks: Sequence[Block], judged: set[int], *, is_full: bool) -> Iterator[Judged]:
+    """What gave no claim. A picture matters only if it may hold work for a mark that is missing."""
+    for block in blocks:
+        first = block.lines[0].place.line
+        if isinstance(block, Picture) and not is_full:
+            yield Judged(first, "picture", "unchecked", error=InputError("check.picture"))
+        elif isinstance(block, Picture | Code | Figure):
+            yield Judged(first, type(block).__name__.lower(), "aside")
+        else:
+            doubtful = (line for line in block.lines if line.doubt and line.place.line not in judged)
+            for line in doubtful:
+                yield Judged(
+                    line.place.line, "unreadable", "unchecked", error=InputError(f"handins:doubt.{line.doubt}")
+                )

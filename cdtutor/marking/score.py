@@ -1,16 +1,20 @@
 """Marks, worked out after the verdicts. True is not the same as shown."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
-from cdtutor.marking.path import Run, State, first
+from cdtutor.marking.judging import slots
+from cdtutor.marking.judging.steps import FAILURES, Run, Step
+from cdtutor.marking.judging.verdicts import Finding, Unchecked, Wrong
 from cdtutor.marking.scheme import Item, scheme
-from cdtutor.marking.verdicts import Finding
+from cdtutor.notation.tree import Product, Sum, walk
 
 
 @dataclass(frozen=True)
 class Mark:
-    """`why` is `shown`, `wrong`, `missing`, or `avoided` if a slip left nothing to do. `lines` are the evidence."""
+    """`why` is `shown`, `wrong` or `missing`. `lines` are the evidence."""
 
     item: Item
     why: str
@@ -22,80 +26,110 @@ class Mark:
 
 
 class Evidence:
-    """The findings, by the step that they are about."""
+    """The lines that show each kind of work for each search, and those that have a slip in it."""
 
-    def __init__(self, run: Run, findings: list[Finding], state: State) -> None:
-        self.run, self.state = run, state
-        self._about: dict[tuple[str, int], list[Finding]] = defaultdict(list)
-        for finding in findings:
-            for kind, index in finding.credits:
-                if not kind.startswith("formula"):
-                    self._about[kind, index].append(finding)
-                    continue
-                # A formula is the working of each later search along its direction; a slip in it is charged once.
-                uses = [
-                    j
-                    for j in range(index, min(state.done, index + 200))
-                    if state.directions[j] == int(kind.partition(":")[2])
-                ]
-                for rank, j in enumerate(uses):
-                    self._about["working", j].append(
-                        finding
-                        if not rank or finding.verdict != "wrong"
-                        else Finding(finding.claim, finding.line, "follows")
-                    )
+    def __init__(self, run: Run, findings: Sequence[tuple[Finding, int]]) -> None:
+        self.run = run
+        self.shown: dict[tuple[str, int, int], list[int]] = defaultdict(list)
+        self.slips: dict[tuple[str, int, int], list[int]] = defaultdict(list)
+        placed = [(f, line) for f, line in findings if f.step and not isinstance(f.verdict, Unchecked)]
+        self.last = max(
+            (f.step for f, _ in placed if f.step and f.slot and f.slot.stage >= slots.STEP),
+            key=lambda s: s.index,
+            default=run.steps[0],
+        )
+        for finding, line in placed:
+            credits = list(self._credits(finding))
+            if isinstance(finding.verdict, Wrong):
+                self.slips[credits[0] if credits else self._nearest(finding)].append(line)
+            for credit in credits:
+                self.shown[credit].append(line)
+
+    def _credits(self, finding: Finding) -> Iterator[tuple[str, int, int]]:
+        """What it shows. A slip costs the first of these alone."""
+        claim, step, slot = finding.claim, finding.step, finding.slot
+        if not step or not slot or not step.index:
+            return
+        if slot.earns == "formula":
+            later = [each for each in (self.last, *self.last.earlier()) if each.index >= step.index][::-1]
+            yield from (_place("working", each) for each in later if finding.key in (None, each.first.axis))
+        elif slot.earns == "test":
+            yield "test", step.round, 0
+        elif slot.earns or slot is slots.LEVEL:
+            is_at_point = slot is slots.LEVEL and claim.argument and not claim.argument.sources
+            if not isinstance(finding.verdict, Wrong) or slot.earns:
+                yield _place(slot.earns or ("result" if is_at_point else "value"), step)
+        if slot is slots.REACHED or (slot is slots.COORDINATE and not step.has_search):
+            yield from (_place("result", each) for each in takewhile(lambda s: s.round == step.round, step.earlier()))
+        if slot in (slots.ALPHA, slots.COORDINATE) and any(map(_is_worked_out, claim.statement.sides[1:])):
+            yield _place("working", step)
+
+    def _nearest(self, finding: Finding) -> tuple[str, int, int]:
+        """A slip beside the marks costs the result that it belongs to."""
+        step = finding.step or self.last
+        step = self.run.steps[-1] if step.round >= len(self.run.solution.rounds) else step
+        while step.previous and not step.has_search:
+            step = step.previous
+        return _place("result", step) if step.index else ("working", 0, 0)
 
     @property
     def rounds(self) -> int:
-        """How many the student owes. Rightly rounded numbers may pass the test a round before exact ones do."""
-        stopped, count = self.state.stopped, len(self.run.solution.rounds)
-        return min(count, stopped // self.run.size) if stopped else count
+        """How many the student owes. Their own numbers may rightly pass the test before the exact ones do."""
+        count, eps = len(self.run.solution.rounds), self.run.problem.eps
+        try:
+            size = (
+                eps
+                and self.last.ends_round
+                and self.last.index
+                and slots.MEASURE.expected(self.last, self.run.problem.stop)
+            )
+        except FAILURES:
+            return count
+        has_passed = size and (size.low[0] < eps if self.run.problem.strict else size.low[0] <= eps)
+        return min(count, self.last.round + 1) if has_passed and self.run.problem.rule == "cyclic" else count
 
-    def _last(self, round: int) -> int:
-        return round * self.run.size + len(self.run.solution.rounds[round].searches) - 1
+    def _last_search(self, round: int) -> int:
+        return max(len(self.run.solution.rounds[round].searches) - 1, 0)
 
-    def _has_no_minimum(self, index: int) -> bool:
-        return index == self.run.total - 1 and self.run.solution.rounds[-1].searches[-1].point is None
+    def _proof(self, round: int, search: int) -> str:
+        """That φ has no minimum is said in words, so right working that goes no further is taken for it."""
+        searches = self.run.solution.rounds[round].searches
+        return "working" if not searches or searches[search].point is None else "result"
 
     @property
     def complete(self) -> bool:
-        def covered(index: int) -> bool:
-            return any(
-                self._about.get((kind, index))
-                for kind in ("result", "value", "test", "repeat", *["working"] * self._has_no_minimum(index))
+        def is_covered(round: int, search: int) -> bool:
+            kinds = ((self._proof(round, search), search), ("value", search), ("test", 0))
+            return (
+                any((kind, round, n) in self.shown for kind, n in kinds) or not self.run.solution.rounds[round].searches
             )
 
-        return all(covered(self._last(round)) for round in range(self.rounds))
-
-    @property
-    def is_full(self) -> bool:
-        """Whether there is work for every mark, right or wrong."""
-        return all(mark.why != "missing" for mark in self.marks())
+        return all(is_covered(round, self._last_search(round)) for round in range(self.rounds))
 
     def marks(self) -> tuple[Mark, ...]:
-        items = scheme(self.run.stated).items
-        return tuple(self._mark(item) for item in items if item.round < self.rounds or self.state.slipped)
+        rounds = self.rounds
+        return tuple(self._mark(item) for item in scheme(self.run.stated).items if item.round < rounds)
 
     def _mark(self, item: Item) -> Mark:
-        start, last = item.round * self.run.size, self._last(item.round)
-        index = last if item.search is None else start + item.search
-        searches = range(start, last + 1) if item.kind == "round" else [index]
-        kinds = {"result": ("result", "value"), "round": ("working", "result", "value")}.get(item.kind, (item.kind,))
-        wrong = [f for j in searches for kind in kinds for f in self._about.get((kind, j), ()) if f.verdict == "wrong"]
-        # That φ has no minimum is said in words, so right working that goes no further is taken for it.
-        proof = "working" if self._has_no_minimum(index) else "result" if item.kind == "round" else item.kind
-        shown = [f for f in self._about.get((proof, index), ()) if f.verdict != "wrong"]
-        avoided = (
-            bool(shown)
-            and self.state.slipped
-            and all(map(self._was_avoided, range(start, last + 1) if item.search is None else [index]))
+        round, search = item.round, item.search or 0
+        if item.kind == "round":
+            search = self._last_search(round)
+            places = [(kind, round, n) for kind in ("working", "result") for n in range(search + 2)]
+        else:
+            places = [(item.kind, round, search)]
+        wrong = [line for place in places for line in self.slips.get(place, ())]
+        proof = self._proof(round, search) if item.kind in ("result", "round") else item.kind
+        shown = self.shown.get((proof, round, search), [])
+        return Mark(
+            item, "wrong" if wrong else "shown" if shown else "missing", tuple(dict.fromkeys(wrong or shown))[:3]
         )
-        why = "wrong" if wrong else "avoided" if avoided else "shown" if shown else "missing"
-        return Mark(item, why, tuple(dict.fromkeys(finding.line for finding in wrong or shown))[:3])
 
-    def _was_avoided(self, index: int) -> bool:
-        """A slip that lands on the optimum leaves searches that do not move."""
-        trail, point = self.state.trail, self.run.point
-        if index >= self.state.done or index < 1 or point(index) == point(index + 1):
-            return False
-        return first(trail[index]) == first(trail[index + 1]) and first(trail[index]) != point(index)
+
+def _place(kind: str, step: Step) -> tuple[str, int, int]:
+    """A move with no search counts with the search before it."""
+    return kind, step.round, step.number - (not step.has_search and step.number > 0)
+
+
+def _is_worked_out(side: object) -> bool:
+    """x₁ = (1 − 0)/4 and w₁ = S(12, 2)/6 show their formula, and x₁ = 6/2 does not."""
+    return any(isinstance(part, Sum | Product) for reading in side.readings[:1] for part in walk(reading))  # type: ignore[attr-defined]

@@ -54,6 +54,10 @@ class ProblemSet:
         problems = tuple(problems)
         return ProblemSet(problems, tuple(question_ids([(problem.id, problem.student) for problem in problems])))
 
+    def of_one_student(self) -> dict[str, Problem]:
+        check_single((), self.students)
+        return self.questions(next(iter(self.students), None))
+
     def only(self) -> Problem:
         check_single(self.ids, self.students)
         return self.problems[0]

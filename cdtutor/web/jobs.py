@@ -17,10 +17,13 @@ from cdtutor.documents.solutions import worked_body
 from cdtutor.documents.writer import Writer
 from cdtutor.exercises.recipe import Recipe
 from cdtutor.exercises.variants import variants
+from cdtutor.files import decode
+from cdtutor.handins import reading
+from cdtutor.handins import text as typed
 from cdtutor.handouts.handout import Handout
 from cdtutor.handouts.plan import Plan
-from cdtutor.marking.check import VERDICTS, check, check_size
-from cdtutor.marking.submission import text_of
+from cdtutor.marking.check import check
+from cdtutor.marking.report import VERDICTS
 from cdtutor.notation.latex import LatexPrinter
 from cdtutor.notation.numbers import precision
 from cdtutor.problems.problem import Problem, read_function
@@ -85,8 +88,9 @@ def download(keys: Keys, options: Keys, format: str) -> str | bytes:
 
 
 def upload(data: bytes, name: str, encoding: str | None) -> Keys:
-    check_size(text := text_of(data, name, encoding))
-    return {"text": text}
+    is_typed = reading.format_of(data, name) in ("text", "")
+    blocks = reading.read(data, name, encoding)
+    return {"text": decode(data, encoding) if is_typed else typed.written(blocks)}
 
 
 def mark(keys: Keys, options: Keys, text: str, reveal: bool) -> Keys:

@@ -10,11 +10,10 @@ from gmpy2 import mpq
 
 import cdtutor
 from cdtutor import InputError, Problem, render, save, solve
-from cdtutor.marking.expressions import Dialect
-from cdtutor.marking.markup import bare_lines
-from cdtutor.marking.statements import Reader
+from cdtutor.handins.text import read
+from cdtutor.marking.reading.document import Document
+from cdtutor.notation.linear import LinearAlgebra
 from cdtutor.notation.numbers import precision
-from cdtutor.notation.tokens import Vocabulary
 from cdtutor.wording import LANGUAGES, TEMPLATES, catalogue
 from tests.descent.examples import EXAMPLES
 from tests.quadratics import draw
@@ -106,21 +105,15 @@ def test_every_printed_equals_sign_is_true(seed):
     f = draw(random, random.choice([2, 3]))
     problem = Problem.parse(f.text, start=f.start, rounds=4, eps="1e-9", alpha=random.choice(["coordinate", "step"]))
     format, numbers = random.choice(["markdown", "latex", "text"]), random.choice(["auto", "fraction", "decimal"])
-    lines = bare_lines(render(solve(problem), format, numbers=numbers))
-    dialect, checked = Dialect(problem, {}, ""), 0
+    document, checked = Document(read(render(solve(problem), format, numbers=numbers))), 0
     values = {"alpha": mpq(17, 5), **{name: mpq(i + 2, 7) for i, name in enumerate(f.names)}}
     with precision():
-        for statement in Reader(lines, Vocabulary(frozenset(f.names), working=True)).statements(
-            list(range(1, len(lines) + 1))
-        ):
+        for statement in document.read(document.text, f.names, (), ()).statements:
             for left, right in zip(statement.sides, statement.sides[1:], strict=False):
                 is_claim = left.relation and right.text != "0"  # not a name being defined, nor an equation to solve
                 if right.relation == "=" and is_claim and left.readings and right.readings:
                     try:
-                        a, b = (
-                            dialect.value(dialect.tree(side.readings[0], subject=False), values)
-                            for side in (left, right)
-                        )
+                        a, b = (LinearAlgebra(values)(side.readings[0]) for side in (left, right))
                     except KeyError:
                         continue
                     assert a == b or abs(a - b) < 1e-50, (left.text, right.text)

@@ -10,7 +10,18 @@ import openpyxl
 import pytest
 
 from cdtutor import InputError, Problem, check, render, solve
-from cdtutor.marking.submission import text_of
+from cdtutor.handins.reading import read
+from cdtutor.marking.reading.rewrites import (
+    DOUBTS,
+    IDIOMS,
+    LABELS,
+    LOST_SQUARE,
+    MARKUP,
+    STACKED,
+    lost_square_of,
+    rewritten,
+)
+from cdtutor.marking.reading.words import results
 from cdtutor.pandoc import pandoc
 from tests.descent.examples import EXAMPLES
 from tests.marking.students import HANDS, Student
@@ -18,12 +29,13 @@ from tests.quadratics import draw
 
 HERE = Path(__file__).parent
 SAMPLES = json.loads((HERE / "samples.json").read_text("utf-8"))
+ASK_FOR_A_LOOK = {"en-booktabs-summary.tex", "tr-uc-degisken.txt", "en-log-barrier.txt"}
 ONE_ROUND = {"objective": "x1^2+2x2^2-4x1-2x1x2", "start": [1, 1], "eps": "0.01", "rounds": 1}
 SEVENTHS = {"objective": "7x1^2+3x2^2+0.5x1x2-3x1-5x2+2", "start": [2, -2], "eps": None}
 
 
 def checked(text, **keys):
-    return check(Problem.parse(**ONE_ROUND | keys), text.replace(" / ", "\n"))
+    return check(Problem.parse(**ONE_ROUND | keys), text.replace(" / ", "\n") if isinstance(text, str) else text)
 
 
 def wrong(report):
@@ -39,7 +51,8 @@ def test_sample(case):
     assert {str(line): expect["wrong"].get(str(line)) and name for line, name in wrong(report).items()} == expect[
         "wrong"
     ]
-    assert (report.correct, report.provisional) == (expect["correct"], False)
+    asks = case["file"] in ASK_FOR_A_LOOK
+    assert (report.correct, report.provisional) == (expect["correct"] and not asks, asks)
     assert report.complete == expect.get("complete", report.complete)
 
 
@@ -204,7 +217,7 @@ def test_an_unknown_word_or_symbol_is_not_left_out(text):
 )
 def test_what_is_worked_out_beside_the_run_is_not_called_wrong(aside):
     report = checked(f"P = (3, 1.5) / {aside}")
-    assert (report.mistakes, report.provisional) == ([], True)
+    assert {claim.verdict for claim in report.claims[1:]} <= {"aside", "unchecked"} and report.claims[1:]
 
 
 def test_what_cannot_be_read_is_not_called_wrong():
@@ -225,11 +238,11 @@ def test_what_cannot_be_read_is_not_called_wrong():
         ("2x1 - 6 = 0, x1 = 3 / 4x2 - 6 = 0, x2 = 1.5 / d = 2.06 > eps", {}, 1, True),
         ("2x1 - 6 = 0, x1 = 2.5 / 4x2 - 5 = 0, x2 = 1.25 / d = 1.52 > eps", {}, 4 / 5, True),
         ("2x1 - 6 = 0, x1 = 3 / 4x2 - 6 = 0, x2 = 1.5", {"marks": "working=2,test=4"}, 6 / 10, True),
-        # The slip lands on the optimum, so round 2 has nothing to do.
+        # The slip lands on the optimum, and is charged once though round 2 has nothing to do.
         (
             "2x1 - 6 = 0, x1 = 4 / 4x2 - 8 = 0, x2 = 2 / 2x1 - 8 = 0, x1 = 4 / 4x2 - 8 = 0, x2 = 2",
             {"rounds": 2, "eps": None},
-            3 / 8,
+            7 / 8,
             True,
         ),
     ],
@@ -309,12 +322,12 @@ def test_excel_and_word():
     for row in (["My run"], *TABLE):
         book.active.append(row)
     book.save(data)
-    assert wrong(checked(text_of(data.getvalue(), "a.xlsx"), rounds=2)) == {4: "value"}
+    assert wrong(checked(read(data.getvalue(), "a.xlsx"), rounds=2)) == {4: "value"}
     source = (
         "Round 1\n\n$\\varphi(\\alpha)=\\alpha^2-6\\alpha+2$\n\nx~1~ = 3\n\n"
         "$X=\\begin{bmatrix}3\\\\\\frac{7}{2}\\end{bmatrix}$\n\n| k | x1 | x2 |\n|-|-|-|\n| 2 | 5.5 | 2.75 |"
     )
-    report = checked(text_of(pandoc(source.encode(), "--to=docx", "--output=-"), "a.docx"), rounds=2)
+    report = checked(read(pandoc(source.encode(), "--to=docx", "--output=-"), "a.docx"), rounds=2)
     assert (wrong(report), report.complete, report.provisional) == ({4: "point"}, True, False)
 
 
@@ -348,3 +361,14 @@ def test_the_size_limit_from_both_sides():
 def test_a_comma_between_equations_is_no_decimal_comma(text, comma):
     report = checked(text.replace(",", comma))
     assert (wrong(report), report.provisional) == ({}, False)
+
+
+@pytest.mark.parametrize(
+    "rewrite",
+    [*MARKUP, *LABELS, STACKED, *IDIOMS, *DOUBTS, LOST_SQUARE, lost_square_of("x"), *results()],
+    ids=lambda rewrite: rewrite.name,
+)
+def test_each_rewrite_does_what_its_example_shows(rewrite):
+    before, after = rewrite.example
+    result = rewritten(before, [rewrite])
+    assert (result.split(), result.count("\n")) == (after.split(), before.count("\n"))

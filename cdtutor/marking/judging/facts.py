@@ -1,0 +1,67 @@
+"""What is true of the problem wherever it is said: its optimum, its Hessian and its data."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from cdtutor.descent.derivatives import hessian
+from cdtutor.descent.solve import solve
+from cdtutor.marking.judging.slots import holds_at
+from cdtutor.marking.judging.steps import FAILURES, Run
+from cdtutor.marking.meaning.claims import Claim
+from cdtutor.marking.meaning.rounding import Numbers, Range
+from cdtutor.marking.meaning.values import Term, applied, differentiated, flat, objective, variable
+from cdtutor.marking.reading.letters import stem
+from cdtutor.notation.numbers import ZERO, Point
+from cdtutor.notation.tree import Brackets
+from cdtutor.problems.problem import Problem
+
+
+class Facts:
+    def __init__(self, run: Run) -> None:
+        self.run, self.problem = run, run.problem
+
+    def include(self, claim: Claim) -> bool:
+        if claim.result is None:
+            return False
+        try:
+            if claim.role in ("equation", "formula"):
+                return any(holds_at(claim, point) for point in self.optima)
+            is_listed = any(claim.result.written.agrees(Range(value, value)) for value in self.values(claim))
+            return is_listed or (claim.role == "point" and self._is_stationary(claim.result))
+        except FAILURES:
+            return False
+
+    def _is_stationary(self, point: Term) -> bool:
+        if self.problem.objective.is_quadratic and self.optima:
+            return False
+        letters = tuple(map(variable, range(len(self.problem.start))))
+        gradient = Brackets(tuple(differentiated(objective(len(letters)), letter) for letter in letters))
+        zero = (ZERO,) * len(letters)
+        return replace(point, node=applied(gradient, letters, (point.node,))).written.agrees(Range(zero, zero))
+
+    def values(self, claim: Claim) -> list[Numbers]:
+        f = self.problem.objective
+        match claim.role:
+            case "point":
+                return list(self.optima)
+            case "coordinate":
+                return [(point[claim.coordinate or 0],) for point in self.optima]
+            case "value" if not claim.argument or claim.argument.sources:
+                return [(f(point),) for point in self.optima]
+            case "matrix":
+                return [flat(hessian(f, point)) for point in (self.problem.start, *self.run.path[-1:], *self.optima)]
+            case "objective":  # a profit is maximised by minimising its negative
+                numbers = self.run.sampler.of_formula(lambda *point: f(point), len(f.variables))
+                return [numbers, tuple(x and -x for x in numbers)]
+            case "datum" if claim.name:
+                given = self.problem.eps if stem(claim.name.name) == "epsilon" else self.run.data[claim.name.name]
+                return [] if given is None else [flat(given)]
+        return []
+
+    @cached_property
+    def optima(self) -> list[Point]:
+        """With the bounds, and without."""
+        solutions = [self.run.solution]
+        if self.problem.bounds and self.problem.objective.is_quadratic:
+            solutions.append(solve(Problem.parse(**{**self.problem.keys, "bounds": None, "rounds": 1})))
+        return [solution.analysis.optimum.point for solution in solutions if solution.analysis.optimum]

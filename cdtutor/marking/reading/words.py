@@ -1,0 +1,74 @@
+"""The few words that are read, from each language's `reading.toml`. All other words are passed over."""
+
+import re
+from functools import cache, lru_cache
+
+from cdtutor.marking.reading.rewrites import Rewrite
+from cdtutor.wording import LANGUAGES, catalogue
+
+_NAME = (
+    r"(?:\b[a-zA-Z]|[α-ω]|(?<![A-Za-z])(?:alpha|lambda)|(?<=[^\x00-\x7f])[a-zA-Z])(?:_?[0-9]|_\{[0-9]\}|[₁-₉])?\*?\$?"
+)
+_NUMBER = r"[-−]?(?:[0-9]+(?:[./][0-9]+)?|\\[dt]?frac\{[0-9]+\}\{[0-9]+\})"
+_RESULT = rf"(?= ?\$?{_NUMBER}\$?(?: ?[,;，。；)）]|\.?[ \t]*$|\. | [a-z][a-z]))"
+_PROSE = re.compile(r"(?<![\\\w])[^\W\d_\u2e80-\ud7ff]{3,}|[\u2e80-\ud7ff]{2}")
+_LONGEST = 300  # characters that are looked at, of the words beside a statement
+
+
+@cache
+def _any(kind: str) -> str:
+    """Words that are written with spaces must stand whole."""
+    found = {word.strip() for lang in LANGUAGES for word in catalogue(lang, "reading")[kind].split(",")} - {""}
+    spelt = (rf"(?<![A-Za-z]){re.escape(w)}(?![A-Za-z])" if w.isascii() else w for w in sorted(found, key=len)[::-1])
+    return f"(?i:{'|'.join(spelt)})"
+
+
+@cache
+def _pattern(kind: str) -> re.Pattern[str]:
+    return re.compile(_any(kind))
+
+
+@lru_cache(maxsize=4096)
+def says(kind: str, text: str) -> bool:
+    return _pattern(kind).search(text[-_LONGEST:]) is not None
+
+
+def ends_with(kind: str, text: str) -> bool:
+    """Whether such a word is the last, but for an "is" or an "of"."""
+    return re.search(rf"{_any(kind)}(?: \w{{2}})?(?: ?{_any('is')})?[\s$:(\\]*$", text[-40:]) is not None
+
+
+def has_words(text: str) -> bool:
+    """Whether there is more prose here than a "so" or a "得"."""
+    return len(_PROSE.findall(text[-_LONGEST:])) > 1
+
+
+def decision(text: str) -> bool | None:
+    """Whether these words say that the run stops. None if they say neither, or both."""
+    text = text[:_LONGEST]
+    if says("condition", text):
+        return None
+    denied = rf"{_any('not')}[^,.;。；]{{0,14}}?"
+    text, halts = re.subn(denied + _any("go-on"), "", text)
+    text, goes = re.subn(denied + _any("stop"), "", text)
+    stops, goes_on = bool(halts) or says("stop", text), bool(goes) or says("go-on", text)
+    return stops if stops != goes_on else None
+
+
+@cache
+def results() -> tuple[Rewrite, ...]:
+    """A result that is given in words, as an equation."""
+    verb = rf" ?(?:(?P<about>{_any('is-about')})|{_any('is')})"
+
+    def equation(match: re.Match[str]) -> str:
+        return match[0] if match["of"] else f"{match['name'] or ' : f'} {'≈' if match['about'] else '='} "
+
+    return (
+        Rewrite(
+            "result in words",
+            rf"(?P<of>{_any('of')} ?\$?)?(?:(?P<name>{_NAME})|{_any('value')}){verb}{_RESULT}",
+            equation,
+            ("so x2 is -1.75, and the slope in x1 is 2", "so x2 = -1.75, and the slope in x1 is 2"),
+        ),
+        Rewrite("equals", r"(?<![不于])(约)?等于", lambda match: "≈" if match[1] else "=", ("2x-6等于0", "2x-6=0")),
+    )
