@@ -44,6 +44,8 @@ def test_no_claim_about_a_random_objective_is_refuted(seeds):
         ("(y - x)**(1/3) + x**4 + y**2", [1, 1], {"directions": [[1, 1], [1, -2]]}),  # along the cusp
         ("sqrt(x*y**2 + y**2) + (x - 1)**2 + y**2", [0, 0], {}),
         ("sqrt(-(x*(x - 1))**2) - x + y**2", [0, 1], {}),  # a domain of two lines
+        ("tanh((x - 2)**4) + y**2", [-1, 1], {}),  # level to sixty digits, but for one dip
+        ("x + exp(x + y) + (x*(y - x) - 1)**2", [1, 1], {"directions": [[1, 1], [1, -2]]}),  # y − x is constant
         ("abs(x)/x + y**2", [1, 1], {}),
     ],
 )

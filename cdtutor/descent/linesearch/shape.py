@@ -23,6 +23,7 @@ from cdtutor.notation.tree import (
     Num,
     Power,
     Product,
+    Ratio,
     Sum,
     children,
     names,
@@ -72,7 +73,7 @@ def _shape(f: Objective, moving: tuple[str, ...], is_axis: bool, is_step: bool) 
     def abstract(node: Node) -> Node:
         node, used = ungrouped(node), names(node)
         if ALPHA in used:
-            return rebuild(node, abstract)
+            return rebuild(_gathered(node), abstract)
         if not used and type(value := Reals({})(node)) is mpq:
             return Num(value)
         if getattr(node, "name", "") == "e" and not used:
@@ -80,7 +81,8 @@ def _shape(f: Objective, moving: tuple[str, ...], is_axis: bool, is_step: bool) 
         return Name(constants.setdefault(node, f"c{len(constants)}′"))
 
     terms = _terms(substitute(f.formula, moved))
-    varying = Sum(tuple(abstract(term) for term in terms if ALPHA in names(term)) or (Num(ZERO),))
+    moving_terms = tuple(term for term in terms if ALPHA in names(term))
+    varying = abstract(Sum(moving_terms)) if moving_terms else Sum((Num(ZERO),))
     rest = Sum(tuple(term for term in terms if ALPHA not in names(term)) or (Num(ZERO),))
     return Shape(
         varying,
@@ -99,6 +101,33 @@ def _terms(node: Node) -> list[Node]:
         case Negative(operand):
             return [Negative(term) for term in _terms(operand)]
     return [node]
+
+
+def _gathered(node: Node) -> Node:
+    """A sum with its linear terms made one. Along (1, 1), x − y is constant, and intervals would not see that."""
+    terms = _terms(node) if isinstance(node, Sum) else []
+    slopes = [_slope(term) for term in terms]
+    linear = [term for term, slope in zip(terms, slopes, strict=True) if slope]
+    if len(linear) < 2:
+        return node
+    offset = substitute(Sum(tuple(linear)), {ALPHA: Num(ZERO)})
+    others = (term for term, slope in zip(terms, slopes, strict=True) if not slope)
+    return Sum((*others, offset, Product((Sum(tuple(filter(None, slopes))), Name(ALPHA)))))
+
+
+def _slope(node: Node) -> Node | None:
+    """Of a formula that is plainly linear in α."""
+    node = ungrouped(node)
+    varying = [child for child in children(node) if ALPHA in names(child)]
+    slopes = tuple(filter(None, map(_slope, varying)))
+    if not varying or len(slopes) < len(varying):
+        return Num(ONE) if node == Name(ALPHA) else None
+    match node:
+        case Sum():
+            return Sum(slopes)
+        case Negative() | Product() | Ratio() if len(varying) == 1 and varying[0] is not getattr(node, "bottom", None):
+            return rebuild(node, lambda child: slopes[0] if child is varying[0] else child)
+    return None
 
 
 def radicand(node: Node) -> Node | None:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from gmpy2 import mpq
+
 from cdtutor.descent.linesearch.curve import Curve, between, is_between
 from cdtutor.descent.linesearch.line import Line
 from cdtutor.descent.linesearch.pieces import Cuts, Piece, is_kink, switches
@@ -82,7 +84,8 @@ class Variations:
         if curve.rational:
             return curve.rational.slope().sign(between(low, high))
         middle = between(low, high, self.line.here)
-        places = (middle, between(low, high), between(low, middle), between(middle, high))
+        step = min(high - low, 1) / mpq(8)
+        places = filter(is_finite, (middle, between(low, high), low + step, high - step))
         return next((sign for x in places if (sign := curve.slope.over(x, x).sign)), None)
 
     def _end(self, end: Root, curve: Curve, inward: int) -> Candidate:
