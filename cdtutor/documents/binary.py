@@ -3,7 +3,8 @@
 import json
 import re
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,36 +14,39 @@ from cdtutor.documents.fonts import CHINESE, family_in
 from cdtutor.documents.options import Options
 from cdtutor.documents.respelling import mended_typst
 from cdtutor.documents.templates import located
+from cdtutor.documents.word import for_print
 from cdtutor.errors import InputError
+from cdtutor.files import read_text
 from cdtutor.pandoc import extra, pandoc
+from cdtutor.wording import TEMPLATES
 
 _READER = "markdown-smart-raw_html-raw_tex-citations-auto_identifiers-fancy_lists-example_lists-latex_macros"
 # A paragraph stays on the page of the display or table that it leads to.
 _LEAD_IN = re.compile(rb"(?m)^((?:#strong|[^\s#=$+<)\]-]).*)(?=\n\n(?:\$ |#figure\(\s*align))")
 
 
-def convert(markdown: str, figures: Mapping[str, bytes], options: Options) -> bytes:
-    typst = extra("typst") if options.format == "pdf" else None
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        for file, picture in figures.items():
-            (folder / file).write_bytes(picture)
-        # Without --fail-if-warnings, pandoc prints mathematics that it cannot read as it stands.
-        common = (f"--from={_READER}", "--fail-if-warnings", "--output=-")
+def convert(sources: Sequence[str], figures: Mapping[str, bytes], options: Options) -> Iterator[bytes]:
+    """Several documents, which may share their figures."""
+    converted = through_pandoc(sources, figures, options)
+    return map(for_print, converted) if options.format == "docx" else _typeset(converted, figures, options)
+
+
+def through_pandoc(sources: Sequence[str], figures: Mapping[str, bytes], options: Options) -> list[bytes]:
+    files = {f"{number}.md": source.encode() for number, source in enumerate(sources)}
+    if is_pdf := options.format == "pdf":
+        files["page.typ"] = read_text(located("formats/page.typ", options.templates)).encode()
+        files["fonts"] = ", ".join(
+            json.dumps(family, ensure_ascii=False) for family in _fonts(options.font)[1]
+        ).encode()
+    settings = {"count": len(sources), "reader": _READER, "writer": "typst" if is_pdf else options.format}
+    with _folder({**figures, **files}) as folder:
         try:
-            if typst is None:
-                return pandoc(markdown.encode(), *common, "--to=docx", "--columns=1", folder=folder)
-            fonts, families = _fonts(options.font)
-            page = located("formats/page.typ", options.templates).resolve()
-            listed = ", ".join(json.dumps(family, ensure_ascii=False) for family in families)
-            source = pandoc(
-                markdown.encode(),
-                *common,
-                "--to=typst",
-                "--wrap=none",
-                "--columns=100000",
-                f"--template={page}",
-                f"--variable=fonts:{listed}",
+            pandoc(
+                b"",
+                f"--lua-filter={TEMPLATES / 'formats/each.lua'}",
+                *(f"--metadata={name}:{value}" for name, value in settings.items()),
+                f"--columns={100_000 if is_pdf else 1}",  # past which a table's dashes give its columns their widths
+                "--fail-if-warnings",  # or mathematics that it cannot read is printed as it stands
                 folder=folder,
             )
         except subprocess.SubprocessError as error:
@@ -50,14 +54,29 @@ def convert(markdown: str, figures: Mapping[str, bytes], options: Options) -> by
             if formula := re.search("Could not convert TeX math (.*?), rendering as TeX", cause):
                 raise InputError("handout.mathematics", text=formula[1]) from None
             raise InputError("output.conversion", cause=cause) from None
-        (folder / "main.typ").write_bytes(_LEAD_IN.sub(_sticky, mended_typst(source)))
-        try:
-            # Only for PDF/A does Typst refuse to print a box for a missing glyph.
-            return bytes(typst.compile(str(folder / "main.typ"), root=name, font_paths=fonts, pdf_standards=["a-2b"]))
-        except typst.TypstError as error:
-            if missing := re.search(r'text `?"(.+?)"`? could not be displayed', str(error)):
-                raise InputError("font.missing-glyph", text=missing[1]) from None
-            raise InputError("output.conversion", cause=error) from None
+        return [(folder / f"{number}.out").read_bytes() for number in range(len(sources))]
+
+
+def _typeset(sources: Sequence[bytes], figures: Mapping[str, bytes], options: Options) -> Iterator[bytes]:
+    typst, fonts = extra("typst"), _fonts(options.font)[0]
+    with _folder(figures) as folder:
+        for source in sources:
+            (main := folder / "main.typ").write_bytes(_LEAD_IN.sub(_sticky, mended_typst(source)))
+            try:
+                # Only for PDF/A does Typst refuse to print a box for a missing glyph.
+                yield bytes(typst.compile(str(main), root=str(folder), font_paths=fonts, pdf_standards=["a-2b"]))
+            except typst.TypstError as error:
+                if missing := re.search(r'text `?"(.+?)"`? could not be displayed', str(error)):
+                    raise InputError("font.missing-glyph", text=missing[1]) from None
+                raise InputError("output.conversion", cause=error) from None
+
+
+@contextmanager
+def _folder(files: Mapping[str, bytes]) -> Iterator[Path]:
+    with TemporaryDirectory() as name:
+        for file, content in files.items():
+            Path(name, file).write_bytes(content)
+        yield Path(name)
 
 
 def _sticky(line: re.Match[bytes]) -> bytes:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from string import ascii_uppercase
 
+from cdtutor.descent.analysis.unbounded import is_unbounded
 from cdtutor.descent.solve import Solution
 from cdtutor.documents.lines import Math
 from cdtutor.documents.maths import Maths
@@ -36,6 +37,13 @@ class Contest:
         self.solutions, self.m = [solution for _, solution in runs], maths
         self.has_figure = len(maths.names) == 2
         self.has_star = any(solution.analysis.optimum for solution in self.solutions)
+
+    @staticmethod
+    def outcome(solution: Solution) -> str:
+        """The name of the few words that say how a run ended."""
+        if is_unbounded(solution):
+            return "unbounded"
+        return solution.status if solution.problem.eps or not solution.rounds[-1].test else "done"
 
     def errors(self) -> list[Math]:
         """The headings of ‖X − X*‖ and |f(X) − f(X*)|."""

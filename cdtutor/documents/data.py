@@ -6,6 +6,7 @@ import gmpy2
 from gmpy2 import mpq
 
 from cdtutor.descent.analysis.findings import Place
+from cdtutor.descent.analysis.unbounded import is_unbounded
 from cdtutor.descent.linesearch.general import General
 from cdtutor.descent.linesearch.minimise import Minimum
 from cdtutor.descent.linesearch.search import Search
@@ -86,6 +87,7 @@ class _SolutionData:
             "analysis": {
                 "finding": self.worded(analysis.finding),
                 "reason": analysis.reason or None,
+                **({"unbounded": True} if is_unbounded(solution) else {}),
                 "optimum": self.place(analysis.optimum),
                 "distance": self.number(analysis.distance),
                 "rate": self.number(analysis.rate),

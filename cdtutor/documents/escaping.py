@@ -50,6 +50,7 @@ ESCAPES: dict[str, Callable[[str], str]] = {
     "markdown": markdown,
     "pdf": markdown,
     "docx": markdown,
+    "pptx": markdown,
     "latex": latex,
     "html": lambda text: html.escape(printable(text)),
     "text": printable,

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from cdtutor.documents.escaping import ESCAPES
-from cdtutor.documents.lines import Math, breakable
+from cdtutor.documents.lines import Math, breakable, phrases
 from cdtutor.documents.options import LINE
 from cdtutor.documents.respelling import for_typst, for_word, stretched
 from cdtutor.errors import columns, printable
@@ -21,9 +21,13 @@ def glued(html: str) -> str:
 
 
 def latex_inline(math: str) -> str:
-    """Long mathematics in a sentence or a cell may break after its commas."""
-    is_long = len(math) - 4 * math.count("\\") > 32 and ", " in math
-    return breakable(math).replace(", ", r",\allowbreak ") if is_long else math
+    return r" \allowbreak ".join(phrases(math))
+
+
+def latex_cell(text: str) -> str:
+    """In a narrow column, a long point has to break after its commas."""
+    is_long = text[:1] == "$" and len(text) - 4 * text.count("\\") > 34 and ", " in text
+    return breakable(text).replace(", ", r",\allowbreak ") if is_long else text
 
 
 def latex_columns(cells: Sequence[Sequence[object]], align: str) -> str:
@@ -86,8 +90,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "escaped": lambda text, format: ESCAPES[format](text),
     "columns": columns,
     "has_cjk": lambda text: bool(re.search("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]", text)),
-    **{
-        f.__name__: f
-        for f in (for_typst, for_word, stretched, glued, column_widths, latex_columns, text_table, code_span, mathml)
-    },
+    **{f.__name__: f for f in (for_typst, for_word, stretched, glued, mathml, code_span)},
+    **{f.__name__: f for f in (column_widths, latex_cell, latex_columns, text_table)},
 }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import inf
 
 from cdtutor.errors import columns
 from cdtutor.notation.latex import width, widths
@@ -9,7 +10,11 @@ from cdtutor.notation.latex import width, widths
 _TERMS = re.compile(r"(?= [-−+] )")
 _LATEX_BREAKS = re.compile(r"(?= [-+] | \\cdot )|(?<=,)(?= )|(?<=\))(?=\(|\\Bigl\()")
 _PLAIN_BREAKS = re.compile(r"(?= [−+] )|(?<=,)(?= )")
+_RELATIONS = re.compile(r"(?= (?:[=<>]|\\(?:approx|[lg][et]|implies)) )")
 _AS_BRACES = bytes.maketrans(b"([)]", b"{{}}")
+_OPENING, _CLOSING = (re.compile(rf"\\{side}(?:[vV]ert|angle|brace)") for side in "lr")
+_PHRASE = 36  # digits; a longer formula in a sentence may break
+_WIDEST_PHRASE = 66
 _SIZED = re.compile(r"\\(left|right)(?![a-z])")
 _TERMINAL = 20  # more columns than a page has digits
 
@@ -27,6 +32,18 @@ def breakable(latex: str) -> str:
     return _SIZED.sub(lambda match: r"\Bigl" if match[1] == "left" else r"\Bigr", latex)
 
 
+def phrases(latex: str) -> list[str]:
+    """A formula in a sentence, cut wherever a line may end: not in a bracket, nor between a name and its value."""
+    if len(latex) <= _PHRASE or width(latex) <= _PHRASE or "\\begin" in latex or "\\middle" in latex:
+        return [latex]
+    name, *links = _outside_brackets(_RELATIONS.split(latex))
+    return [
+        phrase.strip()
+        for link in (name + "".join(links[:1]), *links[1:])
+        for phrase in (_terms(link, _WIDEST_PHRASE, True)[0] if width(link) > _PHRASE else [link])
+    ]
+
+
 def rows(links: Sequence[str], line: int, latex: bool) -> list[Row]:
     """A chain on one line if it fits, or else with the relations that begin a line aligned."""
     whole = " ".join(links)
@@ -36,6 +53,10 @@ def rows(links: Sequence[str], line: int, latex: bool) -> list[Row]:
     if sum(sizes) + len(sizes) <= line + 1:
         return [(whole, "")]
     start = len(links) > 1 and sizes[0] <= line // 3
+    if start and max(sizes) >= line - sizes[0]:  # the left side gives up its column sooner than have a bracket broken
+        start = not any(
+            line - sizes[0] - 5 < size <= line - 5 for link in links for size in _terms(link, inf, latex)[1]
+        )
     used = room = line - sizes[0] * start - 1
     lines: list[str] = []
     for i in range(start, len(links)):
@@ -66,18 +87,23 @@ def _columns(texts: Sequence[str]) -> list[int]:
     return list(map(columns, texts))
 
 
-def _wrap(text: str, room: int, latex: bool) -> list[str]:
-    """Lines break between terms, and inside a bracket only if it is too long for a line of its own."""
+def _terms(text: str, room: float, latex: bool) -> tuple[list[str], list[int]]:
+    """The terms of a sum and their widths. One is cut inside its brackets only if it is too long for the room."""
     measure, breaks = (widths, _LATEX_BREAKS) if latex else (_columns, _PLAIN_BREAKS)
-    terms = _balanced(_TERMS.split(breakable(text) if latex else text), _AS_BRACES)
+    terms = _outside_brackets(_TERMS.split(breakable(text) if latex else text))
     sizes = measure(terms)
-    if max(sizes) > room:
-        terms = [
-            piece
-            for term, size in zip(terms, sizes, strict=True)
-            for piece in (_balanced(breaks.split(term)) if size > room else [term])
-        ]
-        sizes = measure(terms)
+    if max(sizes) <= room:
+        return terms, sizes
+    terms = [
+        piece
+        for term, size in zip(terms, sizes, strict=True)
+        for piece in (_outside_braces(breaks.split(term)) if size > room else [term])
+    ]
+    return terms, measure(terms)
+
+
+def _wrap(text: str, room: int, latex: bool) -> list[str]:
+    terms, sizes = _terms(text, room, latex)
     lines, used = [""], 0
     for term, size in zip(terms, sizes, strict=True):
         if used + size > room and used > 2:
@@ -88,15 +114,25 @@ def _wrap(text: str, room: int, latex: bool) -> list[str]:
     return [line.strip() for line in lines]
 
 
-def _balanced(pieces: Sequence[str], as_braces: bytes | None = None) -> list[str]:
-    """The pieces, joined again wherever they were cut inside braces, or inside what counts as braces."""
+def _outside_brackets(pieces: Sequence[str]) -> list[str]:
+    whole = "\n".join(pieces)
+    if "ert" in whole or "angle" in whole or "brace" in whole:
+        whole = _CLOSING.sub("}", _OPENING.sub("{", whole))
+    return _balanced(pieces, whole.encode().translate(_AS_BRACES).decode().split("\n"))
+
+
+def _outside_braces(pieces: Sequence[str]) -> list[str]:
+    return _balanced(pieces, pieces)
+
+
+def _balanced(pieces: Sequence[str], marks: Sequence[str]) -> list[str]:
+    """The pieces, joined again wherever they were cut inside the braces that their `marks` show."""
     joined: list[str] = []
     depth = 0
-    for piece in pieces:
+    for piece, braces in zip(pieces, marks, strict=True):
         if depth:
             joined[-1] += piece
         else:
             joined.append(piece)
-        marks = piece.encode().translate(as_braces)
-        depth += marks.count(b"{") - marks.count(b"}")
+        depth += braces.count("{") - braces.count("}")
     return joined

@@ -17,7 +17,8 @@ SUFFIXES = {
     "pdf": ".pdf",
     "docx": ".docx",
 }
-BINARY = ("pdf", "docx")
+SLIDES = {"pdf": ".pdf", "latex": ".tex", "pptx": ".pptx"}
+BINARY = ("pdf", "docx", "pptx")
 NUMBERS = ("auto", "fraction", "decimal")
 MAX_PLACES = 25
 LINE = 70  # digits across a page, with room to spare

@@ -76,12 +76,20 @@ def as_json(data: Any) -> Document:
 
 
 def write(text: Callable[[Writer], str], options: Options, path: Path | None = None) -> Document:
-    """Whatever `text` writes, as a document. `path` is where it will go, which figure files are named after."""
-    beside = re.sub(r"[^\w-]", "-", path.stem) + "-figure" if path else ""
-    writer = Writer(options, "figure" if options.format in BINARY else beside)
-    content = text(writer)
-    if options.format not in BINARY:
-        return Document(content, writer.attachments)
+    """Whatever `text` writes, as a document. `path` is where it will go."""
+    writer = Writer(options, figures_name(options, path))
+    [document] = finished(writer, [text(writer)])
+    return document
+
+
+def figures_name(options: Options, path: Path | None) -> str:
+    """Figure files that lie beside a document are named after it."""
+    return "figure" if options.format in BINARY else re.sub(r"[^\w-]", "-", path.stem) + "-figure" if path else ""
+
+
+def finished(writer: Writer, texts: Sequence[str]) -> list[Document]:
+    if writer.format not in BINARY:
+        return [Document(text, writer.attachments) for text in texts]
     from cdtutor.documents.binary import convert
 
-    return Document(convert(content, writer.attachments, options))
+    return list(map(Document, convert(texts, writer.attachments, writer.options)))

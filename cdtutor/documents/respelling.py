@@ -4,6 +4,8 @@ import re
 from functools import partial
 from itertools import accumulate
 
+from cdtutor.documents.lines import phrases
+
 _MARK = "⯑"
 _UNSIZED = r"(?<!\\left)(?<!\\right)(?<![gG][lr])(?<![bB]ig)(?<!\\)"
 _BARS = [
@@ -38,6 +40,18 @@ def for_typst(math: str) -> str:
     math = _RENAMED_COMMAND.sub(_as_character, _fractions_kept(_grids_kept(math)))
     math = re.sub(r"(?s)\\begin\{cases\}.*?\\end\{cases\}", lambda cases: cases[0].replace("&", r"&\quad "), math)
     return re.sub(r"\\quad \{\}([-+])", r"\\quad \1\\:", _paired_bars(math))
+
+
+def typst_inline(math: str) -> str:
+    """Each phrase is a formula of its own, which the page keeps on one line."""
+    first, *others = phrases(math)
+    signed = (re.sub("^([-+]) ", r"\1\\: ", phrase) for phrase in others)
+    return "$ $".join(map(for_typst, map(stretched, [first, *signed]))) if others else for_typst(first)
+
+
+def word_inline(math: str) -> str:
+    parts = phrases(math)
+    return "$ $".join(map(for_word, map(stretched, parts) if len(parts) > 1 else parts))
 
 
 def mended_typst(source: bytes) -> bytes:

@@ -51,11 +51,16 @@ class WorkedRound:
         m, round, strict = self.m, self.round, self.problem.strict
         assert round.test
         measure, printer = round.test.measure, m.printer_for(round.start + round.point)
-        sides = self._differences(measure, printer) + self._root(measure, printer)
+        sides = self._unbroken(self._differences(measure, printer)) + self._root(measure, printer)
         links = m.links(self.statement.measure(self.label), *sides, self.compared(m.decimals))
         relation = ("<" if strict else "≤") if round.test.small else ("≥" if strict else ">")
         links[-1] += f" {m.sign(relation)} {m.eps}"
         return m.rows(links)
+
+    def _unbroken(self, norms: list[str]) -> list[str]:
+        """A norm that is too long for a line is left out, if another side gives its numbers."""
+        room = self.m.options.line_width - 7
+        return norms[1:] if self.m.latex and len(norms) > 1 and len(norms[0]) > room < width(norms[0]) else norms
 
     def _differences(self, measure: Measure, printer: Printer) -> list[str]:
         m, round, minus = self.m, self.round, printer.minus

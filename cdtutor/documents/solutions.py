@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 from cdtutor.descent.methods.updates import update_of
 from cdtutor.descent.solve import Solution, solve
@@ -40,11 +41,14 @@ def use_symbols(writer: Writer, maths: Maths) -> None:
     writer.common = {slot: writer.text(Math(text)) for slot, text in symbols.items()}
 
 
-def worked_body(writer: Writer, solution: Solution, level: int = 2, *, stated: bool = False) -> Safe:
-    """If the problem is already `stated`, the solution does not state it again."""
+def worked_body(
+    writer: Writer, solution: Solution, level: int = 2, *, stated: bool = False, twin: Solution | None = None
+) -> Safe:
+    """If the problem is already `stated`, it is not stated again. A `twin` works the first search with the other α."""
     with precision(solution.problem.digits):
         worked = Worked(solution, writer.options)
         use_symbols(writer, worked.m)
+        stage = cache(partial(_stage, solution)) if writer.is_deck else None
         return writer.render(
             "solution",
             w=worked,
@@ -53,7 +57,10 @@ def worked_body(writer: Writer, solution: Solution, level: int = 2, *, stated: b
             level=level,
             stated=stated,
             alone=level == 2,  # under no heading of its own
+            twin=twin and Worked(twin, writer.options),
             figures=lambda: _figures(writer, worked),
+            stage=stage,
+            pause=(lambda move: writer.slide(stage(move + 1))) if stage else writer.bookmark,
         )
 
 
@@ -64,6 +71,14 @@ def _figures(writer: Writer, worked: Worked) -> list[tuple[Callable[[str], bytes
         (draw, writer.sentences(*(writer.say(f"solution:figure.{name}") for name in names)), share)
         for names, draw, share in of_solution(worked.solution, worked.m.unknown)
     ]
+
+
+def _stage(solution: Solution, moves: int) -> Callable[[str], bytes] | None:
+    if len(solution.point) != 2 or solution.problem.objective.symbols:
+        return None
+    from cdtutor.documents.figures.growth import path_after
+
+    return cache(path_after(solution, moves))  # a round's test is shown with the drawing of its last search
 
 
 def solution_document(writer: Writer, solution: Solution) -> str:
@@ -90,8 +105,8 @@ def key_document(writer: Writer, key: AnswerKey) -> str:
     )
 
 
-def contest_body(writer: Writer, runs: Sequence[tuple[str, Solution]], level: int) -> Safe:
-    """The methods that ran on one problem, side by side."""
+def contest_body(writer: Writer, runs: Sequence[tuple[str, Solution]], level: int | None) -> Safe:
+    """The methods that ran on one problem, side by side, under a heading if it has a `level`."""
     problem = runs[0][1].problem
     with precision(problem.digits):
         use_symbols(writer, maths := Maths(problem, writer.options))

@@ -14,7 +14,7 @@ from jinja2.ext import Extension
 
 from cdtutor.documents.escaping import ESCAPES
 from cdtutor.documents.filters import FILTERS, latex_inline, mathml
-from cdtutor.documents.respelling import for_typst, for_word
+from cdtutor.documents.respelling import typst_inline, word_inline
 from cdtutor.errors import InputError
 from cdtutor.files import read_text
 from cdtutor.notation.printer import ROUNDED
@@ -22,7 +22,13 @@ from cdtutor.wording import TEMPLATES, catalogue, sentences
 
 PAD = "\0"  # beside inline mathematics in Markdown: a space, unless something there already serves as one
 _HOLE = "\x04"
-_RESPELL: dict[str, Callable[[str], str]] = {"latex": latex_inline, "html": mathml, "pdf": for_typst, "docx": for_word}
+_RESPELL: dict[str, Callable[[str], str]] = {
+    "latex": latex_inline,
+    "html": mathml,
+    "pdf": typst_inline,
+    "docx": word_inline,
+    "pptx": word_inline,
+}
 
 
 class Safe(str):

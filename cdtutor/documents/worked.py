@@ -1,15 +1,17 @@
 """The mathematics of a whole worked solution: which rounds are shown, the table, the answer and the analysis."""
 
 from collections.abc import Sequence
+from itertools import repeat
 
 from gmpy2 import mpq
 
+from cdtutor.descent.analysis.unbounded import is_unbounded
 from cdtutor.descent.linesearch.inexact import FixedStep
 from cdtutor.descent.linesearch.polynomial import Polynomial
 from cdtutor.descent.solve import Solution
 from cdtutor.documents.findings import Findings
 from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.maths import Maths
+from cdtutor.documents.maths import Maths, Printer
 from cdtutor.documents.moves import WorkedMove, derivatives
 from cdtutor.documents.options import Options
 from cdtutor.documents.rounds import WorkedRound
@@ -121,11 +123,12 @@ class Worked:
         padded = m.printer(Numerals(0, self.options.digits, padded=True))
         printer = m.printer_for([x for i in reversed(indices) for x in rounds[i].point])
         printer = padded if printer is m.decimals else printer
-        end = m.end("k")
+        printers = [self._fitting(i, printer, padded) for i in indices] if printer is m.fractions else repeat(printer)
+        end, ends = m.end("k"), list(zip((rounds[i].point for i in indices), printers, strict=False))
         columns = {
-            end: [printer.brackets(m.brief(rounds[i].point, printer)) for i in indices],
+            end: [printer.brackets(m.brief(point, printer)) for point, printer in ends],
             self.statement.measure(): [] if m.symbolic else [self.round(i).compared(padded) for i in indices],
-            f"f({end})": [printer.number(self.problem.objective(rounds[i].point))[0] for i in indices],
+            f"f({end})": [printer.number(self.problem.objective(point))[0] for point, printer in ends],
         }
         head = [Math("k"), *[Math(name) for name, cells in columns.items() if cells]]
         body = [map(Math, cells) for cells in columns.values() if cells]
@@ -133,6 +136,11 @@ class Worked:
         if is_long:
             rows.insert(10, [Math(r"\vdots" if m.latex else "⋮")] * len(head))
         return head, rows, any(ROUNDED in "".join(cells) for cells in columns.values())
+
+    def _fitting(self, index: int, fractions: Printer, decimals: Printer) -> Printer:
+        """A row of the table is in fractions while they fit across the page. Those of f are twice as long."""
+        digits = [len(str(max(abs(x.numerator), x.denominator))) for x in self.solution.rounds[index].point]
+        return fractions if sum(digits) + 2 * max(digits) <= self.options.line_width - 15 else decimals
 
     def answer(self) -> list[Row]:
         m, solution = self.m, self.solution
@@ -142,6 +150,12 @@ class Worked:
             return m.stacked([point, m.links(f"f({end})", *value)])
         best += "" if solution.analysis.distance == 0 and all_exact(solution.point) else ROUNDED
         return m.stacked([[*m.links(best, end), *point[1:]], m.links(f"f({best})", *value)])
+
+    def no_minimum(self) -> str:
+        """If f is shown to have none, the sentence that says so. Only a quadratic is known to have no local one."""
+        if not is_unbounded(self.solution):
+            return ""
+        return "none" if self.problem.objective.is_quadratic and not self.problem.bounds else "no-global"
 
     def findings(self) -> Findings:
         return Findings(self.solution, self.m)

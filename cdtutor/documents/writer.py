@@ -22,7 +22,7 @@ from cdtutor.notation.printer import ROUNDED
 
 _NEEDLESS_PAD = re.compile(r"\0(?:(?<![^\n]\0)|(?=[\n.,;:)]|\Z))")
 _VOCABULARY = """say join sentences heading paragraph strong code display items table marked figure form
-prose marks_of slide bookmark room page_break""".split()
+prose marks_of slide bookmark room page_break small_print""".split()
 _DRAWN_AS = {"latex": "pdf", "docx": "png", "pptx": "png", "text": "png"}
 _MEDIA = {"svg": "svg+xml", "jpg": "jpeg"}
 _ACCOUNTS = {"compare": Comparison, "golden": golden, "lipschitz": lipschitz}
@@ -44,7 +44,7 @@ class Writer:
         self._library = library(self.format, options.lang, options.templates)
         self.macros, self._wording = self._library.macros, self._library.wording
         self._space = self._wording["common:space"]
-        self._vocabulary = {word: getattr(self, word) for word in _VOCABULARY} | _ACCOUNTS
+        self._vocabulary = {word: getattr(self, word) for word in _VOCABULARY} | _ACCOUNTS | {"is_deck": self.is_deck}
         self._figures = 0
         self._files: dict[bytes, str] = {}
 
@@ -61,6 +61,10 @@ class Writer:
             if self.options.templates is None:
                 raise
             raise InputError("output.override", cause=error).at(file=str(self.options.templates)) from None
+
+    def template(self, name: str) -> Any:
+        """Its macros."""
+        return self._library.template(name).module
 
     def form(self, name: str, subject: object, **context: object) -> Safe:
         """The template of this name for one subject, which it knows as `it`."""
@@ -181,3 +185,12 @@ class Writer:
 
     def page_break(self) -> Safe:
         return Safe(self.macros.page_break())
+
+    def new_sheet(self) -> Safe:
+        """Another student's pages begin, with their own numbers."""
+        self._figures = 0
+        return Safe(getattr(self.macros, "new_sheet", self.macros.page_break)())
+
+    def small_print(self) -> Safe:
+        """From here on, in a format that has pages."""
+        return Safe(getattr(self.macros, "small_print", str)())

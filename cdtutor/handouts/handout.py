@@ -1,70 +1,104 @@
-"""A handout as a document: a lecture, an exercise sheet, or a sheet for each student."""
+"""A handout as a document: a lecture, an exercise sheet, a sheet for each student, a marker's key, or slides."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 from cdtutor.descent.solve import Solution, solve
-from cdtutor.documents.contest import Run, side_by_side
+from cdtutor.documents.contest import Contest, Run, side_by_side
 from cdtutor.documents.lines import Math
-from cdtutor.documents.maths import Maths
 from cdtutor.documents.prose.formulas import formula
 from cdtutor.documents.solutions import contest_body, problem_heading, use_symbols, worked_body
 from cdtutor.documents.templates import Safe
 from cdtutor.documents.worked import Worked
 from cdtutor.documents.writer import Writer
-from cdtutor.handouts import lecture
+from cdtutor.handouts.key import MOST_COLUMNS, KeyRow
+from cdtutor.handouts.lecture import Lecture, other_way
 from cdtutor.handouts.plan import Plan
 from cdtutor.notation.numbers import precision
 from cdtutor.problems.problem import Problem
+from cdtutor.problems.sets import ProblemSet
 from cdtutor.wording import catalogue
 
 _ASKED = ("eps", "rounds", "marks", "places", "line_search")
+_OWN = ("exercises", "answers")  # the sections that differ from student to student
+_BESIDE_PATH = 44  # digits in a line of mathematics, on a slide that has the contours
 
 
 class Handout:
-    """`copy` is `student` (room to work), `teacher` (solutions), or None for a lecture that ends with short answers."""
+    """`copy` is `student` (room to work), `teacher` (solutions), `key`, or None for a lecture with short answers."""
 
     def __init__(self, writer: Writer, plan: Plan, copy: str | None, names: Mapping[str, str] = {}) -> None:
         self.writer, self.plan, self.copy, self.names = writer, plan, copy, names
         self.options = writer.options
         self.solved = lru_cache(maxsize=64)(solve)  # a question may be everyone's
-        self.lecture = lecture.Lecture(self.options)
-        self.problems = plan.problems or (
-            lecture.exercises() if {"exercises", "answers"} & set(plan.sections) else None
-        )
+        self.lecture = Lecture(self.options, plan.built_in)
+        self.own = tuple(name for name in plan.sections if name in _OWN)
+        self.shared = tuple(name for name in plan.sections if name not in _OWN)
+        self.title = plan.title or writer.say("lecture:title" if self.shared else "lecture:sheet.title")
+        self.byline = [*plan.byline, *([writer.say(f"lecture:sheet.{copy}")] if copy in ("teacher", "key") else [])]
+
+    @cached_property
+    def problems(self) -> ProblemSet:
+        return self.plan.problems or self.lecture.exercises()
+
+    @cached_property
+    def students(self) -> list[str]:
+        """Those who have a variant. If everyone has the same questions, it is those on the roster."""
+        return (self.plan.problems.students if self.plan.problems else []) or list(self.names)
 
     def document(self) -> str:
-        w, plan = self.writer, self.plan
-        is_sheet = set(plan.sections) <= {"exercises", "answers"}
-        title = plan.title or w.say("lecture:sheet.title" if is_sheet else "lecture:title")
-        byline = [*plan.byline, *([w.say("lecture:sheet.teacher")] if self.copy == "teacher" else [])]
-        students = self.problems.students if self.problems else []
-        if not students:
-            return w.document(title, self._body(None, plan.sections, alone=is_sheet), byline)
-        # Each sheet is handed out on its own, so each has the title. A lecture before them is printed once.
-        own = tuple(name for name in plan.sections if name in ("exercises", "answers"))
-        shared = tuple(name for name in plan.sections if name not in own)
-        pages = [self._body(None, shared, alone=False)] if shared else []
-        for student in students:
-            line = w.join([*filter(None, byline), self._whose(student)], "common:dot")
-            heading = f"{w.heading(2, title)}\n{w.paragraph(line)}"
-            pages.append(Safe(f"{heading}\n{self._body(student, own, alone=True, opening=not shared)}"))
-        return w.document(title if shared else "", f"{w.page_break()}\n".join(pages), byline if shared else [])
+        w = self.writer
+        if self.copy == "key":
+            return w.document(self.title, self._key(), self.byline)
+        is_titled = self.shared or not self.students
+        return w.document(self.title if is_titled else "", self.body(), self.byline if is_titled else [])
+
+    def body(self) -> str:
+        """Each sheet is handed out on its own, so each has the title. A lecture before them is printed once."""
+        if not self.students:
+            return self._sections(None, self.plan.sections, alone=not self.shared)
+        pages = [self._lecture] if self.shared else []
+        for student in self.students:
+            pages += [Safe(f"{self.writer.new_sheet()}\n")] * bool(pages)
+            pages.append(self._sheet(student))
+        return "".join(pages)
+
+    def sheets(self) -> Iterator[str]:
+        """A whole document for each of the students."""
+        w = self.writer
+        for student in self.students:
+            lecture, start = self._lecture if self.shared else "", w.new_sheet()
+            if lecture:
+                yield w.document(self.title, f"{lecture}{start}\n{self._sheet(student)}", self.byline)
+            else:
+                body = self._sections(student, self.own, alone=True)
+                yield w.document(self.title, body, [*self.byline, self._whose(student)])
+
+    @cached_property
+    def _lecture(self) -> Safe:
+        return self._sections(None, self.shared, alone=False)
+
+    def _sheet(self, student: str) -> Safe:
+        w = self.writer
+        line = w.join([*filter(None, self.byline), self._whose(student)], "common:dot")
+        heading = f"{w.heading(2, self.title)}\n{w.paragraph(line)}"
+        return Safe(f"{heading}\n{self._sections(student, self.own, alone=True, opening=not self.shared)}")
 
     def _whose(self, student: str) -> Safe:
         return self.writer.join(filter(None, [self.writer.strong(student), self.names.get(student)]), "common:dot")
 
-    def _body(self, student: str | None, sections: tuple[str, ...], *, alone: bool, opening: bool = True) -> Safe:
+    def _runs(self, student: str | None) -> list[Run]:
+        return [(id, self.solved(problem)) for id, problem in self.problems.questions(student).items()]
+
+    def _sections(self, student: str | None, sections: tuple[str, ...], *, alone: bool, opening: bool = True) -> Safe:
         with precision():
-            self.reset_symbols()
-            questions = self.problems.questions(student) if self.problems else {}
-            own = not {"exercises", "answers"}.isdisjoint(sections)
             context = {
                 "sections": sections,
-                "runs": [(id, self.solved(problem)) for id, problem in questions.items()] if own else [],
+                "runs": self._runs(student) if set(sections) & set(_OWN) else [],
                 "alone": alone,
                 "opening": opening,
                 "named": student is not None and self._whose(student),
@@ -73,12 +107,28 @@ class Handout:
                 "handout", h=self, plan=self.plan, lecture=self.lecture, math=self.math, **context
             )
 
+    def _key(self) -> Safe:
+        students: list[str | None] = [*self.problems.students] or [None]
+        rows = [
+            (f"{student} {self.names.get(student or '', '')}".strip(), id, KeyRow(solution, self.options))
+            for student in students
+            for id, solution in self._runs(student)
+        ]
+        most = max(len(row.solution.rounds) for _, _, row in rows)
+        columns, has_later = min(most, MOST_COLUMNS), most > MOST_COLUMNS
+        self.reset_symbols()
+        return self.writer.render("key", h=self, rows=rows, named=any(students), columns=columns, has_later=has_later)
+
+    def outcome(self, solution: Solution) -> Safe:
+        self.writer.variants = ("maximise",) * solution.problem.maximise
+        return self.writer.say(f"methods:contest.{Contest.outcome(solution)}")
+
     def reset_symbols(self) -> str:
-        use_symbols(self.writer, Maths(lecture.example(), self.options))
+        use_symbols(self.writer, self.lecture.maths)
         return ""
 
     def math(self, latex: str) -> Math:
-        return formula(latex, self.writer.format)
+        return formula(self.lecture.lettered(latex), self.writer.format)
 
     def drawn(self, module: str) -> ModuleType:
         """A sheet with no figures does not import matplotlib."""
@@ -89,21 +139,30 @@ class Handout:
         return {key.partition(".")[2]: text for key, text in words.items() if key.startswith("flowchart.")}
 
     def examples(self) -> list[Solution]:
-        return list(map(solve, self.plan.examples or (lecture.example(),)))
+        return list(map(solve, self.plan.examples or (self.lecture.example(),)))
 
-    def worked(self, solution: Solution, level: int, *, is_example: bool) -> Safe:
-        """A lecturer's own example is worked like any solution, and anything else as far as working earns marks."""
-        w, detail = self.writer, self.options.detail
-        if detail is None and solution.problem not in self.plan.examples:
-            detail = max(solution.problem.marks.rounds, 1)
-        w.options = replace(
-            self.options,
-            detail=detail,
-            figures=is_example or self.options.figures,
-            marks=not is_example,
-        )
+    def example(self, solution: Solution, *, is_first: bool) -> Safe:
+        """A lecturer's own is worked like any solution. The first shows the lecture's two meanings of α."""
+        is_own = bool(self.plan.examples)
+        twin = other_way(solution) if is_first and (not is_own or "idea" in self.shared) else None
+        detail: dict[str, Any] = {"detail": self.options.detail} if is_own else {}
+        return self.worked(solution, 3, twin=twin, figures=True, **detail)
+
+    def solution(self, solution: Solution, level: int) -> Safe:
+        return self.worked(solution, level, stated=True, marks=True)
+
+    def worked(
+        self, solution: Solution, level: int, *, stated: bool = False, twin: Solution | None = None, **options: Any
+    ) -> Safe:
+        """As far as working earns marks, unless the flags or these `options` say otherwise."""
+        w, problem = self.writer, solution.problem
+        if self.options.detail is None:
+            options.setdefault("detail", max(problem.marks.rounds, 1))
+        if w.is_deck and len(problem.variables) == 2:
+            options["line_width"] = min(self.options.line_width, _BESIDE_PATH)
+        w.options = replace(self.options, **options)
         try:
-            return worked_body(w, solution, level, stated=not is_example)
+            return worked_body(w, solution, level, stated=stated, twin=twin)
         finally:
             w.options = self.options
 
@@ -126,7 +185,7 @@ class Handout:
     def answer(self, solution: Solution) -> Safe:
         return self._about(solution, "answer")
 
-    def comparison(self, runs: list[Run], last: str, level: int) -> Safe:
+    def comparison(self, runs: list[Run], last: str, level: int | None) -> Safe:
         """Of the methods on one problem, if the question `last` is the last of them."""
         rivals = next((group for group in side_by_side(runs) if group[-1][0] == last), [])
         return contest_body(self.writer, rivals, level) if len(rivals) > 1 else Safe()

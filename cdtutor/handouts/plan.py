@@ -1,5 +1,6 @@
 """What a handout is to hold, as its TOML file says."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,8 +15,8 @@ from cdtutor.problems.sets import ProblemSet
 from cdtutor.problems.tables import listed, opened, top_keys
 from cdtutor.wording import LANGUAGES
 
-LECTURE = ("idea", "steps", "example", "behaviours", "coupling", "optimality", "exercises", "answers")
-SECTIONS = LECTURE
+SECTIONS = tuple("idea steps example behaviours coupling powell comparison optimality lasso exercises answers".split())
+LECTURE = tuple(name for name in SECTIONS if name not in ("powell", "comparison", "lasso"))
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ class Plan:
         folder: Path | None = None,
     ) -> "Plan":
         (keys, own), overrides = top_keys(table), dict(overrides)
+        written, chosen = _get(own, "sections", _sections), _get(overrides, "sections", _sections)
+        overrides.pop("sections", None)
         title = overrides.pop("title", keys.pop("title", None))
         defaults = {key: value for key, value in keys.items() if key in KEYS}
         examples = (
@@ -62,14 +65,14 @@ class Plan:
         has_problems = "problem" in keys or ("objective" in keys and not examples)
         problems = ProblemSet.from_table(keys, overrides, only, folder) if has_problems else None
         filled = ("example",) * bool(examples) + ("exercises",) * bool(problems)
-        sections = _get(own, "sections", read_sections) if "sections" in own else filled or LECTURE
+        sections = (filled or LECTURE) if written is None else written
         paragraphs = _get(own, "text", lambda text: (Paragraph(values.markdown(text)),)) or ()
-        paragraphs += _get(own, "paragraph", lambda tables: _paragraphs(tables, sections)) or ()
+        paragraphs += _get(own, "paragraph", lambda tables: _paragraphs(tables, sections + (chosen or ()))) or ()
         return Plan(
             title=None if title is None else values.text(title),
             byline=tuple(_get(own, key, values.text) for key in ("course", "author", "date") if key in own),
             language=_get(own, "language", lambda value: values.choice(value, LANGUAGES)),
-            sections=sections,
+            sections=chosen or sections,
             paragraphs=paragraphs,
             examples=examples,
             problems=problems,
@@ -93,12 +96,11 @@ def _section(name: Any, allowed: tuple[str, ...]) -> str:
     return str(name)
 
 
-def read_sections(names: Any) -> tuple[str, ...]:
-    return tuple(
-        dict.fromkeys(
-            _section(name, SECTIONS) for name in (names if isinstance(names, list) else str(names).split(","))
-        )
-    )
+def _sections(names: Any) -> tuple[str, ...]:
+    if names == "all":
+        return SECTIONS
+    listed = names if isinstance(names, list) else re.split("[,，、]", str(names))
+    return tuple(dict.fromkeys(_section(name, SECTIONS) for name in listed))
 
 
 def _paragraphs(tables: Any, sections: tuple[str, ...]) -> tuple[Paragraph, ...]:

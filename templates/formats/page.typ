@@ -4,7 +4,7 @@ $-- The page of a PDF: a pandoc template for Typst.
 #set par(justify: true, leading: $if(chinese)$0.85em$else$0.7em$endif$, spacing: 1.2em)
 #set smartquote(enabled: $if(chinese)$false$else$true$endif$)
 #set document(date: datetime.today())
-#set figure(numbering: none, gap: 0.5em)
+#set figure(numbering: none)
 #set list(indent: 1em)
 #set enum(indent: 1em)
 #set table(inset: (x: 8pt, top: 6pt, bottom: 4pt), stroke: (_, y) => if y == 0 { (top: 0.8pt) })
@@ -12,9 +12,7 @@ $-- The page of a PDF: a pandoc template for Typst.
 #show table: it => block(stroke: (bottom: 0.8pt), it)
 #show table: set par(justify: false)
 #show figure.where(kind: table): set block(breakable: true, sticky: false)
-#show figure.where(kind: table): it => layout(size => if measure(it.body).height < size.height / 3 { block(breakable: false, width: 100%, it) } else { it })
-#show figure.where(kind: image): set block(above: 1.5em, below: 1.5em)
-#show figure.caption: it => block(width: 88%, text(size: 9.5pt, it))
+#show figure.where(kind: table): it => layout(size => if measure(it.body).height < size.height / 4 { block(breakable: false, width: 100%, it) } else { it })
 #show heading: set text(hyphenate: false)
 #show heading: set par(justify: false)
 #show heading: set block(above: 1.5em, below: 0.9em)
@@ -25,6 +23,15 @@ $-- The page of a PDF: a pandoc template for Typst.
 #show math.equation.where(block: false): set math.lr(size: 85%)
 // A deep formula parts the lines, and a table's rows.
 #show math.equation.where(block: false): set text(bottom-edge: "bounds")
+// A formula in a sentence stays on one line, and one that is too wide for its cell shrinks.
+#show math.equation.where(block: false): it => context if measure(it).width < 15cm { box(it) } else { it }
+#show table.cell: cell => layout(size => {
+  show math.equation: it => context {
+    let share = size.width / calc.max(measure(it).width, 1pt)
+    if share < 0.99 { box(scale(share * 100%, reflow: true, box(width: size.width / share, it))) } else { it }
+  }
+  cell
+})
 #set math.cases(gap: 0.5em)
 #show raw: set text(font: ("DejaVu Sans Mono", $fonts$, "New Computer Modern Math"))
 #let horizontalrule = line(length: 100%)

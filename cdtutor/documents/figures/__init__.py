@@ -16,8 +16,8 @@ def of_solution(solution: Solution, unknown: str) -> Iterator[tuple[list[str], D
         optimum, better = solution.analysis.optimum, solution.analysis.better
         marks = {"star": optimum, "triangle": better and not optimum, "hatching": solution.problem.bounds}
         caption = ["path" if is_tangent else "plain-path", *(name for name, drawn in marks.items() if drawn)]
-        yield caption, contours.path(solution), 0.72
+        yield caption, contours.path(solution), 0.62
     if solution.searches and not solution.rounds[0].moves[0].plan.step:
-        yield ["phi"], curves.phi(solution, unknown), 0.55
+        yield ["phi", *["rings"] * bool(curves.others(solution.searches[0]))], curves.phi(solution, unknown), 0.55
     if sum(size > 0 for size in curves.errors(solution)) > 2:
         yield ["error" if solution.analysis.optimum else "steps"], curves.error({"": solution}), 0.55

@@ -7,22 +7,28 @@ import numpy
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from cdtutor.descent.linesearch.search import Search
 from cdtutor.descent.solve import Solution
 from cdtutor.documents.figures.canvas import LARGEST, Drawing, drawing, over, real, symbol
 from cdtutor.notation.numbers import distance, is_finite, precision
 
 
-def phi(solution: Solution, unknown: str, index: int = 0) -> Drawing:
-    """The start is a square, each candidate a ring, and the one that is taken a dot."""
-    problem, search = solution.problem, solution.searches[index]
-    line, survey = search.phi.line, getattr(search.choice, "survey", None)
+def others(search: Search) -> list[float]:
+    """The nearest of the candidates that were not taken."""
+    survey, here = getattr(search.choice, "survey", None), search.phi.line.here
     found = [
         c.alpha
         for part in (survey.parts if survey else ())
         for c in part
-        if c.kind not in ("limit", "probe") and abs(c.alpha) < LARGEST
+        if c.kind not in ("limit", "probe") and abs(c.alpha) < LARGEST and c.alpha not in (search.alpha, here)
     ]
-    candidates = [real(alpha) for alpha in sorted(found, key=lambda alpha: abs(alpha - line.here))[:9]]
+    return [real(alpha) for alpha in sorted(found, key=lambda alpha: abs(alpha - here))[:8]]
+
+
+def phi(solution: Solution, unknown: str) -> Drawing:
+    """The first search. Its start is a square, the point taken a dot, and each other candidate a ring."""
+    problem, search = solution.problem, solution.searches[0]
+    line, candidates = search.phi.line, others(search)
     here, chosen = real(line.here), [] if search.alpha is None else [real(search.alpha)]
 
     def heights(alphas: "list[float] | numpy.ndarray") -> "numpy.ndarray":
@@ -82,10 +88,9 @@ def error(runs: Mapping[str, Solution]) -> Drawing:
                 label=f"${label}$" if label else None,
             )
         has_optimum = all(solution.analysis.optimum for solution in runs.values())
-        axes.set(
-            xlabel="$k$",
-            ylabel=r"$\Vert X^{(k)} - X^{*} \Vert$" if has_optimum else r"$\Vert X^{(k)} - X^{(k-1)} \Vert$",
-        )
+        form = next(iter(runs.values())).problem.objective.form
+        point = symbol(form.unknown if form else "X").strip("$")
+        axes.set(xlabel="$k$", ylabel=rf"$\Vert {point}^{{(k)}} - {point}^{{{'*' if has_optimum else '(k-1)'}}} \Vert$")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         low, high = numpy.log10(axes.get_ylim())
         if high - low < 2:  # a scale needs two ticks

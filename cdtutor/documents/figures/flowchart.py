@@ -7,14 +7,14 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import FancyBboxPatch, Polygon, Rectangle
 
-from cdtutor.documents.figures.canvas import Drawing, drawing
+from cdtutor.documents.figures.canvas import Drawing, drawing, symbol
 from cdtutor.documents.fonts import font_for
 
 # From the top down: the shape, the name of its words, its formula, and its height.
 _BOXES = [
-    ("end", "given", r"$X^{(0)},\ \varepsilon;\quad k \leftarrow 1,\ X_0^{(1)} \leftarrow X^{(0)}$", 0.95),
+    ("end", "given", r"$X^{(0)},\ \varepsilon;\quad k \leftarrow FIRST,\ X_0^{(FIRST)} \leftarrow X^{(0)}$", 0.95),
     ("step", "", r"$i \leftarrow 1$", 0.5),
-    ("step", "search", r"$X_i^{(k)} \leftarrow X_{i-1}^{(k)} + \alpha S_i$", 0.95),
+    ("step", "search", r"$X_i^{(k)} \leftarrow X_{i-1}^{(k)} + ALPHA S_i$", 0.95),
     ("test", "", r"$i = n$ ?", 0.8),
     ("test", "", r"$\Vert X_n^{(k)} - X_0^{(k)} \Vert \leq \varepsilon$ ?", 1.15),
     ("end", "result", r"$X^{*} \approx X_n^{(k)}$", 0.95),
@@ -22,8 +22,8 @@ _BOXES = [
 _HALF, _GAP, _SIDE = 2.0, 0.42, 3.5
 
 
-def flowchart(words: Mapping[str, str], font: str | None) -> Drawing:
-    """`words` has given, search, result, yes and no."""
+def flowchart(words: Mapping[str, str], font: str | None, alpha: str, first_round: int) -> Drawing:
+    """`words` has given, search, result, yes and no. `alpha` is the step's letter."""
     file = font_for("".join(words.values()), font)
     lettering: dict[str, Any] = {"ha": "center", "va": "center"}
     prose: dict[str, Any] = lettering | ({"fontproperties": FontProperties(fname=file, size=10)} if file else {})
@@ -54,6 +54,7 @@ def flowchart(words: Mapping[str, str], font: str | None) -> Drawing:
                 )
             else:
                 axes.add_patch(Rectangle((-_HALF, top - height), 2 * _HALF, height, **outline))
+            formula = formula.replace("FIRST", str(first_round)).replace("ALPHA", symbol(alpha).strip("$"))
             axes.text(0, middle - 0.2 * bool(name), formula, **lettering)
             if name:
                 axes.text(0, middle + 0.23, words[name], **prose)

@@ -1,0 +1,36 @@
+"""What pandoc cannot say in a Word file: numbered A4 pages, and formulas that stay on one line."""
+
+import re
+
+from cdtutor.documents.zipped import unzipped, zipped
+
+_OFFICE = "http://schemas.openxmlformats.org"
+_SECTION = (
+    b'<w:sectPr><w:footerReference w:type="default" r:id="footer"/><w:pgSz w:w="11906" w:h="16838"/>'
+    b'<w:pgMar w:top="1247" w:right="1304" w:bottom="1247" w:left="1304" w:header="624" w:footer="624" w:gutter="0"/>'
+    b'<w:pgNumType w:start="1"/></w:sectPr>'
+)
+_FOOTER = (
+    f'<w:ftr xmlns:w="{_OFFICE}/wordprocessingml/2006/main"><w:p><w:pPr><w:jc w:val="center"/></w:pPr>'
+    '<w:fldSimple w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple></w:p></w:ftr>'
+)
+_LINK = f'<Relationship Id="footer" Type="{_OFFICE}/officeDocument/2006/relationships/footer" Target="footer.xml"/>'
+_TYPE = (
+    '<Override PartName="/word/footer.xml" '
+    'ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.footer+xml"/>'
+)
+_INLINE = re.compile(rb"(?s)<m:oMath>((?:(?!</m:oMath>).)*+)</m:oMath>(?!</m:oMathPara>)")
+_UNBROKEN = rb"<m:oMath><m:box><m:boxPr><m:noBreak/></m:boxPr><m:e>\1</m:e></m:box></m:oMath>"
+_SMALL_PRINT = b"<!--small print-->"  # as formats/docx.j2 writes it
+
+
+def for_print(docx: bytes) -> bytes:
+    parts = unzipped(docx)
+    text = re.sub(rb"(?s)<w:sectPr ?/>|<w:sectPr>.*?</w:sectPr>", _SECTION, parts["word/document.xml"])
+    parts["word/document.xml"], parts["word/footer.xml"] = _INLINE.sub(_UNBROKEN, text), _FOOTER.encode()
+    for name, entry in (("word/_rels/document.xml.rels", _LINK), ("[Content_Types].xml", _TYPE)):
+        before, end, after = parts[name].rpartition(b"</")
+        parts[name] = before + entry.encode() + end + after
+    if _SMALL_PRINT in text:
+        parts["word/styles.xml"] = parts["word/styles.xml"].replace(b'<w:sz w:val="24"', b'<w:sz w:val="15"', 1)
+    return zipped(parts)
