@@ -24,6 +24,9 @@ _EXAMPLES = {
     "ridge": {"objective": "max{x,y} + 0.1(x^2+y^2)", "start": "2, 0"},
 }
 
+# The other two belong to an exam paper, and here `text` is the calculation.
+_FIELDS = {name: key for name, key in KEYS.items() if name not in ("text", "points")}
+
 
 @dataclass(frozen=True)
 class Listed:
@@ -59,7 +62,7 @@ def create_app(site: Site, hosts: Hosts) -> Flask:
             if not (number.isascii() and number.isdigit() and len(number) < 9 and 0 < int(number) <= len(site.listed)):
                 raise InputError("set.no-match")
             return {"keys": dict(site.listed[int(number) - 1].keys), "options": _options()}
-        return {"keys": {name: text(name) for name in KEYS if text(name).strip()}, "options": _options()}
+        return {"keys": {name: text(name) for name in _FIELDS if text(name).strip()}, "options": _options()}
 
     def may_solve() -> None:
         if not site.solutions:
@@ -86,7 +89,7 @@ def create_app(site: Site, hosts: Hosts) -> Flask:
             lang=lang,
             words=words,
             t=words[lang],
-            keys=KEYS,
+            keys=_FIELDS,
             choices=choices,
             examples=_EXAMPLES,
             formats=SUFFIXES,

@@ -106,7 +106,7 @@ def test_a_grid_does_not_break_the_formula_around_it_in_pdf(cli, write, program,
 
 def test_pandocs_own_refusal_is_put_in_our_words():
     with pytest.raises(InputError, match=r"the mathematics \\oddity cannot be typeset"):
-        convert(r"$\oddity$", {}, Options(format="docx"))
+        convert([r"$\oddity$"], {}, Options(format="docx"))
 
 
 @pytest.mark.parametrize(

@@ -100,8 +100,8 @@ def test_from_a_roster_to_sheets_to_marks(cli, write):
     write("in/112.md", render(own))  # somebody else's variant
     cli("grade", "set.toml", "in", "--roster", "class.csv")
     with Path("marks/gradebook.csv").open(encoding="utf-8-sig") as file:
-        scores = {row["student"]: float(row["score"]) for row in csv.DictReader(file)}
-    assert scores["0012"] == 1 and scores["112"] < 1
+        scores = {row["student"]: row["score"] for row in csv.DictReader(file)}
+    assert scores == {"0012": "1", "112": ""}  # work on a different problem gets no score
 
 
 @pytest.mark.parametrize(

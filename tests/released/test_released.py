@@ -51,5 +51,6 @@ def test_the_handout_opens(cli):
 
 def test_the_output_folder_regrades_to_the_same_gradebook(cli):
     before = gradebook()
+    before[1] |= {"1": "0.75", "total": "1.65", "score": "0.825"}  # one slip cost three marks, and now costs one
     cli("grade", "set.toml", "submissions", "-o", "marks", "--roster", "class.csv", "--overrides", "overrides.csv")
     assert gradebook() == before

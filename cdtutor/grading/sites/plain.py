@@ -14,7 +14,8 @@ from cdtutor.sheets import Table
 SITE = "plain"
 
 _ID_NUMBER = (
-    r"(?:student )?id ?(?:number|no|nummer)|numéro d['’]identification|número de (?:id|identificação)|codice identificativo|индивидуальный номер"
+    r"(?:student )?id ?(?:number|no|nummer)|numéro d['’]identification|número de (?:id|identificação)"
+    r"|codice identificativo|индивидуальный номер"
     r"|学号[/／(（]?(?:工号|账号)[)）]?|工号[/／]学号|学工号|學號|学籍番号|id号码?"
 )
 _LOGIN = r"anmeldename|nom d['’]utilisateur|nombre de usuario|用户名"
