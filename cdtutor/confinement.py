@@ -5,21 +5,18 @@ import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from cdtutor.errors import InputError
 
 SECONDS = 15
 MEGABYTES = 1000
 
-Result = TypeVar("Result")
-
 
 def too_heavy(kind: str) -> InputError:
     return InputError("handins:too-heavy", kind=kind, seconds=SECONDS, megabytes=MEGABYTES)
 
 
-def confined(read: Callable[[bytes], Result], data: bytes, kind: str) -> Result:
+def confined[Result](read: Callable[[bytes], Result], data: bytes, kind: str) -> Result:
     """`read(data)` in a process of its own, since a library in C or Rust can be stopped in no other way."""
     path = [str(Path(__file__).parents[1]), *filter(None, sys.path)]
     program = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as own; own._serve()"

@@ -46,7 +46,7 @@ def codec(encoding: str | None) -> str:
     """Python's own name for an encoding."""
     try:
         return codecs.lookup(encoding or "utf-8").name
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError("file.unknown-encoding", encoding=encoding) from None
 
 

@@ -50,7 +50,7 @@ def check_archive(data: bytes, kind: str) -> None:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             size = sum(member.file_size for member in archive.infolist() if member.filename.endswith((".xml", ".rels")))
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+    except zipfile.BadZipFile, ValueError, NotImplementedError:
         raise InputError("file.damaged", kind=kind) from None
     if size > _MOST_XML:
         raise InputError("file.too-large", limit=_MOST_XML // 10**6)
@@ -80,7 +80,7 @@ def _excel_sheets(data: bytes) -> list[Sheet]:
                 sheets.append(Sheet(shown.title, [], shown.sheet_state != "visible"))
                 for row, sources in zip(shown.iter_rows(), typed.iter_rows(), strict=True):
                     _check_rows(count := count + 1)
-                    sheets[-1].rows.append(list(map(_excel_cell, row[:_MOST_COLUMNS], sources)))
+                    sheets[-1].rows.append(list(map(_excel_cell, row[:_MOST_COLUMNS], sources, strict=False)))
     except InputError:
         raise
     except Exception:  # openpyxl raises whatever its XML and zip libraries do

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,8 @@ from cdtutor.cli import main
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.register_profile("long", deadline=None, database=None, max_examples=20_000)
 settings.load_profile("seeded")
+# Run as a background job, the tests would ignore Ctrl-C, and so would the servers that they start and stop with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -99,7 +99,7 @@ def _options(flags: dict[str, Any], output: Path | None, slides: bool, split: bo
     return options
 
 
-def _plan(source: Path | None, flags: dict[str, Any], copy: str | None) -> "Plan":
+def _plan(source: Path | None, flags: dict[str, Any], copy: str | None) -> Plan:
     from cdtutor.handouts.plan import Plan
 
     keys = shared.problem_keys(flags) | ({"sections": flags["sections"]} if flags["sections"] else {})
@@ -110,7 +110,7 @@ def _plan(source: Path | None, flags: dict[str, Any], copy: str | None) -> "Plan
     return replace(plan, sections=tuple(name for name in plan.sections if name != "answers")) if hides_answers else plan
 
 
-def _roster(path: Path | None, plan: "Plan", encoding: str | None) -> "Roster | None":
+def _roster(path: Path | None, plan: Plan, encoding: str | None) -> Roster | None:
     if path is None:
         return None
     from cdtutor.grading.sites import read_roster
@@ -123,7 +123,7 @@ def _roster(path: Path | None, plan: "Plan", encoding: str | None) -> "Roster | 
 
 
 def _split(
-    plan: "Plan", copy: str | None, roster: "Roster | None", options: Options, output: Path, inputs: list[Path]
+    plan: Plan, copy: str | None, roster: Roster | None, options: Options, output: Path, inputs: list[Path]
 ) -> None:
     from cdtutor.documents.render import figures_name, finished
     from cdtutor.documents.writer import Writer

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from cdtutor.problems.labels import Selection
     from cdtutor.problems.sets import ProblemSet
 
-F = TypeVar("F", bound=Callable[..., Any])
 FILE = click.Path(path_type=Path)
 
 
@@ -35,7 +34,7 @@ class TakesFormula(click.Command):
         return super().parse_args(ctx, result)
 
 
-def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
+def _together[F: Callable[..., Any]](*options: Callable[[F], F]) -> Callable[[F], F]:
     def decorate(command: F) -> F:
         for option in reversed(options):
             command = option(command)
@@ -44,7 +43,7 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
     return decorate
 
 
-def _key_flag(name: str) -> Callable[[F], F]:
+def _key_flag[F: Callable[..., Any]](name: str) -> Callable[[F], F]:
     key, flag = KEYS[name], "--" + name.replace("_", "-")
     if name == "strict":
         return click.option("--strict/--no-strict", default=None, help=key.help)
@@ -54,7 +53,7 @@ def _key_flag(name: str) -> Callable[[F], F]:
     return click.option(flag, metavar="|".join(key.choices) or key.example, help=key.help)
 
 
-def format_flag(*more: str) -> Callable[[F], F]:
+def format_flag[F: Callable[..., Any]](*more: str) -> Callable[[F], F]:
     """`more` are a command's own formats."""
     formats = click.Choice([*SUFFIXES, *more])
     return click.option("--format", type=formats, help="By default, that of the output's suffix.")
@@ -104,7 +103,7 @@ def is_file(source: str) -> bool:
     )
 
 
-def load_problems(source: str | None, flags: dict[str, Any], *, file: bool = False) -> "ProblemSet":
+def load_problems(source: str | None, flags: dict[str, Any], *, file: bool = False) -> ProblemSet:
     """From a file or a formula, with the flags on top."""
     from cdtutor.problems.sets import ProblemSet
 
@@ -118,7 +117,7 @@ def problem_keys(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: flags[name] for name in KEYS if flags.get(name) is not None and (name, flags[name]) != ("marks", "")}
 
 
-def selection(flags: dict[str, Any]) -> "Selection":
+def selection(flags: dict[str, Any]) -> Selection:
     from cdtutor.problems.labels import Selection
 
     return Selection(flags.get("id"), flags.get("student"))
@@ -133,7 +132,7 @@ def needs_file(options: Options, output: Path | None) -> None:
         raise InputError("output.binary", format=options.format)
 
 
-def deliver(document: "Document", output: Path | None, inputs: Iterable[Path]) -> None:
+def deliver(document: Document, output: Path | None, inputs: Iterable[Path]) -> None:
     if output is None:
         click.echo(document.content, nl=False)
     else:

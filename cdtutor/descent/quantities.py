@@ -73,7 +73,7 @@ class Quantity(NamedTuple):
     symbol: Node | None
     value: Value
     formula: Formula | None = None
-    inputs: tuple["Quantity", ...] = ()
+    inputs: tuple[Quantity, ...] = ()
 
 
 class Comparison(NamedTuple):

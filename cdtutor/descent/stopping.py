@@ -18,7 +18,7 @@ class Measure(NamedTuple):
     size: Number
 
     @staticmethod
-    def of(kind: str, parts: tuple[Number, ...]) -> "Measure":
+    def of(kind: str, parts: tuple[Number, ...]) -> Measure:
         squares = [part * part for part in parts]
         if kind in _ROOTS:
             return Measure(kind, parts, square := sum(squares, ZERO), None if is_symbolic(square) else root(square))
@@ -49,7 +49,7 @@ def measure(problem: Problem, before: Point, after: Point, kind: str | None = No
             return Measure.of(kind, (minus(problem.objective(after), problem.objective(before)),))
         case "gradient":
             return Measure.of(kind, tuple(steepness(problem, after, i) for i in range(len(problem.directions))))
-    return Measure.of(kind, tuple(map(minus, after, before)))
+    return Measure.of(kind, tuple(map(minus, after, before, strict=True)))
 
 
 def is_small(problem: Problem, square: Number) -> bool:

@@ -64,7 +64,7 @@ def text_table(rows: Sequence[Sequence[str]], align: str) -> list[str]:
         spare = " " * (size - columns(cell))
         return cell + spare if side != "r" else spare + cell
 
-    lines = [" │ ".join(map(padded, row, widths, align)).rstrip() for row in rows]
+    lines = [" │ ".join(map(padded, row, widths, align, strict=False)).rstrip() for row in rows]
     return [lines[0], "─┼─".join("─" * size for size in widths), *lines[1:]]
 
 

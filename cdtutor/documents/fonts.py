@@ -28,7 +28,7 @@ def _face(file: str) -> Any:
 
     try:
         return FT2Font(file)
-    except (RuntimeError, OSError):
+    except RuntimeError, OSError:
         return None
 
 

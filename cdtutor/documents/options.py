@@ -46,7 +46,7 @@ class Options:
     font: str | None = None
 
     @staticmethod
-    def parse(**given: Any) -> "Options":
+    def parse(**given: Any) -> Options:
         options = known(given, Options.__dataclass_fields__)
         for key, choices in (("format", SUFFIXES), ("lang", LANGUAGES), ("numbers", NUMBERS)):
             if key in options and options[key] not in tuple(choices):

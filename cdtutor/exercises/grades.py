@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from gmpy2 import mpq
 
@@ -18,8 +18,6 @@ _NEAREST = {
     "hard": ("other", "decimal", "whole"),
 }
 
-T = TypeVar("T")
-
 
 class Grade(NamedTuple):
     """Runs are equally hard if their largest denominators are of one `sort` and one length, and they share ε."""
@@ -29,7 +27,7 @@ class Grade(NamedTuple):
     eps: str
 
     @staticmethod
-    def of(denominator: int, eps: str) -> "Grade":
+    def of(denominator: int, eps: str) -> Grade:
         sort = "whole" if denominator == 1 else "decimal" if ends_within(mpq(1, denominator), 20) else "other"
         return Grade(sort, denominator.bit_length(), eps)
 
@@ -56,7 +54,7 @@ def tolerances(recipe: Recipe, runs: Sequence[Sequence[Number]], *, finite: bool
     return [eps for eps in TOLERANCES if max(last_round(sizes, float(eps)) for sizes in runs) in allowed]
 
 
-def pleasantest(drawn: Iterable[Sequence[tuple[Grade, T]]], difficulty: str, enough: int) -> tuple[str, list[T]]:
+def pleasantest[T](drawn: Iterable[Sequence[tuple[Grade, T]]], difficulty: str, enough: int) -> tuple[str, list[T]]:
     """ε and the items of one grade: the smallest denominators, of the wanted sort, of which there are enough.
 
     Each draw gives a few items, or none. Where the wanted sort is too rare, the nearest will do.

@@ -39,11 +39,14 @@ class Lassos:
         random = self.random
         y, penalty = [random.choice((-1, 1)) * random.randint(1, 9) for _ in a], random.randint(2, 6)
         start = [random.choice((-3, -2, 2, 3)) for _ in range(self.size)]
-        b = [sum(map(mul, column, y)) for column in zip(*a, strict=True)]
+        b = [sum(map(mul, column, y, strict=False)) for column in zip(*a, strict=True)]
         if not (points := self._run(Penalised(q, b, [penalty] * self.size), tuple(map(mpq, start)))):
             return []
         ends, path = points[:: self.size], tuple(points[1 : 2 * self.size + 1])
-        sizes, largest = list(map(distance, ends, ends[1:])), largest_denominator(x for point in path for x in point)
+        sizes, largest = (
+            list(map(distance, ends, ends[1:], strict=False)),
+            largest_denominator(x for point in path for x in point),
+        )
         data = {"A": list(map(list, a)), "y": y, "lambda": penalty}
         keys = {"objective": "1/2 ||y - A w||^2 + lambda ||w||_1", "parameters": data, "start": start}
         suited = [] if 1 in sizes[:2] else tolerances(self.recipe, [sizes])  # a forgotten root would not show

@@ -47,7 +47,7 @@ class ForMethods(Quadratics):
         # Newton's method goes straight to the minimiser, so its only fractions are those of the way there.
         parts = {"easy": 1, "medium": 2, "hard": 3}[self.recipe.difficulty] if self.methods == ["newton"] else 1
         way = [random.choice((-1, 1)) * random.randint(1, 9) for _ in range(size)]
-        slope = [-sum(map(mul, row, way)) for row in q]
+        slope = [-sum(map(mul, row, way, strict=True)) for row in q]
         room = int(way[0] / 2) if kind == "bounded" else None
         if room == 0 or any(g % parts for g in slope):
             return None
@@ -148,7 +148,7 @@ def small_matrix(random: Random, columns: int) -> Rows:
 def products(rows: Rows) -> Rows:
     """AᵀA."""
     columns = list(zip(*rows, strict=True))
-    return tuple(tuple(sum(map(mul, left, right)) for right in columns) for left in columns)
+    return tuple(tuple(sum(map(mul, left, right, strict=True)) for right in columns) for left in columns)
 
 
 def is_coupled(q: Rows) -> bool:

@@ -41,12 +41,12 @@ class Handed:
 
     path: str
     name: str
-    source: "Path | Handed"
+    source: Path | Handed
     member: int | None = None
     stamp: str = ""
 
     @property
-    def outermost(self) -> "Handed":
+    def outermost(self) -> Handed:
         """Itself, or the student's zip that holds it."""
         return self.source.outermost if isinstance(self.source, Handed) else self
 

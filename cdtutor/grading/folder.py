@@ -37,7 +37,7 @@ class Record:
     results: dict[str, Result]
 
     @staticmethod
-    def read(folder: Path) -> "Record":
+    def read(folder: Path) -> Record:
         if not (path := folder / RECORD).is_file():
             return Record(None, dict.fromkeys(unrecorded.results_in(folder), Result()))
         try:
@@ -45,7 +45,7 @@ class Record:
             results = {name: Result(*digests) for name, digests in table["results"].items()}
             inside = {name: result for name, result in results.items() if _is_inside(Path(name))}
             return Record(Homework(**table["homework"]), inside)
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        except OSError, ValueError, LookupError, TypeError, AttributeError:
             raise InputError("grading:folder.damaged").at(file=str(path)) from None
 
 

@@ -24,7 +24,7 @@ def grade(job: Job, progress: Progress = iter) -> Published:
         return publish(job, course, results)
 
 
-def _in_parallel(job: Job, tasks: list[Task], progress: Progress) -> Generator[tuple[Task, Marked], None, None]:
+def _in_parallel(job: Job, tasks: list[Task], progress: Progress) -> Generator[tuple[Task, Marked]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers, context = max(min(cores, len(tasks)), 1), clean_context(__name__)
     pool = ProcessPool(workers, initializer=_start_worker, initargs=[job], context=context)
@@ -37,7 +37,7 @@ def _in_parallel(job: Job, tasks: list[Task], progress: Progress) -> Generator[t
         pool.join()
 
 
-def _outcome(job: Job, task: Task, future: "Future[Marked]") -> Marked:
+def _outcome(job: Job, task: Task, future: Future[Marked]) -> Marked:
     row = Row(task.student, task.name)
     if not job.problems.questions(task.student):
         return Marked([row.flag("no-problem")])

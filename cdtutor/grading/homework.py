@@ -23,12 +23,12 @@ class Homework:
     work: dict[str, list[str]]
 
     @staticmethod
-    def of(problems: ProblemSet, handed: Mapping[str, Iterable[Handed]]) -> "Homework":
+    def of(problems: ProblemSet, handed: Mapping[str, Iterable[Handed]]) -> Homework:
         keys = json.loads(json.dumps([dict(problem.keys) for problem in problems], default=str))
         work = {student: [file.stamp for file in files if file.stamp] for student, files in handed.items()}
         return Homework(problems.title, keys, {student: stamps for student, stamps in work.items() if stamps})
 
-    def continues(self, earlier: "Homework") -> bool:
+    def continues(self, earlier: Homework) -> bool:
         """Late files leave the set as it was, and a correction of the set leaves the files. The next changes both."""
         seen = {stamp for stamps in earlier.work.values() for stamp in stamps}
         unchanged = sum(seen.issuperset(stamps) for stamps in self.work.values())
@@ -36,7 +36,7 @@ class Homework:
             return unchanged > 0 or len(earlier.work) < _CLASS
         return 2 * unchanged >= max(min(len(self.work), len(earlier.work)), 1) and self._resembles(earlier)
 
-    def _resembles(self, earlier: "Homework") -> bool:
+    def _resembles(self, earlier: Homework) -> bool:
         before = earlier._objectives()
         return any(get_close_matches(one, before, 1, _ALIKE) for one in self._objectives()[:_MOST_COMPARED])
 

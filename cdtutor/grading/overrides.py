@@ -61,7 +61,7 @@ def _records(path: Path, encoding: str | None) -> Iterator[tuple[int, dict[str, 
 def _mark(text: str, row: int) -> float:
     try:
         mark = float(values.number(text.rstrip("% "))) / (100 if text.endswith("%") else 1)
-    except (InputError, OverflowError):
+    except InputError, OverflowError:
         mark = -1
     if not 0 <= mark <= 1:
         raise InputError("grading:override.mark", row=row, mark=text or '""')

@@ -41,7 +41,7 @@ def by_id(paths: Sequence[str], roster: Mapping[str, str], questions: Collection
         has_name = student in students.in_part(file.stem) and not is_number
         return student if has_folder or has_name else InputError("grading:perhaps", student=student)
 
-    return list(map(owner, files, found))
+    return list(map(owner, files, found, strict=True))
 
 
 def by_name(paths: Sequence[str], questions: Collection[str]) -> list[Owner]:

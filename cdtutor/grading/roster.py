@@ -50,7 +50,7 @@ class Roster(Mapping[str, str]):
     entries: dict[str, Entry]
 
     @staticmethod
-    def of(path: Path, table: Table, layout: Layout, students: Collection[str]) -> "Roster":
+    def of(path: Path, table: Table, layout: Layout, students: Collection[str]) -> Roster:
         """The ids are those of the column that has most of the known `students`, and are spelt as they are."""
         if not layout.entries:
             raise InputError("table.empty")

@@ -60,7 +60,7 @@ class Row:
     def score(self) -> float | None:
         return None if self.total is None else self.total / len(self.scores)
 
-    def flag(self, status: str, note: InputError | None = None) -> "Row":
+    def flag(self, status: str, note: InputError | None = None) -> Row:
         """The first reason to look is the one that the status names."""
         self.status = status if self.status == GRADED else self.status
         note = note or InputError(f"grading:status.{status}")

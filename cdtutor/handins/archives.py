@@ -17,7 +17,7 @@ def parts_of(data: bytes, kind: str) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return {name: _part(archive, name) for name in archive.namelist()}
-    except (zipfile.BadZipFile, RuntimeError, NotImplementedError, EOFError, ValueError, zlib.error):
+    except zipfile.BadZipFile, RuntimeError, NotImplementedError, EOFError, ValueError, zlib.error:
         raise InputError("file.damaged", kind=kind) from None
 
 
@@ -51,7 +51,7 @@ def edited(xml: bytes, edit: Callable[[Element], list[Element] | None], kind: st
             if prefix.rstrip("0123456789") not in ("", "ns"):
                 ElementTree.register_namespace(prefix, uri)  # pandoc goes by the prefixes
         return ElementTree.tostring(rebuilt(events.root)[0], "utf-8")  # type: ignore[attr-defined, no-any-return]
-    except (ElementTree.ParseError, RecursionError, LookupError, ValueError):
+    except ElementTree.ParseError, RecursionError, LookupError, ValueError:
         raise InputError("file.damaged", kind=kind) from None
 
 

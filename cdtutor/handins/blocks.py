@@ -56,7 +56,7 @@ class Row(Line):
     cells: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, cells: list[str], place: Place, doubt: Doubt | None = None) -> "Row":
+    def of(cls, cells: list[str], place: Place, doubt: Doubt | None = None) -> Row:
         return cls("| " + " | ".join(cells) + " |", place, doubt, tuple(cells))
 
 

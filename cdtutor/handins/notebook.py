@@ -19,7 +19,7 @@ _OBJECT = re.compile(r"\[?<.*>\]?|Text\(.*\)", re.DOTALL)  # as Python shows wha
 def read(source: str) -> list[Block]:
     try:
         cells = [list(_parts(cell)) for cell in json.loads(source)["cells"]]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except ValueError, LookupError, TypeError, AttributeError, RecursionError:
         raise InputError("handins:damaged-notebook") from None
     check_length(text for parts in cells for _, text in parts)
     blocks: list[Block] = []

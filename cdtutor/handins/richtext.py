@@ -44,7 +44,7 @@ def read(source: bytes, format: str, kind: str, respell: Callable[[str], str] = 
     except subprocess.CalledProcessError as error:
         if b"Heap exhausted" not in error.stderr:
             raise InputError("handins:typst" if format == "typst" else "file.damaged", kind=kind) from None
-    except (subprocess.TimeoutExpired, RecursionError):
+    except subprocess.TimeoutExpired, RecursionError:
         pass
     raise too_heavy(kind)
 

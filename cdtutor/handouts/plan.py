@@ -43,7 +43,7 @@ class Plan:
     built_in: Mapping[str, Any] = field(default_factory=dict)  # keys for the lecture's own example and exercises
 
     @staticmethod
-    def load(path: Path, encoding: str | None, overrides: Mapping[str, Any], only: Selection = EVERYTHING) -> "Plan":
+    def load(path: Path, encoding: str | None, overrides: Mapping[str, Any], only: Selection = EVERYTHING) -> Plan:
         with opened(path, encoding) as table:
             return Plan.from_table(table, overrides, only, path.parent)
 
@@ -53,7 +53,7 @@ class Plan:
         overrides: Mapping[str, Any] = {},
         only: Selection = EVERYTHING,
         folder: Path | None = None,
-    ) -> "Plan":
+    ) -> Plan:
         (keys, own), overrides = top_keys(table), dict(overrides)
         written, chosen = _get(own, "sections", _sections), _get(overrides, "sections", _sections)
         overrides.pop("sections", None)

@@ -63,7 +63,7 @@ class Slide:
     def holds(self, picture: Picture) -> bool:
         return replace(self, picture=picture).scale >= _SMALLEST
 
-    def parted(self) -> Iterator["Slide"]:
+    def parted(self) -> Iterator[Slide]:
         """Itself, or as many slides as it needs, evenly filled. A drawing gives way to wide mathematics."""
         if self.picture and any(block.width * 0.7 > self.across for block in self.blocks):
             yield from replace(self, picture=None).parted()

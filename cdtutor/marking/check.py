@@ -101,7 +101,7 @@ def _account(run: Run, facts: Facts, document: Document, text: str) -> _Account:
     harmless = cache(partial(is_harmless, facts=facts))
     account = align(run, found, harmless)
     history = learnt(first := account.history())
-    if not all(map(is_settled, first, history)):
+    if not all(map(is_settled, first, history, strict=False)):
         account = align(run, [placed.claim for placed in history], harmless)
         history = account.history()
     texts = dict(reading.texts)

@@ -37,7 +37,7 @@ class Judged:
     detail: str | None = None
     witness: Witness | None = None
     expected: Chain = ()
-    basis: "Judged | None" = None
+    basis: Judged | None = None
     move: Move | None = None
     start: Point = ()
     meaning: str | None = None

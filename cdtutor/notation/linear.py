@@ -196,7 +196,7 @@ class LinearAlgebra(Arithmetic):
     def _dot(self, left: Sequence[Any], right: Sequence[Any]) -> Any:
         self._spend(len(left))
         if self.scalars is _REALS:  # most of a regression's time is spent here
-            return self.scalars.add(list(map(operator.mul, left, right)))
+            return self.scalars.add(list(map(operator.mul, left, right, strict=True)))
         return self.scalars.add([self.scalars.multiply(pair) for pair in zip(left, right, strict=True)])
 
     def _squared(self, vector: Value) -> Any:

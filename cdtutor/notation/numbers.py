@@ -8,13 +8,13 @@ import math
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 import gmpy2
 from gmpy2 import mpfr, mpq
 
-Number: TypeAlias = Any
-Point: TypeAlias = tuple[Number, ...]
+type Number = Any
+type Point = tuple[Number, ...]
 
 ZERO, ONE = mpq(0), mpq(1)
 INFINITY = mpfr("inf")

@@ -43,7 +43,7 @@ def _ring(count: int) -> Any:
 class _Other:
     """Stands for any part that is not a polynomial."""
 
-    def __neg__(self) -> "_Other":
+    def __neg__(self) -> _Other:
         return self
 
 

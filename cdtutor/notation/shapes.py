@@ -5,12 +5,12 @@ A vector is a tuple, and a column. A matrix is a tuple of rows, so a row is a ma
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from cdtutor.errors import InputError
 
-Value: TypeAlias = Any
-Rows: TypeAlias = tuple[tuple[Any, ...], ...]
+type Value = Any
+type Rows = tuple[tuple[Any, ...], ...]
 
 _POSITION = re.compile(r":|-?(?:[A-Za-z]|[0-9]+)(?:[-+][0-9]+)?")
 

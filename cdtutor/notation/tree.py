@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
-from typing import Any, TypeAlias
+from typing import Any
 
 from cdtutor.notation.numbers import Number
 
@@ -37,29 +37,29 @@ class Constant:
 
 @dataclass(frozen=True, slots=True)
 class Negative:
-    operand: "Node"
+    operand: Node
 
 
 @dataclass(frozen=True, slots=True)
 class Sum:
-    terms: tuple["Node", ...]
+    terms: tuple[Node, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Product:
-    factors: tuple["Node", ...]
+    factors: tuple[Node, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Ratio:
-    top: "Node"
-    bottom: "Node"
+    top: Node
+    bottom: Node
 
 
 @dataclass(frozen=True, slots=True)
 class Power:
-    base: "Node"
-    exponent: "Node"
+    base: Node
+    exponent: Node
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,26 +67,26 @@ class Call:
     """A known function. `plus` is [·]₊, `soft` is S(ρ, λ), and `sumnorm`, `norm` and `maxnorm` are ‖·‖₁, ‖·‖₂, ‖·‖∞."""
 
     function: str
-    arguments: tuple["Node", ...]
+    arguments: tuple[Node, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Brackets:
     """Brackets as written: around one item they group, around more they make a vector, and around rows a matrix."""
 
-    items: tuple["Node", ...]
+    items: tuple[Node, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Transposed:
-    operand: "Node"
+    operand: Node
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
     """(Aw)ᵢ. An entry of a name, such as wⱼ, is a `Name`."""
 
-    operand: "Node"
+    operand: Node
     index: str
 
 
@@ -98,10 +98,10 @@ class Summation:
     first: str
     last: str
     conditions: tuple[tuple[str, str], ...]
-    operand: "Node"
+    operand: Node
 
 
-Node: TypeAlias = (
+type Node = (
     Num | Name | Constant | Negative | Sum | Product | Ratio | Power | Call | Brackets | Transposed | Entry | Summation
 )
 

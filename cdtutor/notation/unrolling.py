@@ -34,7 +34,7 @@ _MAX_WORK = 1_000_000  # products of two terms
 class _Terms(dict[tuple[int, ...], Number]):
     """The coefficient of each product of atoms. An atom is an entry, or a function or power that stays whole."""
 
-    def __neg__(self) -> "_Terms":
+    def __neg__(self) -> _Terms:
         return _Terms({atoms: -coefficient for atoms, coefficient in self.items()})
 
     @property

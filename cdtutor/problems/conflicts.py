@@ -16,14 +16,14 @@ MAX_SYMBOLIC_SEARCHES = 40
 Conflict = tuple[str, str, bool]  # the key, the message, and whether it applies
 
 
-def check_keys(problem: "Problem") -> None:
+def check_keys(problem: Problem) -> None:
     for key, message, applies in (*_of_method(problem), *_of_searches(problem), *_of_symbols(problem)):
         if applies:
             users = ", ".join(KEYS[key].methods)
             raise InputError(message, limit=MAX_SYMBOLIC_SEARCHES, method=problem.method, users=users).at(key=key)
 
 
-def _of_method(problem: "Problem") -> Iterator[Conflict]:
+def _of_method(problem: Problem) -> Iterator[Conflict]:
     f, method = problem.objective, problem.method
     yield "alpha", "methods:conflict.alpha", method != "coordinate" and problem.alpha != "step"
     for key in sorted(KEYS.keys() & problem.keys.keys() - {"alpha"}):
@@ -39,7 +39,7 @@ def _of_method(problem: "Problem") -> Iterator[Conflict]:
     yield given, "methods:conflict.square", method != "coordinate" and not is_square
 
 
-def _of_searches(problem: "Problem") -> Iterator[Conflict]:
+def _of_searches(problem: Problem) -> Iterator[Conflict]:
     f, given, lipschitz = problem.objective, problem.keys, problem.line_search == "lipschitz"
     yield "alpha", "conflict.directions", not problem.along_axes and problem.alpha != "step"
     yield "order", "conflict.order", not problem.along_axes and "order" in given
@@ -49,7 +49,7 @@ def _of_searches(problem: "Problem") -> Iterator[Conflict]:
     yield "lipschitz", "conflict.no-constants", lipschitz and not problem.lipschitz and not f.is_quadratic
 
 
-def _of_symbols(problem: "Problem") -> Iterator[Conflict]:
+def _of_symbols(problem: Problem) -> Iterator[Conflict]:
     if problem.objective.symbols:
         yield "eps", "symbolic.no-eps", problem.eps is not None
         yield "rounds", "symbolic.too-long", problem.rounds * len(problem.order) > MAX_SYMBOLIC_SEARCHES

@@ -37,7 +37,7 @@ def read_parts(tables: Any) -> tuple[Part, ...]:
         raise InputError("set.not-tables", name="problem.part")
     if len(tables) > len(_LETTERS):
         raise InputError("exam:fault.many-parts", most=len(_LETTERS))
-    return tuple(map(_part, _LETTERS, tables))
+    return tuple(map(_part, _LETTERS, tables, strict=False))
 
 
 def _part(letter: str, table: dict[str, Any]) -> Part:

@@ -73,7 +73,7 @@ class Objective:
         return from_sympy(value)
 
     @cached_property
-    def negated(self) -> "Objective":
+    def negated(self) -> Objective:
         """−f, to be minimised."""
         monomials = self.monomials and tuple((-c, powers) for c, powers in self.monomials)
         return replace(

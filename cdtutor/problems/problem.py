@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from gmpy2 import mpq
 
@@ -37,8 +37,6 @@ MAX_ROUNDS = 10_000
 SMALLEST_EPS = mpq(1, 10**100)
 DEFAULT_EPS = mpq(1, 100)
 UNBOUNDED = (-INFINITY, INFINITY)
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -106,7 +104,7 @@ class Problem:
         return -1 if self.maximise else 1
 
     @cached_property
-    def minimising(self) -> "Problem":
+    def minimising(self) -> Problem:
         """The same problem as a minimisation."""
         return replace(self, objective=self.objective.negated) if self.maximise else self
 
@@ -120,12 +118,12 @@ class Problem:
         return bool(self.points or self.parts)
 
     @staticmethod
-    def parse(objective: Any = None, **keys: Any) -> "Problem":
+    def parse(objective: Any = None, **keys: Any) -> Problem:
         """From a formula (text or SymPy) and any keys. Raises `InputError`."""
         return _read({"objective": objective, **keys}, None)
 
     @staticmethod
-    def load(path: str | PathLike[str], *, encoding: str | None = None, **overrides: Any) -> "Problem":
+    def load(path: str | PathLike[str], *, encoding: str | None = None, **overrides: Any) -> Problem:
         """From a TOML file that holds one problem."""
         with opened(Path(path), encoding) as table:
             found = listing(table, overrides)
@@ -156,7 +154,7 @@ class _Reader:
     def __init__(self, keys: dict[str, Any]) -> None:
         self.keys = keys
 
-    def get(self, key: str, read: Callable[[Any], T], default: T) -> T:
+    def get[T](self, key: str, read: Callable[[Any], T], default: T) -> T:
         try:
             return read(self.keys[key]) if key in self.keys else default
         except InputError as error:
@@ -164,7 +162,7 @@ class _Reader:
         except RecursionError:
             raise InputError("limit.nesting", limit=100).at(key=key) from None
 
-    def required(self, key: str, read: Callable[[Any], T]) -> T:
+    def required[T](self, key: str, read: Callable[[Any], T]) -> T:
         if (value := self.get(key, read, None)) is None:
             raise InputError(f"key.no-{key}")
         return value
@@ -230,7 +228,7 @@ class _Reader:
         """The length of the start. If that cannot be read, it is refused once the variables are known."""
         try:
             return len(values.numbers(self.keys["start"])) if "start" in self.keys else None
-        except (InputError, RecursionError):
+        except InputError, RecursionError:
             return None
 
 

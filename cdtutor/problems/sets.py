@@ -30,12 +30,12 @@ class ProblemSet:
     @staticmethod
     def load(
         path: str | PathLike[str], *, encoding: str | None = None, only: Selection = EVERYTHING, **overrides: Any
-    ) -> "ProblemSet":
+    ) -> ProblemSet:
         with opened(Path(path), encoding) as table:
             return ProblemSet.from_table(table, overrides, only, Path(path).parent)
 
     @staticmethod
-    def parse(objective: Any = None, **keys: Any) -> "ProblemSet":
+    def parse(objective: Any = None, **keys: Any) -> ProblemSet:
         """As `Problem.parse`, but `method` may be a list."""
         return ProblemSet.from_table({"objective": objective, **keys})
 
@@ -45,12 +45,12 @@ class ProblemSet:
         overrides: Mapping[str, Any] = {},
         only: Selection = EVERYTHING,
         folder: Path | None = None,
-    ) -> "ProblemSet":
+    ) -> ProblemSet:
         found = listing(table, overrides, only)
         return ProblemSet(problems_of(found, folder), found.ids, found.title, found.is_set)
 
     @staticmethod
-    def of(problems: Iterable[Problem]) -> "ProblemSet":
+    def of(problems: Iterable[Problem]) -> ProblemSet:
         problems = tuple(problems)
         return ProblemSet(problems, tuple(question_ids([(problem.id, problem.student) for problem in problems])))
 

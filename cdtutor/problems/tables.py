@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from cdtutor.errors import InputError
 from cdtutor.files import read_text
@@ -15,8 +15,6 @@ from cdtutor.problems import values
 from cdtutor.problems.keys import HANDOUT, IN_A_PROBLEM, known
 from cdtutor.problems.labels import EVERYTHING, Label, Selection, question_ids, read_label, some
 from cdtutor.problems.methods import Question, questions_of
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Listing:
     def ids(self) -> tuple[str, ...]:
         return tuple(question.id for question in self.questions)
 
-    def read(self, reader: Callable[[dict[str, Any]], T]) -> tuple[T, ...]:
+    def read[T](self, reader: Callable[[dict[str, Any]], T]) -> tuple[T, ...]:
         results = []
         for question in self.questions:
             with _in_table(self.name, question.table):
@@ -125,7 +123,7 @@ def read_toml(text: str) -> dict[str, Any]:
         line = lines[min(number, len(lines)) - 1]
         key = next((key for key, pattern in _TOML_FAULTS if re.search(pattern, line)), "syntax")
         raise InputError(f"toml.{key}", line=number, cause=cause).at(formula=line, column=column - 1) from None
-    except (ValueError, ArithmeticError, RecursionError):
+    except ValueError, ArithmeticError, RecursionError:
         raise InputError("toml.too-large") from None
 
 

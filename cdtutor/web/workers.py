@@ -43,7 +43,7 @@ class Workers:
             return future.result()
         except CancelledError:
             raise Busy from None
-        except (TimeoutError, ProcessExpired):
+        except TimeoutError, ProcessExpired:
             raise InputError("web:too-slow", seconds=f"{self.seconds * patience:g}") from None
         finally:
             self._places.release()

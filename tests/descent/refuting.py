@@ -79,7 +79,7 @@ class Function:
         if all(low <= x <= high for x, (low, high) in zip(point, self.bounds, strict=True)):
             try:
                 return value if abs(value := function(*point)) < math.inf else None
-            except (ArithmeticError, ValueError):
+            except ArithmeticError, ValueError:
                 pass
         return None
 

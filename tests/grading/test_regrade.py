@@ -141,7 +141,7 @@ def test_results_are_replaced_whole_or_not_at_all(tmp_path, monkeypatch, fault, 
                 patch.setattr(Path, "replace", replace)
                 publish(folder, "new", names)
             break
-        except (KeyboardInterrupt, InputError):
+        except KeyboardInterrupt, InputError:
             assert contents(folder) == before
     assert failing > 10
     for killed in tmp_path.glob("killed*"):

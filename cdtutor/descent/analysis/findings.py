@@ -97,7 +97,9 @@ def _quadratic(problem: Problem, end: Point) -> Analysis:
         result = _numerical_quadratic(problem, end, q, b, shape)
     elif shape.is_definite:
         optimum = _place(problem, shape.solve(b))
-        result = Analysis("undecided" if any(map(minus, optimum.point, end)) else "global-minimum", "definite", optimum)
+        result = Analysis(
+            "undecided" if any(map(minus, optimum.point, end, strict=True)) else "global-minimum", "definite", optimum
+        )
     else:
         result = Analysis("undecided")
     step = recurrence(problem, q, b)
@@ -110,7 +112,7 @@ def _numerical_quadratic(problem: Problem, end: Point, q: Matrix, b: list[Number
     if shape.is_definite:
         return _near(problem, end, shape.solve(b), "definite")
     exact = tuple(map(mpq, end))  # far out, rounding would lose the slope
-    slope = tuple(map(minus, times(q, exact), b))
+    slope = tuple(map(minus, times(q, exact), b, strict=True))
 
     def as_precise_as_end(point: Point) -> Point:
         return point if all_exact(end) else tuple(map(mpfr, point))

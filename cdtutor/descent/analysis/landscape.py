@@ -41,7 +41,7 @@ class Landscape:
             return None
         try:
             return self.f(point)
-        except (Undefined, InputError):
+        except Undefined, InputError:
             return None
 
     def is_lower(self, point: Point, level: Number) -> bool:

@@ -28,7 +28,7 @@ class Penalised(NamedTuple):
 
     def pull(self, w: Sequence[Number], j: int) -> Number:
         """ρⱼ: minus the slope of the smooth part along wⱼ, at wⱼ = 0."""
-        return self.b[j] - sum(map(mul, self.q[j], w)) + self.q[j][j] * w[j]
+        return self.b[j] - sum(map(mul, self.q[j], w, strict=True)) + self.q[j][j] * w[j]
 
     def updated(self, w: Sequence[Number], j: int) -> Number:
         """The best wⱼ, with no record of the working."""

@@ -25,7 +25,7 @@ class Curve:
         self.node, self.values, self.here, self.closed = node, values, here, closed
         self.effort: Iterator[int] = iter(range(_EFFORT))
 
-    def of(self, node: Node) -> "Curve":
+    def of(self, node: Node) -> Curve:
         """Another formula at the same constants. The two draw on one `effort`."""
         other = Curve(node, self.values, self.here, closed=self.closed)
         other.effort = self.effort
@@ -36,7 +36,7 @@ class Curve:
         return rational(self.node, self.values)
 
     @cached_property
-    def slope(self) -> "Curve":
+    def slope(self) -> Curve:
         return self.of(_factored_slope(self.node))
 
     @cached_property

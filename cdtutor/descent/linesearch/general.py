@@ -36,7 +36,7 @@ class General:
         self.has_kink = has_kink(varying)
         self.whole = Curve(varying, self.values, line.here, closed=self.exact)
 
-    def __neg__(self) -> "General":
+    def __neg__(self) -> General:
         return General(self._f.negated, self.line)
 
     def height(self, alpha: Number) -> Number:

@@ -60,21 +60,21 @@ class Interval:
     def _lacks_zero(self) -> bool:
         return bool(self.low > 0 or self.high < 0 or self.nonzero)
 
-    def __contains__(self, other: "Interval") -> bool:
+    def __contains__(self, other: Interval) -> bool:
         return bool(self.low <= other.low and other.high <= self.high)
 
-    def __and__(self, other: "Interval") -> "Interval":
+    def __and__(self, other: Interval) -> Interval:
         return Interval(max(self.low, other.low), min(self.high, other.high), self.nonzero or other.nonzero)
 
-    def __neg__(self) -> "Interval":
+    def __neg__(self) -> Interval:
         return Interval(-self.high, -self.low, self.nonzero)
 
-    def __abs__(self) -> "Interval":
+    def __abs__(self) -> Interval:
         if self.low >= 0:
             return self
         return -self if self.high <= 0 else Interval(_NOUGHT, max(-self.low, self.high), self.nonzero)
 
-    def __add__(self, other: "Interval") -> "Interval":
+    def __add__(self, other: Interval) -> Interval:
         down, up = _rounding()
         low, high = down.add(self.low, other.low), up.add(self.high, other.high)
         if low and high:
@@ -83,10 +83,10 @@ class Interval:
         ends = ((part.high if low else part.low, part.nonzero) for part in (self, other))
         return Interval(low, high, any(nonzero and not end for end, nonzero in ends))
 
-    def __sub__(self, other: "Interval") -> "Interval":
+    def __sub__(self, other: Interval) -> Interval:
         return self + -other
 
-    def __mul__(self, other: "Interval") -> "Interval":
+    def __mul__(self, other: Interval) -> Interval:
         a, b, c, d = self.low, self.high, other.low, other.high
         if b <= 0:
             return -(-self * other) if a else self
@@ -101,10 +101,10 @@ class Interval:
             low, high = min(down.mul(a, d), down.mul(b, c)), max(up.mul(a, c), up.mul(b, d))
         return Interval(low, high, low <= 0 and self._lacks_zero() and other._lacks_zero())
 
-    def __truediv__(self, other: "Interval") -> "Interval":
+    def __truediv__(self, other: Interval) -> Interval:
         return self * other._reciprocal()
 
-    def _reciprocal(self) -> "Interval":
+    def _reciprocal(self) -> Interval:
         if not self.weak_sign:
             return Interval(-INFINITY, INFINITY, True)
         if self.low < 0:
@@ -112,7 +112,7 @@ class Interval:
         down, up = _rounding()
         return Interval(down.div(_UNIT, self.high), up.div(_UNIT, self.low) if self.low else INFINITY, True)
 
-    def __pow__(self, exponent: Number) -> "Interval":
+    def __pow__(self, exponent: Number) -> Interval:
         """As in `Reals`, a negative number has its odd roots."""
         if not exponent:
             return Interval(_UNIT, _UNIT)

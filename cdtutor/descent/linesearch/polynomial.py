@@ -44,7 +44,7 @@ class Polynomial(NamedTuple):
     constant: Number
     exact: bool
 
-    def __neg__(self) -> "Polynomial":
+    def __neg__(self) -> Polynomial:
         return Polynomial(self.line, -self.phi, -self.derivative, -self.constant, self.exact)
 
     @property

@@ -33,7 +33,7 @@ class Rational(NamedTuple):
         """From the highest power down, if it is a polynomial."""
         return [c if self.exact else mpfr(c) for c in dense(self.top)] if self.bottom.is_ground else None
 
-    def slope(self) -> "Rational":
+    def slope(self) -> Rational:
         if self.bottom.is_ground:
             return self._replace(top=self.top.diff(0))
         return _parts(_FIELD.raw_new(self.top, self.bottom).diff(_FIELD.gens[0]), self.exact)

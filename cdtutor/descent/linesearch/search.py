@@ -66,7 +66,7 @@ def search_along(problem: Problem, point: Point, line: Line, direction: int, ste
         return Search(direction, point, phi, choice, reached, phi.value(phi.height(alpha)), shortened)
     try:
         return Search(direction, point, phi, choice, reached, problem.objective(reached), shortened)
-    except (Undefined, InputError):
+    except Undefined, InputError:
         if step is None:
             raise
         return Search(direction, point, phi, choice, None, None)  # a fixed step goes where it goes

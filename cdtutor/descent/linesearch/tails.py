@@ -45,8 +45,8 @@ class Order(NamedTuple):
     power: Number = ZERO
     log: Number = ZERO
 
-    def over(self, other: "Order") -> "Order":
-        return Order(*map(minus, self, other))
+    def over(self, other: Order) -> Order:
+        return Order(*map(minus, self, other, strict=True))
 
 
 _LEVEL, _LINEAR, _LOGARITHMIC = Order(), Order(power=ONE), Order(log=ONE)
@@ -57,7 +57,7 @@ class Term:
     size: Interval
     order: Order = _LEVEL
 
-    def __neg__(self) -> "Term":
+    def __neg__(self) -> Term:
         return Term(-self.size, self.order)
 
 

@@ -71,7 +71,7 @@ def _algebraic(curve: Curve, function: Rational, low: Number, high: Number) -> Z
     return Zeros([root for root in roots if is_between(low, root.value, high)], everywhere=not function.top)
 
 
-def _of_factors(curve: Curve, low: Number, high: Number, hunt: "Callable[[Curve], _Hunt]") -> Zeros:
+def _of_factors(curve: Curve, low: Number, high: Number, hunt: Callable[[Curve], _Hunt]) -> Zeros:
     if curve.rational:
         return _algebraic(curve, curve.rational, low, high)
     parts, hunted = [], set()

@@ -44,7 +44,7 @@ def _halve(problem: Problem, work: Working, formula: str) -> None:
         trial, t = work.compute(f"Y{count}", formula, Name("Y")), work.quantities["t"].value
         try:
             height = work.compute(f"F{count}", Derivative(0, trial.name), applied(0, trial.symbol))
-        except (Undefined, InputError):
+        except Undefined, InputError:
             work.write(trial)
             work.remark("undefined-trial", Y=trial)
         else:

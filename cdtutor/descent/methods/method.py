@@ -1,6 +1,6 @@
 """What every method is: a way to plan the next move, and a memory of the moves so far."""
 
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from cdtutor.descent.linesearch.inexact import FixedStep
 from cdtutor.descent.linesearch.line import Line
@@ -9,8 +9,6 @@ from cdtutor.descent.linesearch.search import Search
 from cdtutor.descent.quantities import Entry, Quantity, Working
 from cdtutor.notation.numbers import Point
 from cdtutor.problems.problem import Problem
-
-Memory = TypeVar("Memory")
 
 
 class Plan(NamedTuple):
@@ -43,7 +41,7 @@ class Move(NamedTuple):
         return {entry.name: entry for entry in self.working if isinstance(entry, Quantity)}
 
 
-class Method(Protocol[Memory]):
+class Method[Memory](Protocol):
     """Each is valid at any point, so that a run can go on from a student's. A memory is never changed in place."""
 
     def start(self, problem: Problem) -> Memory: ...

@@ -37,7 +37,7 @@ class BasicPowell:
         points = [work.know(f"P{i}", x, Name(f"X{i}", label="k")) for i, x in enumerate((*memory.starts, work.point))]
         first = work.know("X0", points[0].value, points[0].symbol)
         last = work.know("X_n", points[-1].value, points[-1].symbol)
-        if not any(map(minus, first.value, last.value)):
+        if not any(map(minus, first.value, last.value, strict=True)):
             work.remark("unmoved")
             return _keep(work, "X_n")
         return self.end_round(problem, work, memory, points)

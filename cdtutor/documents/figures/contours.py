@@ -178,7 +178,7 @@ def _apart(points: list[tuple[int, Place]], gap: float) -> list[tuple[int, Place
     return kept
 
 
-def _background(heights: "numpy.ndarray", through: list[float]) -> list[float]:
+def _background(heights: numpy.ndarray, through: list[float]) -> list[float]:
     """Faint levels where those through the path leave the picture empty."""
     finite = heights[numpy.isfinite(heights)]
     taken = [float((finite < level).mean()) ** 0.5 for level in through]

@@ -31,7 +31,7 @@ def phi(solution: Solution, unknown: str) -> Drawing:
     line, candidates = search.phi.line, others(search)
     here, chosen = real(line.here), [] if search.alpha is None else [real(search.alpha)]
 
-    def heights(alphas: "list[float] | numpy.ndarray") -> "numpy.ndarray":
+    def heights(alphas: list[float] | numpy.ndarray) -> numpy.ndarray:
         return over(
             problem.objective,
             [real(x) + numpy.array(alphas) * real(d) for x, d in zip(line.origin, line.direction, strict=True)],

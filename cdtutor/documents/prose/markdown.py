@@ -31,7 +31,7 @@ def _parser() -> MarkdownIt:
     )
 
 
-def prose(writer: "Writer", markdown: str, folder: Path | None, level: int, lead: object, tail: object) -> Safe:
+def prose(writer: Writer, markdown: str, folder: Path | None, level: int, lead: object, tail: object) -> Safe:
     markdown = _PICTURE_WITH_SPACE.sub(r"\1<\2>)", markdown)
     # CommonMark wants a space beside **（…）**, which Chinese never has, so an unseen one stands in while it reads.
     blocks = _parser().parse(_STAR_BESIDE_PUNCTUATION.sub("\u200b", markdown))
@@ -41,7 +41,7 @@ def prose(writer: "Writer", markdown: str, folder: Path | None, level: int, lead
 
 
 class _Prose:
-    def __init__(self, writer: "Writer", folder: Path | None, level: int) -> None:
+    def __init__(self, writer: Writer, folder: Path | None, level: int) -> None:
         self.writer, self.folder, self.level = writer, folder, level
 
     def whole(self, root: SyntaxTreeNode, lead: object, tail: object) -> Safe:

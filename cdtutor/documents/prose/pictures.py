@@ -32,7 +32,7 @@ def read_picture(name: str, folder: Path | None) -> Picture:
         raise InputError("exam:fault.outside", name=name)
     try:
         return _for_print(read_bytes(file))
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except OSError, ValueError, SyntaxError, Image.DecompressionBombError:
         if not file.is_file():
             raise InputError("exam:fault.no-picture", name=name) from None
         raise InputError("exam:fault.not-a-picture", name=name) from None

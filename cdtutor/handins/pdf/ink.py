@@ -34,7 +34,7 @@ class Matrix(NamedTuple):
         (x1, y1), (x2, y2) = self.point(left, bottom), self.point(right, top)
         return Box(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2))
 
-    def after(self, inner: "Matrix") -> "Matrix":
+    def after(self, inner: Matrix) -> Matrix:
         linear = self._replace(e=0, f=0)
         return Matrix(*linear.point(inner.a, inner.b), *linear.point(inner.c, inner.d), *self.point(inner.e, inner.f))
 

@@ -50,7 +50,7 @@ class Row:
     def base(self) -> float:
         return max((term.run[0] for term in self.terms), key=lambda piece: (piece.size, bool(piece.font))).base
 
-    def parts(self, wide: float = WIDE) -> list["Row"]:
+    def parts(self, wide: float = WIDE) -> list[Row]:
         """Cut at each wide gap."""
         parts, least = [[self.terms[0]]], wide * self.size
         for before, term in pairwise(self.terms):

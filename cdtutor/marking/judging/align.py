@@ -64,7 +64,7 @@ class Account(NamedTuple):
     position: Position
     furthest: Step
     placed: Placed | None = None
-    before: "Account | None" = None
+    before: Account | None = None
 
     def history(self) -> list[Placed]:
         found, account = [], self

@@ -126,7 +126,7 @@ def is_miscopy(problem: Problem, formula: Term) -> bool:
     f = problem.objective
     node = substitute(formula.node, {variable(i): Name(name) for i, name in enumerate(f.variables)})
     ours, theirs = _numbers(f.formula), _numbers(node)
-    if len(ours) == len(theirs) and sum(map(ne, ours, theirs)) == 1:
+    if len(ours) == len(theirs) and sum(map(ne, ours, theirs, strict=True)) == 1:
         return True
     try:
         terms = None if formula.sources or formula.uses_f else expand(node, f.variables)

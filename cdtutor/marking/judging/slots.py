@@ -578,7 +578,7 @@ class Change(Slot):
     def of(self, version: Version, key: tuple[str | int, bool]) -> Numbers:
         kind, whole = key
         start = version.origin.point if whole and version.origin else version.start
-        shift = tuple(map(sub, version.point, start))
+        shift = tuple(map(sub, version.point, start, strict=False))
         match kind:
             case int():
                 return (shift[kind],)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any
 
 from gmpy2 import mpq
 
@@ -15,13 +15,11 @@ from cdtutor.marking.meaning.values import Sampler
 from cdtutor.notation.numbers import ONE, Number, is_finite, root
 from cdtutor.problems.problem import Problem
 
-T = TypeVar("T")
-
 FAILURES = (ArithmeticError, InputError)  # of a step that cannot be worked from where the student stands
 _MOST_VERSIONS = 4
 
 
-def attempted(work: Callable[[Version], T], versions: Iterable[Version]) -> list[T]:
+def attempted[T](work: Callable[[Version], T], versions: Iterable[Version]) -> list[T]:
     results = []
     for version in versions:
         try:
@@ -67,7 +65,7 @@ class Step:
     it comes after from another.
     """
 
-    def __init__(self, run: Run, previous: "Step | None", versions: list[Version], slip: object = None) -> None:
+    def __init__(self, run: Run, previous: Step | None, versions: list[Version], slip: object = None) -> None:
         self.run, self.previous, self.slip, self.slipped = run, previous, slip, slip is not None
         self.versions = versions if len(versions) <= _MOST_VERSIONS else [versions[0], *versions[1 - _MOST_VERSIONS :]]
         self.index: int = previous.index + 1 if previous else 0
@@ -93,7 +91,7 @@ class Step:
         return self.first.move.search is not None
 
     @cached_property
-    def next(self) -> "Step | None":
+    def next(self) -> Step | None:
         following: dict[object, Version] = {}
         for version in attempted(attrgetter("following"), self.spread):
             key = (
@@ -127,16 +125,16 @@ class Step:
         length = root(sum(d * d for d in self.first.line.direction))
         return [Frame(), Frame(-ONE), *[Frame(1 / length)] * (length not in (0, 1))] if length else [Frame()]
 
-    def changed(self, versions: list[Version], slip: object = None) -> "Step":
+    def changed(self, versions: list[Version], slip: object = None) -> Step:
         return Step(self.run, self.previous, versions, slip or self.slip)
 
-    def earlier(self) -> Iterator["Step"]:
+    def earlier(self) -> Iterator[Step]:
         step = self.previous
         while step:
             yield step
             step = step.previous
 
-    def later(self) -> Iterator["Step"]:
+    def later(self) -> Iterator[Step]:
         step = self.next
         while step:
             yield step

@@ -47,21 +47,21 @@ class Version:
     problem: Problem
     memory: Any
     start: Point
-    origin: "Version | None"
+    origin: Version | None
     rules: Mapping[int, Rule] = field(default_factory=dict)
     quantities: Mapping[str, Value] = field(default_factory=dict)
     given: Mapping[str, Any] = field(default_factory=dict)
     known: Move | None = None
 
     @staticmethod
-    def at_start(problem: Problem) -> "Version":
+    def at_start(problem: Problem) -> Version:
         return Version(problem, None, problem.start, None, known=Move((), Plan(), None, problem.start))
 
-    def having(self, **given: Any) -> "Version":
+    def having(self, **given: Any) -> Version:
         return replace(self, given={**self.given, **given}, known=self.move)
 
     @cached_property
-    def following(self) -> "Version":
+    def following(self) -> Version:
         method, move = BY_NAME[self.problem.method], self.move._replace(point=self.point)
         memory = method.learn(self.memory, move) if self.origin else method.start(self.problem)
         origin = self if move.plan.ends_round else self.origin

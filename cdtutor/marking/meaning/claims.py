@@ -160,7 +160,7 @@ def _terms(side: Side, scope: Scope, *, closed: bool = False) -> Iterator[Term |
     for reading in side.readings:
         try:
             yield scope.term(side, named(reading, scope), closed=closed)
-        except (Unknown, KeyError):
+        except Unknown, KeyError:
             yield None
         except ArithmeticError:
             yield InputError("formula.undefined")
@@ -185,7 +185,7 @@ def _named_point(sides: list[Side], scope: Scope) -> list[Side]:
 def _evaluated(term: Term) -> list[Term]:
     try:
         return [term] if term.written else []
-    except (ArithmeticError, InputError):
+    except ArithmeticError, InputError:
         return []
 
 
@@ -274,7 +274,7 @@ class _Chain:
         written = arguments_of(self.subject) if self.subject else ()
         try:
             return self.scope.term(self.sides[0], Brackets(written), closed=True) if written else None
-        except (LookupError, ArithmeticError, InputError):
+        except LookupError, ArithmeticError, InputError:
             return None
 
     def _own_term(self, like: Term) -> list[Term]:
@@ -291,7 +291,7 @@ class _Chain:
             node = None
         try:
             term = node and scope.term(self.sides[0], node, closed=not like.letters)
-        except (LookupError, ArithmeticError, InputError):
+        except LookupError, ArithmeticError, InputError:
             return []
         return [term] if term and (term.letters, term.shape) == (like.letters, like.shape) else []
 

@@ -27,7 +27,7 @@ class Range(NamedTuple):
     high: Numbers
 
     @staticmethod
-    def around(values: Sequence[Numbers]) -> "Range":
+    def around(values: Sequence[Numbers]) -> Range:
         if len(values) == 1:
             return Range(values[0], values[0])
         columns = [[x for x in column if x is not None] for column in zip(*values, strict=False)]
@@ -59,7 +59,7 @@ class Written:
         for number, digits in self._rounded:
             try:
                 ends = [self.measure((number, change)) for change in _reach(number, digits)]
-            except (ArithmeticError, InputError):
+            except ArithmeticError, InputError:
                 continue
             for i, (mine, *moved) in enumerate(zip(self.numbers, *ends, strict=False)):
                 changes = [ZERO, *(x - mine for x in moved if x is not None and mine is not None)]

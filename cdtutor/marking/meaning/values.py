@@ -72,7 +72,7 @@ class _Evaluator(LinearAlgebra):
                 return self._with({each.name: x for each, x in zip(letters, flat(point), strict=True)})(body)  # type: ignore[union-attr]
         return super().__call__(node)
 
-    def _with(self, values: Mapping[str, Value]) -> "_Evaluator":
+    def _with(self, values: Mapping[str, Value]) -> _Evaluator:
         return _Evaluator(self.f, {**self.values, **values}, self.nudge)
 
 
@@ -97,7 +97,7 @@ class Sampler:
 
     def _transformed(self, values: Numbers) -> Numbers:
         if self.degree and None not in values:
-            return tuple(sum(map(mul, row, values), ZERO) for row in _interpolation(self.places))
+            return tuple(sum(map(mul, row, values, strict=False), ZERO) for row in _interpolation(self.places))
         first = next(x for x in values if x is not None)
         return (first, *(None if x is None else x - first for x in values))
 

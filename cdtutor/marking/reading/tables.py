@@ -121,7 +121,7 @@ class _Table:
 
         def hits(columns: list[Column]) -> int:
             rows = set(zip(*(column.numbers[:_ROWS_TRIED] for column in columns), strict=False))
-            return sum(any(all(map(_is_near, row, point)) for point in self.path) for row in rows)
+            return sum(any(all(map(_is_near, row, point, strict=False)) for point in self.path) for row in rows)
 
         best = max((free[i : i + self.size] for i in range(len(free) - self.size + 1)), key=hits, default=[])
         for index, column in enumerate(best if hits(best) else ()):
