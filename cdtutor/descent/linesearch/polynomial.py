@@ -1,8 +1,9 @@
 """The restriction of a polynomial objective. SymPy's rings form φ, differentiate it and solve φ′ = 0."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import pairwise
+from operator import mul
 from typing import Any, NamedTuple
 
 from gmpy2 import mpfr, mpq
@@ -33,32 +34,34 @@ PolyElement = Any
 
 
 class Polynomial(NamedTuple):
-    """φ(α) = phi(α) + constant, where phi(0) = 0.
+    """φ(α) = varying(α) + constant. `varying` and φ′ are listed by their coefficients, from the highest power down.
 
-    `phi` is rational even at a rounded point, where it is not `exact`: rounding it would split a multiple root.
+    They are rational even at a rounded point, where φ is not `exact`: rounding them would split a multiple root.
     """
 
     line: Line
-    phi: PolyElement
+    varying: list[Number]
+    slopes: list[Number]
     derivative: PolyElement
     constant: Number
     exact: bool
 
+    @staticmethod
+    def of(line: Line, varying: PolyElement, constant: Number, exact: bool) -> Polynomial:
+        derivative = varying.diff(0)
+        return Polynomial(line, dense(varying), dense(derivative), derivative, constant, exact)
+
     def __neg__(self) -> Polynomial:
-        return Polynomial(self.line, -self.phi, -self.derivative, -self.constant, self.exact)
+        varying, slopes = ([-c for c in coefficients] for coefficients in (self.varying, self.slopes))
+        return Polynomial(self.line, varying, slopes, -self.derivative, -self.constant, self.exact)
 
     @property
     def degree(self) -> int:
-        return max(self.phi)[0] if self.phi else 0
-
-    @property
-    def varying(self) -> list[Number]:
-        """The coefficients of `phi`, from the highest power down."""
-        return dense(self.phi)
+        return len(self.slopes)
 
     def coefficients(self, order: int = 0) -> list[Number]:
-        """Those of φ or of φ′, from the highest power down."""
-        result = dense(self.derivative) if order else self.varying[:-1]
+        """Those of φ or of φ′."""
+        result = self.slopes if order else self.varying[:-1]
         result = result if self.exact else [mpfr(c) for c in result]
         return result if order else [*result, self.constant]
 
@@ -73,19 +76,24 @@ class Polynomial(NamedTuple):
 
     def height(self, alpha: Number) -> Number:
         if not is_finite(alpha):
-            return INFINITY * self.varying[0] * (1 if alpha > 0 else (-1) ** self.degree) if self.phi else ZERO
-        return self._value(self.phi, alpha)
+            return INFINITY * self.varying[0] * (1 if alpha > 0 else (-1) ** self.degree) if self.varying else ZERO
+        return self._value(self.varying, alpha)
 
     def slope(self, alpha: Number, side: int = 1) -> Number:
-        return self._value(self.derivative, alpha)
+        return self._value(self.slopes, alpha)
 
-    def _value(self, polynomial: PolyElement, alpha: Number) -> Number:
-        x = alpha if self.exact else mpfr(alpha)
-        return total([from_ring(c) * x**power for (power,), c in polynomial.items()])
+    def _value(self, coefficients: list[Number], alpha: Number) -> Number:
+        if self.exact and not is_rounded(alpha):
+            value = ZERO
+            for c in coefficients:
+                value = value * alpha + c
+            return value
+        x = mpfr(alpha)
+        return total([c * x**power for power, c in enumerate(reversed(coefficients)) if c])
 
     def survey(self) -> Survey:
         line = self.line
-        roots = polynomial_roots(dense(self.derivative), exact=self.exact, closed=all_exact(line.origin))
+        roots = polynomial_roots(self.slopes, exact=self.exact, closed=all_exact(line.origin))
         low, high = ((Root(end), "bound" if is_finite(end) else "limit") for end in (line.low, line.high))
         places = [low, *((root, "stationary") for root in roots if is_between(line.low, root.value, line.high)), high]
         trends = [self._trend(a.value, b.value) for (a, _), (b, _) in pairwise(places)]
@@ -102,14 +110,13 @@ class Polynomial(NamedTuple):
 
 
 def restrict_polynomial(f: Objective, line: Line) -> Polynomial:
-    phi, constant, exact = _along_vector(f, line) if line.axis is None else _along_axis(f, line, line.axis)
-    return Polynomial(line, phi, phi.diff(0), constant, exact)
+    return Polynomial.of(line, *(_along_vector(f, line) if line.axis is None else _along_axis(f, line, line.axis)))
 
 
 def polynomial_of(line: Line, coefficients: Sequence[Number]) -> Polynomial:
     """Somebody's own φ, from its rational coefficients with the highest power first."""
     phi = _ring(0, QQ).from_list(list(map(to_ring, coefficients)))
-    return Polynomial(line, phi - phi.const(), phi.diff(0), from_ring(phi.const()), True)
+    return Polynomial.of(line, phi - phi.const(), from_ring(phi.const()), True)
 
 
 def _along_axis(f: Objective, line: Line, axis: int) -> tuple[PolyElement, Number, bool]:
@@ -130,12 +137,16 @@ def _along_axis(f: Objective, line: Line, axis: int) -> tuple[PolyElement, Numbe
 
 
 def _along_vector(f: Objective, line: Line) -> tuple[PolyElement, Number, bool]:
-    polynomial, exact = in_ring(f), all_exact((*line.origin, *line.direction))
-    alpha, *variables = polynomial.ring.gens
+    ring, exact = _ring(0, in_ring(f).ring.domain), all_exact((*line.origin, *line.direction))
     origin, direction = ([to_ring(mpq(x) if is_rounded(x) else x) for x in v] for v in (line.origin, line.direction))
-    phi = polynomial.compose([(name, alpha * d + x) for name, x, d in zip(variables, origin, direction, strict=True)])
-    varying = {powers[:1]: c for powers, c in phi.items() if powers[0]}
-    return _ring(0, polynomial.ring.domain).from_dict(varying), f(line.origin), exact
+    moved = [ring.from_list([d, x]) for d, x in zip(direction, origin, strict=True)]
+    phi = ring.zero
+    for coefficient, powers in f.monomials or ():
+        if powers:
+            phi += reduce(mul, (moved[i] ** power for i, power in powers)).mul_ground(
+                ring.domain_new(to_ring(coefficient))
+            )
+    return phi - phi.const(), f(line.origin), exact
 
 
 def _unless_noise(parts: list[Number], exact: bool) -> Number:
