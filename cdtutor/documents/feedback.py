@@ -14,7 +14,7 @@ from cdtutor.documents.statement import Statement
 from cdtutor.documents.templates import Safe
 from cdtutor.documents.worked import Worked
 from cdtutor.documents.writer import Writer
-from cdtutor.marking.judging.verdicts import Contradiction, OnlyAnswer, ReliedOn
+from cdtutor.marking.judging.verdicts import Contradiction, OnlyAnswer, ReliedOn, Ruling
 from cdtutor.marking.report import VERDICTS, Chain, Judged, Report
 from cdtutor.marking.scheme import Item
 from cdtutor.marking.score import Mark
@@ -27,7 +27,7 @@ _LONGEST_QUOTE = 400
 _STEPS_SHOWN = 3
 _STRETCHES = 8
 _WIDEST_READING = 300
-_WITNESSES = {Contradiction: "contradiction", ReliedOn: "relied-on", OnlyAnswer: "only-answer"}
+_WITNESSES = {Contradiction: "contradiction", ReliedOn: "relied-on", OnlyAnswer: "only-answer", Ruling: "teacher"}
 
 
 class Feedback:

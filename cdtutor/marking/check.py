@@ -1,9 +1,10 @@
 """Checking one hand calculation: read it, evaluate it, align it with the run, and accuse only with a witness."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from operator import attrgetter
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from cdtutor.descent.solve import solve
 from cdtutor.errors import InputError
@@ -11,13 +12,14 @@ from cdtutor.handins import text as typed
 from cdtutor.handins.blocks import Block, Code, Figure, Picture
 from cdtutor.handins.limits import check_length
 from cdtutor.handins.torn import doubt_torn
+from cdtutor.marking import rulings
 from cdtutor.marking.entries import entries, line_of
 from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.align import align
 from cdtutor.marking.judging.facts import Facts
 from cdtutor.marking.judging.series import is_settled, learnt
 from cdtutor.marking.judging.steps import Run
-from cdtutor.marking.judging.verdicts import Finding, Unchecked, Wrong
+from cdtutor.marking.judging.verdicts import Finding, Settled, Unchecked, Wrong
 from cdtutor.marking.judging.witnesses import Hearing, is_harmless
 from cdtutor.marking.meaning.claims import claims
 from cdtutor.marking.meaning.scope import Scope
@@ -28,6 +30,8 @@ from cdtutor.marking.report import Judged, Report
 from cdtutor.marking.score import Evidence
 from cdtutor.notation.numbers import precision
 from cdtutor.problems.problem import Problem
+
+_NONE: Mapping[int, Any] = MappingProxyType({})
 
 
 class _Account(NamedTuple):
@@ -50,25 +54,31 @@ def blocks_of(work: str | Sequence[Block]) -> Sequence[Block]:
     return doubt_torn(typed.read(work))
 
 
-def check(problem: Problem, text: str | Sequence[Block]) -> Report:
-    """`text` is anything typed, or the blocks of a file that was handed in."""
-    blocks = blocks_of(text)
+def check(
+    problem: Problem, text: str | Sequence[Block], settled: Settled = _NONE, retyped: Mapping[int, str] = _NONE
+) -> Report:
+    """`text` is anything typed, or the blocks of a file that was handed in.
+
+    A teacher may have `settled` some lines as right, wrong or aside, or `retyped` them. The rest is judged from there.
+    """
+    blocks = rulings.retyped(blocks_of(text), retyped)
     with precision(problem.digits):
         run, facts = _prepared(problem)
-        findings = _likeliest(run, facts, Document(blocks)).findings
+        findings = _likeliest(run, facts, Document(rulings.without_asides(blocks, settled)), settled).findings
         evidence = Evidence(run, [(finding, line_of(finding)) for finding in findings])
         marks, judged = evidence.marks(), list(entries(findings))
     is_full = all(mark.why != "missing" for mark in marks)
-    unread = list(_unread(blocks, {claim.line for claim in judged}, is_full=is_full))
+    unread = _unread(blocks, {claim.line for claim in judged}, is_full=is_full)
+    judged = rulings.completed([*judged, *unread], settled)
     unmarked = None
     if any(claim.error and claim.error.key == "check.another-problem" for claim in judged):
         unmarked = "another-problem"
-    elif all(claim.verdict == "aside" for claim in judged) and any(isinstance(block, Picture) for block in blocks):
+    elif {claim.kind for claim in judged if claim.verdict != "aside"} == {"picture"}:
         unmarked = "on-paper"
     lines = {line.place.line: line for block in blocks for line in block.lines}
     points = tuple(f.claim.result() for f in findings if f.claim.role == "point" and f.claim.result)
     points += tuple(f.step.versions[-1].point for f in findings if f.step and f.slot is slots.COORDINATE)
-    ordered = tuple(sorted([*judged, *unread], key=attrgetter("line")))
+    ordered = tuple(sorted((claim for claim in judged if claim.line in lines), key=attrgetter("line")))
     return Report(run.stated, lines, ordered, marks, evidence.complete, points, unmarked)
 
 
@@ -79,13 +89,13 @@ def _prepared(problem: Problem) -> tuple[Run, Facts]:
     return run, Facts(run)
 
 
-def _likeliest(run: Run, facts: Facts, document: Document) -> _Account:
+def _likeliest(run: Run, facts: Facts, document: Document, settled: Settled) -> _Account:
     """A line is accused only if no other way to read the text makes better sense of the work."""
     text = document.text
-    best = _account(run, facts, document, text)
+    best = _account(run, facts, document, text, settled)
     for doubt in document.doubts(run.problem.variables):
         if best.faults and (changed := rewritten(text, [doubt])) != text:
-            other = _account(run, facts, document, changed)
+            other = _account(run, facts, document, changed, settled)
             # A reading must not come cheap by finding less to judge.
             if (other.faults, other.cost) < (best.faults, best.cost) and (
                 other.lines >= best.lines or other.cost < best.cost - 4 * len(best.lines - other.lines)
@@ -94,7 +104,7 @@ def _likeliest(run: Run, facts: Facts, document: Document) -> _Account:
     return best
 
 
-def _account(run: Run, facts: Facts, document: Document, text: str) -> _Account:
+def _account(run: Run, facts: Facts, document: Document, text: str, settled: Settled) -> _Account:
     problem = run.problem
     reading = document.read(text, problem.variables, run.data, run.path)
     found = list(claims(reading.statements, Scope(problem, run.data, reading.letters), problem.eps))
@@ -105,10 +115,11 @@ def _account(run: Run, facts: Facts, document: Document, text: str) -> _Account:
         account = align(run, [placed.claim for placed in history], harmless)
         history = account.history()
     texts = dict(reading.texts)
-    doubts = {line.place.line: InputError(f"handins:doubt.{line.doubt}") for line in document.lines if line.doubt}
+    doubtful = (line for line in document.lines if line.doubt and line.place.line not in settled)
+    doubts = {line.place.line: InputError(f"handins:doubt.{line.doubt}") for line in doubtful}
     stated = {side.line for statement in reading.statements for side in statement.sides}
     openings = document.headings | {line for line, each in texts.items() if line not in stated and has_words(each)}
-    return _Account(Hearing(run, facts, history, texts, doubts, openings).findings(), account.cost)
+    return _Account(Hearing(run, facts, history, texts, doubts, openings, settled).findings(), account.cost)
 
 
 def _unread(blocks: Sequence[Block], judged: set[int], *, is_full: bool) -> Iterator[Judged]:

@@ -8,7 +8,7 @@ from cdtutor.descent.solve import advance
 from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.align import frame_of
 from cdtutor.marking.judging.steps import FAILURES
-from cdtutor.marking.judging.verdicts import Finding, Unchecked, Wrong
+from cdtutor.marking.judging.verdicts import Finding, Ruling, Unchecked, Wrong
 from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.meaning.rounding import Numbers
 from cdtutor.marking.report import Chain, Judged
@@ -21,6 +21,8 @@ def line_of(finding: Finding) -> int:
     claim, step, slot = finding.claim, finding.step, finding.slot
     if not isinstance(finding.verdict, Wrong) or not claim.result:
         return claim.line
+    if isinstance(finding.verdict.witness, Ruling):
+        return finding.verdict.witness.line
     if finding.verdict.mistake == "stop-decision":
         return claim.comparison.line if claim.comparison else claim.line
     expected = slot.expected(step, finding.key) if step and slot and claim.role != "equation" else None
@@ -70,7 +72,7 @@ def _corrected(entry: Judged, finding: Finding, before: Sequence[Finding]) -> Ju
             return replace(
                 entry, expected=_as_written(claim, claim.flaw.other.written.numbers, step.run.problem.variables)
             )
-        if not slot:
+        if not slot or (isinstance(entry.witness, Ruling) and slot.fits(step, finding.key, claim)):
             return entry
         earlier = [f for f in before if f.step and f.slot and f.step.index == step.index and f.slot.earns]
         basis = next((f for f in reversed(earlier) if f.slot and f.slot.stage < slot.stage <= slots.POINT), None)

@@ -1,5 +1,6 @@
 """What may be said of a claim. An accusation carries its witness, and a doubt its reason."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from cdtutor.errors import InputError
@@ -26,7 +27,14 @@ class OnlyAnswer(NamedTuple):
     line: int
 
 
-Witness = Contradiction | ReliedOn | OnlyAnswer
+class Ruling(NamedTuple):
+    """A teacher has said so."""
+
+    line: int
+
+
+type Witness = Contradiction | ReliedOn | OnlyAnswer | Ruling
+type Settled = Mapping[int, str]  # a teacher's verdicts, by line: right, wrong or aside
 
 
 class Right(NamedTuple):

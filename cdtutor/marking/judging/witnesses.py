@@ -22,6 +22,8 @@ from cdtutor.marking.judging.verdicts import (
     OnlyAnswer,
     ReliedOn,
     Right,
+    Ruling,
+    Settled,
     Unchecked,
     Verdict,
     Witness,
@@ -82,9 +84,10 @@ class Hearing:
         texts: Mapping[int, str],
         doubts: Mapping[int, InputError],
         openings: Collection[int],
+        settled: Settled,
     ) -> None:
         self.run, self.facts, self.history, self.texts, self.doubts = run, facts, list(history), texts, doubts
-        self.openings = openings
+        self.openings, self.settled = openings, settled
         self.fillers: dict[Hashable, list[int]] = defaultdict(list)
         self.relied = self._relied()
         dropped = self._dropped()
@@ -101,7 +104,7 @@ class Hearing:
     def findings(self) -> list[Finding]:
         found = [self._finding(i, placed) for i, placed in enumerate(self.history)]
         found = Decisions(self.run, self.texts).heard(found)
-        if self._is_another_problem(found):
+        if set(self.settled.values()) <= {"aside"} and self._is_another_problem(found):
             reason = Unchecked(InputError("check.another-problem"))
             return [Finding(f.claim, f.verdict if isinstance(f.verdict, Aside) else reason) for f in found]
         misses = {i for i, f in enumerate(found) if self._is_miss(i, f)}
@@ -110,7 +113,26 @@ class Hearing:
             for i in part:
                 doubt = Unchecked(InputError("check.unplaced"))
                 found[i] = Finding(found[i].claim, doubt if is_due and i in misses else Aside())
-        return self._once([self._excused(i, found) for i in range(len(found))])
+        return self._ruled(self._once([self._excused(i, found) for i in range(len(found))]))
+
+    def _ruled(self, found: list[Finding]) -> list[Finding]:
+        """The teacher has the last word. A line that they call wrong has one slip: where it was doubted, or last."""
+        on_line = defaultdict(list)
+        for i, finding in enumerate(found):
+            for line in {n for side in finding.claim.statement.sides for n in side.lines or (side.line,)}:
+                on_line[line].append(i)
+        for line, verdict in self.settled.items():
+            doubted = [i for i in on_line[line] if isinstance(found[i].verdict, Wrong | Unchecked)]
+            is_charged = any(isinstance(found[i].verdict, Wrong) for i in doubted)
+            slips = (doubted[:1] or on_line[line][-1:]) if verdict == "wrong" and not is_charged else []
+            for i in {*doubted, *slips}:
+                placed = self.history[i] if self.history[i].slot else self._failed(i, self.history[i])
+                placed = placed or self.history[i]
+                if i in slips:
+                    found[i] = self._accused(placed, Ruling(line))
+                elif verdict == "right" or isinstance(found[i].verdict, Unchecked):
+                    found[i] = Finding(placed.claim, Right(), placed.step, placed.slot, placed.key)
+        return found
 
     # One claim
 
@@ -131,7 +153,7 @@ class Hearing:
             return Finding(claim, Wrong(witness, _STAGES.get(claim.role, "value")), placed.at.step)
         if placed.mistake:
             mistake, detail = placed.mistake, None
-        elif claim.flaw and slot.fits(step, placed.key, claim):
+        elif (claim.flaw or isinstance(witness, Ruling)) and slot.fits(step, placed.key, claim):
             mistake, detail = slot.mistake, None
         else:
             mistake, detail = mistakes.name(
@@ -542,7 +564,7 @@ class Hearing:
         """Whether a line that could not be read stands between this one and the last result."""
         line = found[i].claim.line
         for f in reversed(found[max(i - 50, 0) : i]):
-            if f.claim.error:
+            if f.claim.error and self.settled.get(f.claim.line) != "right":
                 return True
             if f.slot and f.slot.earns == "result" and f.claim.line not in self.doubts:
                 return any(f.claim.line < n < line for n in self.doubts)
