@@ -1,0 +1,1 @@
+"""A run that is asked for one quantity at a time."""
