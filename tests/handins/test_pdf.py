@@ -84,6 +84,26 @@ def test_a_table_has_its_cells_and_its_rules_are_no_fractions(stroke):
     ]
 
 
+def test_white_rules_part_shaded_cells():
+    cells = "[-0.5], [-0.25], [-0.125], [-1.5], [-1.25], [-1.125]"
+    (table,) = read(by_typst(f"#table(columns: 3, inset: (x: 2pt, y: 5pt), fill: gray, stroke: white, {cells})"))
+    assert [spelling(row.text) for row in table.lines] == ["|-0.5|-0.25|-0.125|", "|-1.5|-1.25|-1.125|"]
+
+
+def test_a_bracket_whose_middle_is_stretched_and_clipped_as_by_mathjax():
+    def bracket(head, middle, foot):
+        stretched = f"place(horizon, scale(y: 30000%)[${middle}$])"
+        return f"#box(baseline: 40%, stack(${head}$, box(width: 7pt, height: 16pt, clip: true, {stretched}), ${foot}$))"
+
+    column = "#box(baseline: 40%, stack(spacing: 6pt, [1], [2], [3]))"
+    lines = lines_of(by_typst(f"f = 123456789\n#v(1cm)\n{bracket(*'⎡⎢⎣')} {column} {bracket(*'⎤⎥⎦')}"))
+    assert [spelling(line.text) for line in lines] == ["f=123456789", r"\begin{bmatrix}1\\2\\3\end{bmatrix}"]
+
+
+def test_a_decimal_point_with_room_after_it_as_in_google_docs():
+    assert lines_of(by_typst("x = 0.#h(0.203em)3"))[0].text == "x = 0.3"
+
+
 def test_a_merged_cell_stands_in_its_first_place():
     (table,) = read(by_typst("#table(columns: 2, table.cell(rowspan: 3, align: horizon)[1], [3], [4], [5])"))
     assert [row.cells for row in table.lines] == [("1", "3"), ("", "4"), ("", "5")]
@@ -98,6 +118,14 @@ def test_a_merged_cell_stands_in_its_first_place():
         ("$hat(x) + overline(y z) != arrow(d)$", [r"\hat{x}+\overline{yz}≠\vec{d}"]),
         ("$ cases(2x = 1, 3y = 2) $", ["2x=1", "3y=2"]),
         ("$ cases(2x = 1, 3y = 2) => x = 1 $", [r"\begin{cases}2x=1\\3y=2\end{cases}⇒x=1"]),
+        (
+            "$ cases(x/2 = 1, y/3 = 2) = cases(x = 2, y = 6.5), z $",
+            [r"\begin{cases}\frac{x}{2}=1\\\frac{y}{3}=2\end{cases}=\begin{cases}x=2\\y=6.5\end{cases},z"],
+        ),
+        ("x = #box(fill: luma(240), radius: 2pt, outset: 2pt)[3]", ["x=3"]),
+        ("#h(1fr) x = pq\n\n3\n\nthen", ["x=pq", "3", "then"]),
+        ("x = 1 \\ $dot dot dot dot$ \\ y = 2", ["x=1", "⋅⋅⋅⋅", "y=2"]),
+        ("#set page(header: [2 Results])\nx = 3 + #pagebreak() 4y", ["2Results", "x=3+4y", "2Results"]),
         ("#underline[x = 3] \\ y = 2", ["x=3", "y=2"]),
         ("x = #strike[5] 3", ["x=3"]),
         ("#rect(radius: 4pt)[x = 3] #rect[y = 2]", ["x=3", "y=2"]),
@@ -120,6 +148,8 @@ def test_lines(source, expected):
         "x = #box(polygon(fill: black, (0pt, 0pt), (6pt, 2pt), (3pt, 8pt)))",
         "$ x = 2 vec(3, 4, delim: #none) $",
         "x = 3#place(dx: 17pt, dy: -7pt)[8]",
+        "#box(width: 900pt)[#h(460pt) x = 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 = 36]",
+        '$ x = mat(1, 2; 3, 4; 5, 6; delim: #("[", none)) $',
     ],
 )
 def test_what_is_not_accounted_for_puts_its_line_in_doubt(source):
@@ -191,6 +221,12 @@ def test_a_false_character_map_is_refused(change):
     assert not lines_of(with_map(pdf, bytes))[0].doubt
     with pytest.raises(InputError, match=r"such as the \.docx"):
         read(with_map(pdf, change))
+
+
+def test_factorials_are_no_false_map():
+    assert {(line.text, line.doubt) for line in lines_of(with_map(by_typst("$3! = 6$\n\n" * 10), bytes))} == {
+        ("3! = 6", None)
+    }
 
 
 def test_a_password_and_too_many_pages():

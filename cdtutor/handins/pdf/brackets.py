@@ -1,8 +1,10 @@
 """Tall brackets: put together from their parts, paired, and read with what they hold."""
 
 from itertools import pairwise
+from statistics import median
 
 from cdtutor.handins.blocks import Box
+from cdtutor.handins.pdf.lines import RELATION
 from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, Sheet, around, touch
 from cdtutor.handins.pdf.rows import Row, closed_up, rows, spelt
 
@@ -90,7 +92,7 @@ def pairs(sheet: Sheet) -> tuple[list[tuple[Piece, Piece]], list[Piece]]:
 
 def enclose(sheet: Sheet, opening: Piece, closing: Piece) -> None:
     """One row stays what it is, and several are a matrix."""
-    inside = sheet.within(opening.x, opening.bottom, closing.x, opening.top)
+    inside = _level_with(sheet, opening, opening.x, closing.x)
     sheet.add(opening, closing)
     lines = rows(inside)
     size = max((piece.size for piece in inside), default=0)
@@ -105,19 +107,20 @@ def enclose(sheet: Sheet, opening: Piece, closing: Piece) -> None:
 
 def embrace(sheet: Sheet, brace: Piece) -> None:
     """The equations of a system are lines like any other, unless something stands before or after it."""
-    em = brace.size
-    beside = sorted(sheet.within(brace.right, brace.bottom, brace.right + 1000, brace.top), key=lambda p: p.left)
-    off_axis = max(
-        (piece.right for piece in beside if abs(piece.base - brace.base) > 0.45 * em and piece.size > 0.8 * em),
-        default=0,
-    )
+    em = _size_inside(sheet, brace)
+    beside = sorted(_level_with(sheet, brace, brace.right, brace.right + 1000), key=lambda piece: piece.left)
+    full = [piece for piece in beside if piece.size > 0.8 * em]
+    off_axis = max((piece.x for piece in full if abs(piece.base - brace.base) > 0.45 * em), default=0)
     inside, edge = [], brace.right
     for piece in beside:
-        if piece.left > off_axis and (piece.left > edge + 0.2 * em and _leads_on(piece, beside)):
+        if piece in full and piece.left > off_axis and _leads_on(piece, full, piece.left - edge):
             break
         inside.append(piece)
         edge = max(edge, piece.right)
     if len(lines := rows(inside)) < 2:
+        return
+    if brace.text == "[" and not all(RELATION.search(row.text()) for row in lines):
+        brace.text = UNKNOWN  # a matrix's, whose other bracket was not found
         return
     if inside == beside and not sheet.within(brace.left - 3 * em, brace.y - em / 2, brace.left, brace.y + em / 2):
         sheet.remove([brace])
@@ -126,11 +129,26 @@ def embrace(sheet: Sheet, brace: Piece) -> None:
     sheet.join(rf"\begin{{cases}}{text}\end{{cases}}", [brace, *inside], brace.base, em)
 
 
-def _leads_on(piece: Piece, others: list[Piece]) -> bool:
-    """Whether it begins what follows a system: an arrow, or something with nothing just before it."""
+def _size_inside(sheet: Sheet, brace: Piece) -> float:
+    """A stretched brace has a size of its own."""
+    near = sheet.within(brace.right, brace.bottom, brace.right + 100, brace.top)
+    return median([piece.size for piece in near] or [brace.size])
+
+
+def _level_with(sheet: Sheet, bracket: Piece, left: float, right: float) -> list[Piece]:
+    """The stops and indices of its last row may hang below it."""
+    inside = sheet.within(left, bracket.bottom, right, bracket.top)
+    below = sheet.within(left, bracket.bottom - bracket.size / 3, right, bracket.bottom - 1e-6)
+    return inside + [piece for piece in below if any(touch(piece, other, piece.size / 4) for other in inside)]
+
+
+def _leads_on(piece: Piece, others: list[Piece], gap: float) -> bool:
+    """Whether it begins what follows a system: an arrow, another system, or something with nothing just before it."""
     before = [other for other in others if other.left < piece.left and abs(other.base - piece.base) < 0.3 * piece.size]
-    is_arrow = any(other.text in "⇒⟹⇔⟺→⟶⇐" and 0 <= other.left - piece.left < 0.7 * piece.size for other in others)
-    return is_arrow or not before or piece.left - before[-1].right > 1.5 * piece.size
+    after = [other for other in others if other.left >= piece.left][:2]
+    is_link = any(other.text in "⇒⟹⇔⟺→⟶⇐" or other.text.startswith(r"\begin{cases}") for other in after)
+    is_far = bool(before) and piece.left - before[-1].right > 1.5 * piece.size
+    return not before or (gap > 0.1 * piece.size and (is_link or is_far))
 
 
 def _grid(lines: list[Row]) -> str:

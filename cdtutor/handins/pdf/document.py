@@ -3,21 +3,31 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import pypdfium2
 
 from cdtutor.errors import InputError
-from cdtutor.handins.blocks import Block, Doubt, Line, Output, Paragraph, Picture, Place, Row, Table, each_line
+from cdtutor.handins.blocks import Block, Box, Doubt, Line, Output, Paragraph, Picture, Place, Row, Table, each_line
 from cdtutor.handins.limits import MOST_PAGES, check_length
 from cdtutor.handins.pdf.characters import is_words_equation
 from cdtutor.handins.pdf.ink import TURNS, Ink, ink_of
 from cdtutor.handins.pdf.lines import joined, with_dollars
 from cdtutor.handins.pdf.page import Printed, printed
-from cdtutor.handins.pdf.pieces import UNKNOWN, around
+from cdtutor.handins.pdf.pieces import UNKNOWN, around, touch
 from cdtutor.handins.typed import Span, blocks_of
 
 Placed = tuple[Printed, Place]
+_MARGIN = 0.13  # of a page's height
+_TITLE = re.compile(r"(?=.*[^\W\d]{3})[^=≈<>≤≥+−^\\]*")
+
+
+class _Set(NamedTuple):
+    line: Printed
+    place: Place
+    is_full: bool  # it reaches the right margin
+    is_running: bool  # it is in the page's head or foot
 
 
 def read(data: bytes) -> list[Block]:
@@ -32,8 +42,7 @@ def read(data: bytes) -> list[Block]:
     return [block for kind, run in groupby(lines, lambda line: line[0].kind) for block in _blocks(kind, list(run))]
 
 
-def _lines(document: pypdfium2.PdfDocument) -> Iterator[tuple[Printed, Place, bool]]:
-    """Each with whether it reaches the right margin."""
+def _lines(document: pypdfium2.PdfDocument) -> Iterator[_Set]:
     is_from_mac, texts, count = "Quartz" in document.get_metadata_value("Producer"), list[str](), 0
     for number, page in enumerate(document, 1):
         ink = ink_of(page)
@@ -44,10 +53,23 @@ def _lines(document: pypdfium2.PdfDocument) -> Iterator[tuple[Printed, Place, bo
         lines, within = printed(ink), 0
         paper = TURNS[ink.turn].box(0, 0, *document.get_page_size(number - 1))
         margin = paper.right - min([line.box.left - paper.left for line in lines] + [72])
+        running = _running(lines, paper) + _running(lines[::-1], paper)
         for line in lines:
             count, within = count + 1, within + any(line.texts)
             place = Place(count, "page", number, max(within, 1), box=TURNS[-ink.turn].box(*line.box))
-            yield line, place, line.box.right > margin - 6 * line.size
+            yield _Set(line, place, line.box.right > margin - 6 * line.size, line in running)
+
+
+def _running(lines: list[Printed], paper: Box) -> list[Printed]:
+    """The words that these lines begin with, if they stand apart at the top or the foot of the page."""
+    reach = _MARGIN * (paper.top - paper.bottom)
+    for count, (line, after) in enumerate(pairwise(lines[:4]), 1):
+        is_outer = min(paper.top - line.box.top, line.box.bottom - paper.bottom) < reach
+        if not (is_outer and _TITLE.fullmatch(line.texts[0].replace(r"\quad", ""))):
+            break
+        if not touch(line.box, after.box, paper.right - paper.left, line.size):
+            return lines[:count]
+    return []
 
 
 def _check_map(ink: Ink, is_from_mac: bool) -> None:
@@ -57,20 +79,33 @@ def _check_map(ink: Ink, is_from_mac: bool) -> None:
         raise InputError("handins:false-map")
 
 
-def _unwrapped(lines: list[tuple[Printed, Place, bool]]) -> list[Placed]:
-    """A formula that runs on is one line, at the place where it begins."""
+def _unwrapped(lines: list[_Set]) -> list[Placed]:
+    """A formula that runs on is one line, at the place where it begins, even past a running head."""
     kept: list[Placed] = []
-    was_full = False
-    for line, place, is_full in lines:
-        above, start = kept[-1] if kept else (line, place)
-        if kept and above.kind is line.kind is Paragraph and (both := joined(above.texts[0], line.texts[0], was_full)):
-            above.texts, above.is_doubtful = [both], above.is_doubtful or line.is_doubtful
-            if start.number == place.number and start.box and place.box:
-                kept[-1] = above, replace(start, box=around([start.box, place.box]))
-        elif not (kept and above.kind is line.kind is Picture and start.number == place.number):
+    last, was_full = None, False
+    for line, place, is_full, is_running in lines:
+        if is_running:
             kept.append((line, place))
+            continue
+        if last is None or not (whole := _as_one(kept[last], (line, place), was_full)):
+            last = len(kept)
+            kept.append((line, place))
+        else:
+            kept[last] = whole
         was_full = is_full
     return kept
+
+
+def _as_one(first: Placed, second: Placed, is_full: bool) -> Placed | None:
+    """Pictures that follow one another on a page are one, too."""
+    (above, start), (below, place) = first, second
+    if above.kind is below.kind is Picture and start.number == place.number:
+        return first
+    if not above.kind is below.kind is Paragraph or not (both := joined(above.texts[0], below.texts[0], is_full)):
+        return None
+    if start.number == place.number and start.box and place.box:
+        start = replace(start, box=around([start.box, place.box]))
+    return replace(above, texts=[both], is_doubtful=above.is_doubtful or below.is_doubtful), start
 
 
 def _blocks(kind: type[Block], run: list[Placed]) -> list[Block]:

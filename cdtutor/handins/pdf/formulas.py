@@ -31,7 +31,7 @@ def build(sheet: Sheet, glyphs: list[Piece], bars: list[Box]) -> list[Box]:
         if sign := next((sign for sign in signs if _is_roof(sign, bar)), None):
             signs.remove(sign)
             waiting.append(sign)
-            steps.append((bar.right - sign.left, partial(_root, sheet, sign, bar)))
+            steps.append((bar.right - sign.left - 1, partial(_root, sheet, sign, bar)))
         else:
             steps.append((bar.right - bar.left + 0.1, partial(read, bar)))
     for sign in signs:

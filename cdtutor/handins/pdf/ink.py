@@ -12,10 +12,12 @@ import pypdfium2.raw as pdfium
 from cdtutor.errors import InputError
 from cdtutor.handins.blocks import Box
 from cdtutor.handins.pdf.characters import character, is_words_equation
-from cdtutor.handins.pdf.pieces import UNKNOWN, Piece, touch
+from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, touch
 
 Point = tuple[float, float]
 _MOST_POINTS = 400  # a longer path is a plot or a pen's stroke, and its box says enough
+_LONGEST_GLYPH = 40  # ems
+_PALE = 215  # of 255, in each of red, green and blue
 _WRITTEN_ON = (pdfium.FPDF_ANNOT_INK, pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_STAMP)
 
 
@@ -47,6 +49,7 @@ class Path(NamedTuple):
     outlines: list[list[Point]]  # none, if it is too long
     is_curved: bool
     is_filled: bool
+    is_pale: bool  # a background, or the gap between shaded cells
 
 
 @dataclass
@@ -76,7 +79,7 @@ def ink_of(page: Any) -> Ink:
     ink = Ink(max(turns, key=turns.__getitem__, default=0))
     turn = TURNS[ink.turn]
     _add_glyphs(ink, characters, paper)
-    unnamed = seen - {address for address, *_ in characters}
+    unnamed = seen.keys() - {address for address, *_ in characters}
     for raw, kind, outer in objects:
         if _address(raw) in unnamed:
             box = turn.box(*_bounds(raw, outer))
@@ -99,19 +102,19 @@ def _objects(holder: Any, count: Any, get: Any, outer: Matrix) -> Iterator[tuple
             yield raw, kind, outer
 
 
-def _seen_text(objects: list[tuple[Any, int, Matrix]], paper: Box) -> set[int]:
+def _seen_text(objects: list[tuple[Any, int, Matrix]], paper: Box) -> dict[int, Matrix]:
     """A scanner's guess at the handwriting is invisible, or lies under the scan."""
-    seen = set()
+    seen = {}
     for raw, kind, outer in objects:
         if kind == pdfium.FPDF_PAGEOBJ_TEXT:
             if pdfium.FPDFTextObj_GetTextRenderMode(raw) != pdfium.FPDF_TEXTRENDERMODE_INVISIBLE:
-                seen.add(_address(raw))
+                seen[_address(raw)] = outer
         elif kind == pdfium.FPDF_PAGEOBJ_IMAGE and _area(_bounds(raw, outer)) > 0.9 * _area(paper):
             seen.clear()
     return seen
 
 
-def _characters(text: Any, seen: set[int]) -> Iterator[tuple[int, _Style, str, Point, Box, Box]]:
+def _characters(text: Any, seen: dict[int, Matrix]) -> Iterator[tuple[int, _Style, str, Point, Box, Box]]:
     """Each with its object, its origin, the box of its ink and the box of its room."""
     raw, styles, high = text.raw, dict[int, _Style](), 0
     x, y, left, right, bottom, top = (ctypes.c_double() for _ in range(6))
@@ -135,12 +138,16 @@ def _characters(text: Any, seen: set[int]) -> Iterator[tuple[int, _Style, str, P
         pdfium.FPDFText_GetCharBox(raw, index, left, right, bottom, top)
         pdfium.FPDFText_GetLooseCharBox(raw, index, room)
         is_mapped = code > 0 and not pdfium.FPDFText_HasUnicodeMapError(raw, index)
+        box = Box(left.value, bottom.value, right.value, top.value)
+        if max(box.top - box.bottom, box.right - box.left) > _LONGEST_GLYPH * style.size:
+            box = _clipped(box, owner, seen[address])  # as MathJax makes the middle of a tall bracket
+            y.value = (box.bottom + box.top) / 2 - AXIS * style.size
         yield (
             address,
             style,
             character(min(code, 0x10FFFF), style.font, is_mapped),
             (x.value, y.value),
-            Box(left.value, bottom.value, right.value, top.value),
+            box,
             Box(room.left, room.bottom, room.right, room.top),
         )
 
@@ -159,6 +166,7 @@ def _style(text: Any, index: int) -> _Style:
 
 def _add_glyphs(ink: Ink, characters: list[tuple[int, _Style, str, Point, Box, Box]], paper: Box) -> None:
     turn, space, last = TURNS[ink.turn], None, None
+    edge = turn.box(*paper).right
     for address, style, text, origin, box, room in characters:
         if not text or not touch(box, paper):
             continue
@@ -175,6 +183,9 @@ def _add_glyphs(ink: Ink, characters: list[tuple[int, _Style, str, Point, Box, B
             ink.glyphs[-1].text += text
         else:
             left, right = (origin[0], room.right) if room.right > origin[0] + 0.1 else (box.left, box.right)
+            is_false = text == "!" and is_words_equation(style.font) and box.right - box.left > style.size / 5
+            is_cut_off = right > edge - 0.7 * style.size  # the rest of its line is beyond the paper
+            text = UNKNOWN if is_false else text + UNKNOWN * is_cut_off
             spaced = space is not None and abs(space.right - left) < style.size
             ink.glyphs.append(
                 Piece(text, left, box.bottom, right, box.top, origin[1], style.size, style.font or UNKNOWN, spaced)
@@ -187,36 +198,37 @@ def _path(raw: Any, outer: Matrix, paper: Box) -> Path | None:
     pdfium.FPDFPath_GetDrawMode(raw, fill, stroke)
     is_filled = bool(fill.value) and _shows(pdfium.FPDFPageObj_GetFillColor, raw)
     is_stroked = bool(stroke.value) and _shows(pdfium.FPDFPageObj_GetStrokeColor, raw)
-    box = _bounds(raw, outer)
-    if not (is_filled or is_stroked) or not touch(box, paper):
+    is_pale, box = not (is_filled or is_stroked), _bounds(raw, outer)
+    if not touch(box, paper):
         return None
     count = pdfium.FPDFPath_CountSegments(raw)
     segments = [pdfium.FPDFPath_GetPathSegment(raw, index) for index in range(count if count <= _MOST_POINTS else 0)]
     kinds = [pdfium.FPDFPathSegment_GetType(segment) for segment in segments]
     matrix, outlines = outer.after(_matrix(raw)), list[list[Point]]()
     # A browser draws a root's bar thousands of points long, and clips it.
-    edge = min([paper.right, *_clip_edges(raw, outer)]) if box.right > paper.right else paper.right
+    edge = min(paper.right, _clipped(box, raw, outer).right) if box.right > paper.right else paper.right
     for kind, segment in zip(kinds, segments, strict=True):
         if kind == pdfium.FPDF_SEGMENT_MOVETO or not outlines:
             outlines.append([])
         x, y = matrix.point(*_point(segment))
         outlines[-1].append((min(x, edge), y))
-    return Path(
-        box._replace(right=min(box.right, edge)), outlines, pdfium.FPDF_SEGMENT_BEZIERTO in kinds, not is_stroked
-    )
+    box, is_curved = box._replace(right=min(box.right, edge)), pdfium.FPDF_SEGMENT_BEZIERTO in kinds
+    return Path(box, outlines, is_curved, not stroke.value if is_pale else not is_stroked, is_pale)
 
 
-def _clip_edges(raw: Any, outer: Matrix) -> Iterator[float]:
+def _clipped(box: Box, raw: Any, outer: Matrix) -> Box:
     clip = pdfium.FPDFPageObj_GetClipPath(raw)
     for path in range(pdfium.FPDFClipPath_CountPaths(clip)):
         segments = range(pdfium.FPDFClipPath_CountPathSegments(clip, path))
-        points = (_point(pdfium.FPDFClipPath_GetPathSegment(clip, path, index)) for index in segments)
-        yield max((outer.point(*point)[0] for point in points), default=math.inf)
+        if points := [outer.point(*_point(pdfium.FPDFClipPath_GetPathSegment(clip, path, i))) for i in segments]:
+            xs, ys = zip(*points, strict=True)
+            box = Box(max(box.left, min(xs)), max(box.bottom, min(ys)), min(box.right, max(xs)), min(box.top, max(ys)))
+    return box
 
 
 def _shows(get_colour: Any, raw: Any) -> bool:
     red, green, blue, opacity = colour = [ctypes.c_uint() for _ in range(4)]
-    return not get_colour(raw, *colour) or (opacity.value > 0 and min(red.value, green.value, blue.value) < 250)
+    return not get_colour(raw, *colour) or (opacity.value > 0 and min(red.value, green.value, blue.value) < _PALE)
 
 
 def _written_on(page: Any) -> Iterator[Box]:

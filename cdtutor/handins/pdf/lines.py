@@ -10,7 +10,7 @@ RELATION = re.compile("[=≈<>≤≥]")
 _SIGNS = "-−–+=≈·⋅×∗*/<>≤≥"
 _ENDS_OPEN = re.compile(r"(?:[−+=≈·⋅×/<>≤≥(\[]|(?<![^\W\d_]{2})[-–]|\s[∗*])$")
 _ENDS_IN_MATHS = re.compile(r"(?:[0-9)\]}|‖²³]|(?<![^\W\d_])[A-Za-zα-ω])$")
-_ENDS_IN_WORD = re.compile(r"(?:\s[^\W\d_]{2,}|[\u4e00-\u9fff])$")
+_ENDS_IN_WORD = re.compile(r"(?:(?<![-−+=≈·⋅×/])\s[^\W\d_]{2,}|[\u4e00-\u9fff])$")
 _STARTS_IN_MATHS = re.compile(r"[-−–] ?(?:[0-9(\\]|[A-Za-zα-ω](?![^\W\d_]{2}))")
 _LATIN_WORD = (
     r"(?<![^\s(])(?<![−+=·] )(?!(?:sin|cos|tan|exp|log|min|max|arg|lim|det)\b)"
@@ -49,7 +49,7 @@ def _are_entangled(above: Row, below: Row) -> bool:
 
 def joined(above: str, below: str, is_full: bool) -> str | None:
     """The two as one, if the break between them falls inside a formula. A full line had no room for more."""
-    if not above or not below or not re.search(r"[0-9=≈]", above):
+    if not re.search(r"[0-9=≈]", above) or not below.strip(". ·⋅"):
         return None
     if above[-1] == below[0] and below[0] in _SIGNS:  # repeated on the new line
         return above + below[1:]

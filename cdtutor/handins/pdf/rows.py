@@ -165,7 +165,8 @@ def _spelt(term: Term) -> str:
     if not term.below and not term.above:
         return text
     below, above = spelt(term.below), spelt(term.above)
-    text += UNKNOWN * (max(len(term.below), len(term.above)) > _LONGEST_SCRIPT)
+    is_long = max(len(term.below), len(term.above)) > _LONGEST_SCRIPT
+    text += UNKNOWN * (is_long or not {below, above}.isdisjoint("()[]"))
     primes = above.removesuffix(above.lstrip("′″'’ "))
     text += primes.replace("″", "''").replace(" ", "").replace("′", "'").replace("’", "'")
     above = above.removeprefix(primes)
@@ -181,12 +182,12 @@ def _between(before: Term, piece: Piece) -> str:
     gap = (piece.left - before.right) / em
     if last.font and piece.font and not before.above and not before.below and gap < 0.15 and _is_askew(last, piece):
         return UNKNOWN
-    if gap > WIDE and not (piece.spaced and gap < 1.5):
+    if gap > WIDE and not (piece.spaced and gap < 1.5) and not (last.text in "=≈" and gap < 3):
         return r" \quad "
     if last.text[-1] in _IN_NUMBERS and piece.text[0] in _IN_NUMBERS and not piece.spaced:
         if last.text[-1] == "," and 0.13 < gap < 0.3:
             return _THIN
-        return " " * (gap > 0.2)
+        return " " * (gap > 0.21)  # Google Docs leaves 0.2 after a decimal point
     return " " * (gap > 0.13 or (piece.spaced and gap > 0.05))
 
 

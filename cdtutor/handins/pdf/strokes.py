@@ -18,15 +18,19 @@ class Strokes:
     signs: list[Piece] = field(default_factory=list)  # roots and brackets that are drawn and not printed
     shapes: list[Box] = field(default_factory=list)
     images: list[Box] = field(default_factory=list)
+    pale_bars: list[Box] = field(default_factory=list)  # these count only as a table's rules
+    pale_uprights: list[Box] = field(default_factory=list)
 
 
 def strokes_of(ink: Ink, em: float) -> Strokes:
     strokes = Strokes()
     lines = [image for image in ink.images if _is_thin(image)]
     strokes.images = [image for image in ink.images if not _is_thin(image)]
-    roots = []
+    roots, pale = [], list[Box]()
     for path in ink.paths:
-        if (straight := _straight_lines(path)) is not None:
+        if path.is_pale:
+            pale += _straight_lines(path) or []
+        elif (straight := _straight_lines(path)) is not None:
             lines += straight
         elif _is_frame(path):
             continue
@@ -43,9 +47,8 @@ def strokes_of(ink: Ink, em: float) -> Strokes:
         lines = [line for line in lines if not (touch(line, bar, up=0.3) and line.right < bar.right + 1)]
     strokes.signs += [sign for sign, _ in roots]
     lines += [bar for _, bar in roots]
-    strokes.bars = _joined([line for line in lines if line.right - line.left > max(line.top - line.bottom, 1.6)])
-    flipped = [_flipped(line) for line in lines if line.top - line.bottom > max(line.right - line.left, 1.6)]
-    strokes.uprights = list(map(_flipped, _joined(flipped)))
+    strokes.bars, strokes.uprights = _bars(lines), _uprights(lines)
+    strokes.pale_bars, strokes.pale_uprights = _bars(pale), _uprights(pale)
     return strokes
 
 
@@ -64,7 +67,7 @@ def drawings(strokes: Strokes) -> list[tuple[Box, int]]:
             if any(touch(box, other, 2, 2) for other in found):
                 found = _with(found, box)
     counted = [(box, sum(touch(box, shape) for shape in strokes.shapes)) for box in found]
-    for boxes in (strokes.bars, strokes.uprights, strokes.shapes):
+    for boxes in (strokes.bars, strokes.uprights, strokes.shapes, strokes.pale_bars, strokes.pale_uprights):
         boxes[:] = [box for box in boxes if not any(touch(box, other) for other in found)]
     return counted
 
@@ -132,8 +135,9 @@ def _bracket(path: Path, em: float) -> Piece | None:
     return Piece(("()" if path.is_curved else "[]")[not opens], *box, middle - AXIS * em, em, "drawn")
 
 
-def _joined(bars: list[Box]) -> list[Box]:
-    """A table's rules are drawn a cell at a time."""
+def _bars(lines: list[Box]) -> list[Box]:
+    """The level ones. A table's rules are drawn a cell at a time."""
+    bars = [line for line in lines if line.right - line.left > max(line.top - line.bottom, 1.6)]
     joined: list[Box] = []
     for bar in sorted(bars, key=lambda bar: (round((bar.bottom + bar.top) / 2), bar.left)):
         if joined and touch(joined[-1], bar, 0.6, 0.2):
@@ -141,6 +145,10 @@ def _joined(bars: list[Box]) -> list[Box]:
         else:
             joined.append(bar)
     return joined
+
+
+def _uprights(lines: list[Box]) -> list[Box]:
+    return list(map(_flipped, _bars(list(map(_flipped, lines)))))
 
 
 def _flipped(box: Box) -> Box:

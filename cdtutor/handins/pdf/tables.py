@@ -33,8 +33,8 @@ class Grid(NamedTuple):
 def grids(strokes: Strokes) -> list[Grid]:
     """Take out the bars and uprights that meet."""
     found: list[Grid] = []
-    for upright in strokes.uprights:
-        if bars := [bar for bar in strokes.bars if touch(bar, upright, 1, _NEAR)]:
+    for upright in strokes.uprights + strokes.pale_uprights:
+        if bars := [bar for bar in strokes.bars + strokes.pale_bars if touch(bar, upright, 1, _NEAR)]:
             met = [grid for grid in found if not set(grid.bars).isdisjoint(bars)]
             found = [grid for grid in found if grid not in met]
             found.append(
