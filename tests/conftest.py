@@ -62,3 +62,26 @@ def write(tmp_path):
         return path
 
     return file
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path,
+            args=["--disable-background-networking", "--disable-component-update", "--disable-quic"],
+        )
+
+
+@pytest.fixture
+def page(browser):
+    page, faults = browser.new_page(locale="en"), []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+    yield page
+    page.close()
+    assert not faults

@@ -8,7 +8,7 @@ import click
 
 from cdtutor.errors import InputError
 
-COMMANDS = ("solve", "check", "grade", "generate", "handout", "serve")
+COMMANDS = ("solve", "check", "grade", "review", "generate", "handout", "serve")
 
 
 class _Commands(click.Group):

@@ -35,12 +35,12 @@ def check(source: str, work: str, output: Path | None, **flags: Any) -> None:
 
     from cdtutor.documents.render import build
     from cdtutor.grading import student
+    from cdtutor.grading.script import Answer
     from cdtutor.marking import check as marking
 
     data = sys.stdin.buffer.read(files.MAX_FILE_BYTES) if work == "-" else files.read_bytes(Path(work))
     try:
-        if not (answers := student.answers_in(data, work, "", questions, flags["encoding"])):
-            raise InputError("grading:no-question")
+        answers = Answer.read(data, work, flags["encoding"]).divided("", questions)
     except InputError as error:
         raise error.at(file=work) from None
     marked = {id: (answer, marking.check(questions[id], answer.blocks)) for id, answer in answers.items()}

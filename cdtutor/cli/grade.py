@@ -1,12 +1,17 @@
+import os
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cdtutor.cli import shared
-from cdtutor.wording import catalogue
+
+if TYPE_CHECKING:
+    from cdtutor.grading.course import Job
+    from cdtutor.grading.student import Task
 
 
 @click.command(cls=shared.TakesFormula)
@@ -22,55 +27,57 @@ from cdtutor.wording import catalogue
 @shared.problem_flags
 @shared.format_flags
 @shared.encoding_flag
-def grade(
-    source: str,
-    submissions: Path,
-    output: Path,
-    roster: Path | None,
-    overrides: Path | None,
-    same_homework: bool,
-    timeout: float,
-    out_of: float | None,
-    column: str | None,
-    **flags: Any,
-) -> None:
+def grade(output: Path, same_homework: bool, **flags: Any) -> None:
     """Grade a folder or zip of submissions: a gradebook, feedback, a class summary, and the files to upload.
 
     \b
     cdtutor grade set.toml submissions/ -o marks/ --roster class.csv
     cdtutor grade set.toml download.zip --roster worksheet.csv
     """
-    options = shared.take_options(flags, None, "markdown")
-    problems = shared.load_problems(source, flags)
+    given = {name: str(value) if isinstance(value, Path) else value for name, value in flags.items()}
+    command = {"in": _seen_from(output), "flags": {name: value for name, value in given.items() if value is not None}}
+    job = replace(job_of(command, output), same_homework=same_homework)
 
     from cdtutor.grading import grade as grading
+    from cdtutor.grading.folder import alone_in
+
+    with alone_in(output):
+        published = grading.grade(job, progress)
+    click.echo("\n".join(published.sentences(output, job.options.lang)))
+
+
+def job_of(command: dict[str, Any], output: Path) -> Job:
+    """The folder's record keeps the `command`, so that the desk grades just as it did."""
+    flags = dict(command["flags"])
+    options = shared.take_options(flags, None, "markdown")
+    problems = shared.load_problems(flags["source"], flags)
+
     from cdtutor.grading.course import Job
-    from cdtutor.grading.student import GRADED, Task
-    from cdtutor.problems.labels import some
 
-    def progress(tasks: list[Task]) -> Iterator[Task]:
-        with click.progressbar(tasks, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-            yield from bar
-
-    job = Job(
+    return Job(
         problems,
-        submissions,
+        Path(flags["submissions"]),
         output,
         options,
-        roster,
-        overrides,
-        flags["encoding"],
-        timeout,
-        tuple(shared.sources(source)),
-        same_homework,
-        out_of,
-        column,
+        roster=flags.get("roster") and Path(flags["roster"]),
+        overrides=flags.get("overrides") and Path(flags["overrides"]),
+        encoding=flags.get("encoding"),
+        seconds=flags["timeout"],
+        inputs=tuple(shared.sources(flags["source"])),
+        out_of=flags.get("out_of"),
+        column=flags.get("column"),
+        command=command,
     )
-    rows, edits, notes = grading.grade(job, progress)
-    words, graded = catalogue(options.lang, "grading"), sum(row.status == GRADED for row in rows)
-    click.echo(words["done"].format(graded=graded, doubtful=len(rows) - graded, folder=output))
-    for note in notes:
-        click.echo(note.reason(options.lang))
-    for key, names in (("folder.left", edits.left), ("folder.moved", edits.moved)):
-        if names:
-            click.echo(words[key].format(files=some(names), folder=edits.to))
+
+
+def progress(tasks: list[Task]) -> Iterator[Task]:
+    with click.progressbar(tasks, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        yield from bar
+
+
+def _seen_from(folder: Path) -> str:
+    """The working directory, by a path that still holds when the whole course is moved."""
+    try:
+        return Path(os.path.relpath(Path.cwd(), folder.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return str(Path.cwd())

@@ -43,6 +43,8 @@ class Feedback:
     @property
     def outcome(self) -> str:
         report = self.report
+        if any(mark.why in ("awarded", "withheld") for mark in report.marks):
+            return "by-teacher"
         if report.unmarked or not report.has_work:
             return report.unmarked or "empty"
         if report.correct:
@@ -194,7 +196,7 @@ class Feedback:
         later = self.report.solution.problem.marks.rounds
         for (_, why), group in groupby(
             self.report.marks,
-            key=lambda mark: ((mark.item.round >= later and mark.why in ("missing", "shown")) or id(mark), mark.why),
+            key=lambda mark: ((mark.item.round >= later and mark.why != "wrong") or id(mark), mark.why),
         ):
             marks = list(group)
             for part in (
@@ -203,7 +205,7 @@ class Feedback:
                 worth = float(sum(mark.item.worth for mark in part))
                 evidence = self.writer.say(f"feedback:why.{why}", where=self._evidence(part))
                 rows.append(
-                    [self._item(part[0].item, part[-1].item), f"{worth * (why == 'shown'):g}/{worth:g}", evidence]
+                    [self._item(part[0].item, part[-1].item), f"{worth * part[0].earned:g}/{worth:g}", evidence]
                 )
         return rows
 

@@ -1,15 +1,17 @@
 """Sorting out a download: who is in the class, what each has handed in, and which files are nobody's."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from cdtutor import files
-from cdtutor.documents.options import Options
+from cdtutor.documents.options import SUFFIXES, Options
 from cdtutor.errors import InputError
 from cdtutor.grading import unrecorded
 from cdtutor.grading.collect import Handed, collect
+from cdtutor.grading.decisions import Decisions, Journal, is_about
 from cdtutor.grading.folder import Record
 from cdtutor.grading.homework import Homework
 from cdtutor.grading.overrides import read_overrides
@@ -36,6 +38,7 @@ class Job:
     same_homework: bool = False  # the teacher's word that the output folder is this homework's
     out_of: float | None = None
     column: str | None = None
+    command: dict[str, Any] = field(default_factory=dict)  # for the record
 
     @property
     def questions(self) -> list[str]:
@@ -53,7 +56,10 @@ class Job:
 
 @dataclass(frozen=True)
 class Course:
-    """`tasks` has every student, whether or not the set asks them anything. `column` is the one that was asked for."""
+    """`tasks` has every student, whether or not the set asks them anything. `column` is the one that was asked for.
+
+    `aliases` has the student whom each of their other ids means. The `gone` have decisions, but are not in the class.
+    """
 
     tasks: list[Task]
     strays: dict[Handed, InputError]
@@ -61,15 +67,56 @@ class Course:
     download: Download
     roster: Roster | None = None
     column: Column | None = None
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    gone: Sequence[str] = ()
 
     @cached_property
     def stems(self) -> dict[str, str]:
         """What each student's feedback is called."""
         return plain.stems(task.student for task in self.tasks)
 
+    def feedback_name(self, student: str, options: Options) -> str:
+        return f"feedback/{self.stems[student]}{SUFFIXES[options.format]}"
 
-def gather(job: Job, given: Mapping[str, str] = {}) -> Course:
-    """`given` has the teacher's word on whose a file is, by its path. Nothing is written."""
+    def decided(self, journal: Journal) -> Course:
+        """With the teacher's word on whose each stray is, and on each student's work."""
+        gone = self._follow(journal)
+        given: dict[str | None, list[Handed]] = {None: []} | {task.student: [] for task in self.tasks}
+        strays = {}
+        for file, why in self.strays.items():
+            gift = journal.files[file.path].now
+            if gift and gift.stamp == file.stamp and gift.student in given:
+                given[gift.student].append(file)
+            else:
+                strays[file] = InputError("desk:stray-changed") if gift and gift.stamp != file.stamp else why
+        tasks = [
+            replace(task, files=[*task.files, *given[task.student]], decisions=journal.students[task.student].now)
+            for task in self.tasks
+        ]
+        return replace(self, tasks=tasks, strays=strays, gone=gone)
+
+    def _follow(self, journal: Journal) -> list[str]:
+        """Another class list gives the same students other ids. Their decisions follow them, or they are gone."""
+        decided = {student: history.now for student, history in journal.students.items() if history.now}
+        known = decided.keys() | {history.now.student for history in journal.files.values() if history.now}
+        gone = []
+        for student in sorted(filter(None, known - {task.student for task in self.tasks})):
+            id = self.aliases.get(student) or self._author(decided.get(student, {}))
+            if id and not journal.students[id].now:
+                journal.rename(student, id)
+            elif student in decided:
+                gone.append(student)
+        return gone
+
+    def _author(self, decisions: Decisions) -> str | None:
+        """The one student who handed in the files that were decided on."""
+        stamps = {task.student: [file.stamp for file in task.files] for task in self.tasks if task.files}
+        found = [id for id, own in stamps.items() if any(is_about(each, own) for each in decisions.values())]
+        return found[0] if len(found) == 1 else None
+
+
+def gather(job: Job) -> Course:
+    """Nothing is written."""
     if job.submissions.resolve() in (job.output.resolve(), (job.output / "feedback").resolve()):
         raise InputError("grading:same-folder").at(file=str(job.output))
     if not job.roster and (job.column or job.out_of):
@@ -86,7 +133,7 @@ def gather(job: Job, given: Mapping[str, str] = {}) -> Course:
     theirs: dict[str, list[Handed]] = {student: [] for student in names}
     strays = {}
     for file, owner in owners.items():
-        if isinstance(owner := given.get(file.path, owner), str):
+        if isinstance(owner, str):
             theirs.setdefault(owner, []).append(file)
         else:
             strays[file] = owner
@@ -98,7 +145,7 @@ def gather(job: Job, given: Mapping[str, str] = {}) -> Course:
     _refuse_another(job, work, {stems[student]: own for student, own in theirs.items()})
     overrides = read_overrides(job.corrections, job.encoding, asked, aliases) if job.corrections else {}
     tasks = [Task(student, names.get(student, ""), own, overrides.get(student, {})) for student, own in theirs.items()]
-    return Course(tasks, strays, homework, download, roster, column)
+    return Course(tasks, strays, homework, download, roster, column, aliases)
 
 
 def _owners(

@@ -8,11 +8,14 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field
+from getpass import getuser
 from hashlib import file_digest, sha256
 from itertools import count
 from pathlib import Path
-from tempfile import mkdtemp
-from typing import NamedTuple
+from tempfile import gettempdir, mkdtemp
+from typing import Any, NamedTuple
+
+from filelock import FileLock, Timeout
 
 from cdtutor import files
 from cdtutor.documents.render import Document
@@ -33,8 +36,12 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Record:
+    """`command` is how the class was graded, and `students` what was found. The desk goes on from them."""
+
     homework: Homework | None
     results: dict[str, Result]
+    command: dict[str, Any] = field(default_factory=dict)
+    students: dict[str, Any] = field(default_factory=dict)
 
     @staticmethod
     def read(folder: Path) -> Record:
@@ -44,7 +51,7 @@ class Record:
             table = json.loads(path.read_bytes())
             results = {name: Result(*digests) for name, digests in table["results"].items()}
             inside = {name: result for name, result in results.items() if _is_inside(Path(name))}
-            return Record(Homework(**table["homework"]), inside)
+            return Record(Homework(**table["homework"]), inside, table.get("command", {}), table.get("students", {}))
         except OSError, ValueError, LookupError, TypeError, AttributeError:
             raise InputError("grading:folder.damaged").at(file=str(path)) from None
 
@@ -65,6 +72,7 @@ class Draft:
         self.folder, self.inputs = folder, inputs
         self.new, self.old = scratch / "new", scratch / "old"
         self.results: dict[str, Result] = {}
+        self.kept: set[str] = set()
 
     def add(self, name: str, document: Document, basis: object = None) -> None:
         with self.adding(name, basis) as path:
@@ -76,28 +84,35 @@ class Draft:
         files.protect(self.folder / name, self.inputs)
         (path := self.new / name).parent.mkdir(parents=True, exist_ok=True)
         yield path
-        content = _digest(path)
-        self.results[name] = Result(content, content if basis is None else sha256(ascii(basis).encode()).hexdigest())
+        content = _checksum(path)
+        self.results[name] = Result(content, content if basis is None else digest(basis))
+
+    def keep(self, name: str, earlier: Record) -> None:
+        """An earlier result that still holds."""
+        self.results[name] = earlier.results[name]
+        self.kept.add(name)
 
     def standing(self, name: str, earlier: Record) -> Path:
         """The file that will have this name once published: the new one, or the teacher's edit of the old."""
         path, before = self.folder / name, earlier.results.get(name, Result())
-        is_edited = before.basis == self.results[name].basis and path.is_file() and _digest(path) != before.content
+        if name in self.kept:
+            return path
+        is_edited = before.basis == self.results[name].basis and path.is_file() and _checksum(path) != before.content
         return path if is_edited else self.new / name
 
-    def publish(self, homework: Homework, earlier: Record) -> Edits:
+    def publish(self, homework: Homework, earlier: Record, **more: dict[str, Any]) -> Edits:
         """Old files leave, the record changes, and new files arrive, with the gradebook first out and last in.
 
         An error or Ctrl-C undoes it all. Even after a kill no old result is beside a new one, and the record is true.
         """
         shelves = (self.folder / "kept" / str(number) for number in count(1))
         edits = Edits(next(shelf for shelf in shelves if not any(path.is_file() for path in shelf.rglob("*"))))
-        results, arriving = dict(self.results), dict.fromkeys(self.results)
+        results, arriving = dict(self.results), {name: None for name in self.results if name not in self.kept}
         with ExitStack() as undo:
             for name in {**dict.fromkeys(reversed(earlier.results)), **arriving}:
-                if not (path := self.folder / name).is_file():
+                if name in self.kept or not (path := self.folder / name).is_file():
                     continue
-                found, before, after = _digest(path), earlier.results.get(name, Result()), results.get(name, Result())
+                found, before, after = _checksum(path), earlier.results.get(name, Result()), results.get(name, Result())
                 if found == after.content:
                     del arriving[name]
                 elif name in arriving and self.standing(name, earlier) == path:
@@ -111,7 +126,7 @@ class Draft:
                     if found != before.content:
                         edits.moved.append(name)
                     _move(path, (self.old if found == before.content else edits.to) / name, undo)
-            self._record(Record(homework, results), undo)
+            self._record(Record(homework, results, **more), undo)
             for name in arriving:
                 _move(self.new / name, self.folder / name, undo)
             undo.pop_all()
@@ -120,10 +135,23 @@ class Draft:
     def _record(self, record: Record, undo: ExitStack) -> None:
         files.write(self.new / RECORD, json.dumps(asdict(record), indent=1) + "\n")
         if (path := self.folder / RECORD).is_file():
+            shutil.copymode(path, self.new / RECORD)
             undo.callback(files.write, path, path.read_bytes())
         else:
             undo.callback(path.unlink, missing_ok=True)
         (self.new / RECORD).replace(path)
+
+
+@contextmanager
+def alone_in(folder: Path) -> Iterator[None]:
+    """One desk or one grading at a time. The system frees the lock of a process that dies."""
+    name = digest(getuser(), folder.resolve())
+    try:
+        lock = FileLock(Path(gettempdir(), f"cdtutor-{name}.lock")).acquire(blocking=False)
+    except Timeout:
+        raise InputError("grading:folder.in-use").at(file=str(folder)) from None
+    with lock:
+        yield
 
 
 @contextmanager
@@ -143,6 +171,10 @@ def drafting(folder: Path, inputs: Sequence[Path]) -> Iterator[Draft]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
+def digest(*grounds: object) -> str:
+    return sha256(ascii(grounds).encode()).hexdigest()[:16]
+
+
 def _move(source: Path, target: Path, undo: ExitStack) -> None:
     def back() -> None:
         if target.exists() and not source.exists():
@@ -153,7 +185,7 @@ def _move(source: Path, target: Path, undo: ExitStack) -> None:
     source.replace(target)
 
 
-def _digest(path: Path) -> str:
+def _checksum(path: Path) -> str:
     with path.open("rb") as file:
         return file_digest(file, "sha256").hexdigest()
 

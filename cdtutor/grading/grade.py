@@ -2,16 +2,18 @@
 
 import os
 import signal
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import Future
-from contextlib import closing
-from dataclasses import replace
+from contextlib import closing, suppress
 
 from pebble import ProcessPool
 
 from cdtutor.errors import InputError
-from cdtutor.grading.course import Job, gather
+from cdtutor.grading.course import Course, Job, gather
+from cdtutor.grading.decisions import Journal
 from cdtutor.grading.publish import Published, publish
+from cdtutor.grading.script import Script
+from cdtutor.grading.standing import standing
 from cdtutor.grading.student import Marked, Row, Task, mark
 from cdtutor.processes import clean_context
 
@@ -19,39 +21,52 @@ Progress = Callable[[list[Task]], Iterable[Task]]
 
 
 def grade(job: Job, progress: Progress = iter) -> Published:
-    course = gather(job)
-    with closing(_in_parallel(job, course.tasks, progress)) as results:
+    return _graded(job, gather(job).decided(Journal(job.output)), {}, progress)
+
+
+def update(job: Job, course: Course, progress: Progress = iter) -> Published:
+    """The same, but only those are marked whose files, problems or decisions have changed."""
+    return _graded(job, course, standing(job, course), progress)
+
+
+def seconds_for(job: Job, task: Task) -> float:
+    return job.seconds * max(len(task.files), 1)
+
+
+def _graded(job: Job, course: Course, known: Mapping[str, Marked], progress: Progress) -> Published:
+    with closing(_in_parallel(job, course.tasks, known, progress)) as results:
         return publish(job, course, results)
 
 
-def _in_parallel(job: Job, tasks: list[Task], progress: Progress) -> Generator[tuple[Task, Marked]]:
+def _in_parallel(
+    job: Job, tasks: list[Task], known: Mapping[str, Marked], progress: Progress
+) -> Generator[tuple[Task, Marked]]:
+    due = [task for task in tasks if task.student not in known]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers, context = max(min(cores, len(tasks)), 1), clean_context(__name__)
+    workers, context = max(min(cores, len(due)), 1), clean_context(__name__)
     pool = ProcessPool(workers, initializer=_start_worker, initargs=[job], context=context)
     try:
-        pending = [pool.schedule(_work, [task], timeout=job.seconds * max(len(task.files), 1)) for task in tasks][::-1]
+        pending = {task.student: pool.schedule(_work, [task], timeout=seconds_for(job, task)) for task in due}
         for task in progress(tasks):
-            yield task, _outcome(job, task, pending.pop())
+            yield task, known.get(task.student) or _outcome(job, task, pending.pop(task.student))
     finally:
         pool.stop()
         pool.join()
 
 
 def _outcome(job: Job, task: Task, future: Future[Marked]) -> Marked:
-    row = Row(task.student, task.name)
-    if not job.problems.questions(task.student):
-        return Marked([row.flag("no-problem")])
     try:
         return future.result()
     except TimeoutError:
-        row.flag("timeout")
+        script = Script.failed("timeout")
     except InputError as error:
-        row.flag("failed", error)
+        script = Script.failed("failed", error)
     except Exception:  # one student's file must not cost the class its marks
-        row.flag("failed")
-    if task.overrides.keys() == job.problems.questions(task.student).keys():
-        return mark(replace(task, files=()), job.problems, job.options, job.encoding)
-    return Marked([row])
+        script = Script.failed("failed")
+    if task.overrides or task.decisions:
+        with suppress(InputError):
+            return mark(task, script, job.problems, job.options)
+    return Marked(Row(task.student, task.name, files=[file.path for file in task.files]).flag(*script.faults[0]))
 
 
 _job: Job
@@ -64,4 +79,5 @@ def _start_worker(job: Job) -> None:
 
 
 def _work(task: Task) -> Marked:
-    return mark(task, _job.problems, _job.options, _job.encoding)
+    script = Script.read(task.files, task.student, _job.problems.questions(task.student), _job.encoding)
+    return mark(task, script, _job.problems, _job.options)

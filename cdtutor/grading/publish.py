@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from cdtutor.documents.options import SUFFIXES, Options
@@ -12,9 +13,11 @@ from cdtutor.grading.course import Course, Job
 from cdtutor.grading.folder import Draft, Edits, Record, drafting
 from cdtutor.grading.sites import moodle, upload
 from cdtutor.grading.sites.senders import Sender
+from cdtutor.grading.standing import recorded
 from cdtutor.grading.student import GRADED, Marked, Row, Task
 from cdtutor.grading.summary import summary
 from cdtutor.problems.labels import some
+from cdtutor.wording import catalogue
 
 
 class Published(NamedTuple):
@@ -24,6 +27,15 @@ class Published(NamedTuple):
     edits: Edits
     notes: list[InputError]
 
+    def sentences(self, folder: Path, lang: str) -> list[str]:
+        words, graded = catalogue(lang, "grading"), sum(row.status == GRADED for row in self.rows)
+        edited = {"folder.left": self.edits.left, "folder.moved": self.edits.moved}
+        return [
+            words["done"].format(graded=graded, doubtful=len(self.rows) - graded, folder=folder),
+            *(note.reason(lang) for note in self.notes),
+            *(words[key].format(files=some(names), folder=self.edits.to) for key, names in edited.items() if names),
+        ]
+
 
 def publish(job: Job, course: Course, results: Iterable[tuple[Task, Marked]]) -> Published:
     """Each feedback goes to disk as it comes. The folder changes only at the end, whole or not at all."""
@@ -31,14 +43,18 @@ def publish(job: Job, course: Course, results: Iterable[tuple[Task, Marked]]) ->
     _summary(job, [], job.options if job.options.format != "json" else Options())
     earlier = Record.read(job.output)
     with drafting(job.output, job.protected) as draft:
-        rows, feedback = [], {}
+        rows, feedback, found = [], {}, []
         for task, marked in results:
-            rows.append(row := one_row(task, marked.rows))
-            if task.student in course.download.by_name:
-                row.notes.append(InputError("sites:by-name"))
+            row, name = marked.row, course.feedback_name(task.student, job.options)
+            found.append((task, row, bool(marked.feedback)))
+            is_by_name = task.student in course.download.by_name
+            rows.append(replace(row, notes=row.notes + [InputError("sites:by-name")] * is_by_name))
+            if isinstance(marked.feedback, Document):
+                draft.add(name, marked.feedback, _basis(job, task, row))
+            elif marked.feedback:
+                draft.keep(name, earlier)
             if marked.feedback:
-                feedback[task.student] = f"feedback/{course.stems[task.student]}{SUFFIXES[job.options.format]}"
-                draft.add(feedback[task.student], marked.feedback, _basis(job, task, row))
+                feedback[task.student] = name
         scores = {row.student: row.score for row in rows if row.status == GRADED and row.score is not None}
         notes = _add_list(job, course, scores, draft)
         notes += _add_feedback(job, course, {id: name for id, name in feedback.items() if id in scores}, draft, earlier)
@@ -47,26 +63,19 @@ def publish(job: Job, course: Course, results: Iterable[tuple[Task, Marked]]) ->
             notes.append(InputError("sites:upload.left-out", results=waiting, files=len(course.strays)))
         if named := len(course.download.senders.keys() & course.download.by_name):
             notes.append(InputError("sites:upload.by-name", count=named, site=course.download.site))
+        if course.gone:
+            notes.append(InputError("desk:students-gone", students=some(course.gone)))
         rows += [Row(file.path, files=[file.path]).flag("unmatched", why) for file, why in course.strays.items()]
         _add_class_results(job, rows, draft)
-        return Published(rows, draft.publish(course.homework, earlier), notes)
-
-
-def one_row(task: Task, rows: list[Row]) -> Row:
-    """The student's row, with what the others say of their files. A note on one file of several names it."""
-    notes = []
-    for row in rows:
-        is_one_file = len(rows) > 1 and len(row.files) == 1 and (not row.scores or row.status == "duplicate")
-        notes += [
-            InputError(note.key, **note.values).at(file=row.files[0] if is_one_file else None) for note in row.notes
-        ]
-    return replace(rows[0], files=[file.path for file in task.files], notes=notes)
+        edits = draft.publish(course.homework, earlier, command=job.command, students=recorded(job, course, found))
+        return Published(rows, edits, notes)
 
 
 def _basis(job: Job, task: Task, row: Row) -> object:
     """What a student's feedback reports. While that stands, so may the teacher's edits to it."""
     problems = [dict(problem.keys) for problem in job.problems.questions(task.student).values()]
-    return problems, [file.stamp for file in task.files], task.name, task.overrides, row.scores, job.options
+    stamps = [file.stamp for file in task.files]
+    return problems, stamps, task.name, task.overrides, task.decisions, row.scores, job.options
 
 
 def _add_list(job: Job, course: Course, scores: Mapping[str, float], draft: Draft) -> list[InputError]:

@@ -1,8 +1,9 @@
 """Marking everything that one student handed in. This is the work that a worker process does."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from cdtutor.documents.feedback import Feedback, feedback_body, report_data
@@ -11,24 +12,16 @@ from cdtutor.documents.render import Document, as_json, write
 from cdtutor.documents.writer import Writer
 from cdtutor.errors import InputError
 from cdtutor.grading.collect import Handed
+from cdtutor.grading.decisions import Decisions
 from cdtutor.grading.overrides import Override
-from cdtutor.grading.parts import parts
+from cdtutor.grading.question import Question
+from cdtutor.grading.script import Answer, Fault, Script
 from cdtutor.grading.variants import variant_owner
-from cdtutor.handins import reading
-from cdtutor.handins.blocks import Block, Place
-from cdtutor.marking.check import check
+from cdtutor.handins.blocks import Place
 from cdtutor.marking.report import Report
-from cdtutor.problems.problem import Problem
 from cdtutor.problems.sets import ProblemSet
 
 GRADED = "graded"
-_STATUS_OF = {
-    "file.too-large": "oversized",
-    "limit.submission": "oversized",
-    "file.too-many-rows": "oversized",
-    "grading:empty": "empty",
-    "grading:no-question": "unmatched",
-}
 
 
 @dataclass(frozen=True)
@@ -41,7 +34,10 @@ class Slip:
 
 @dataclass
 class Row:
-    """A line of the gradebook. `status` is `graded` if nobody need look; `notes` say why not."""
+    """A line of the gradebook. `status` is `graded` if nobody need look; `notes` say why not.
+
+    `worths` has each question's points, if the set gives any. Otherwise each is worth 1.
+    """
 
     student: str
     name: str = ""
@@ -50,21 +46,22 @@ class Row:
     files: list[str] = field(default_factory=list)
     notes: list[InputError] = field(default_factory=list)
     slips: list[Slip] = field(default_factory=list)
+    worths: dict[str, float] = field(default_factory=dict)
 
     @property
     def total(self) -> float | None:
-        known = [score for score in self.scores.values() if score is not None]
+        known = [score * self.worths.get(id, 1) for id, score in self.scores.items() if score is not None]
         return sum(known) if known and len(known) == len(self.scores) else None
 
     @property
     def score(self) -> float | None:
-        return None if self.total is None else self.total / len(self.scores)
+        return None if self.total is None else self.total / (sum(self.worths.values()) or len(self.scores))
 
     def flag(self, status: str, note: InputError | None = None) -> Row:
         """The first reason to look is the one that the status names."""
         self.status = status if self.status == GRADED else self.status
         note = note or InputError(f"grading:status.{status}")
-        if all((other.key, other.values) != (note.key, note.values) for other in self.notes):
+        if all(other.message() != note.message() for other in self.notes):
             self.notes.append(note)
         return self
 
@@ -75,127 +72,156 @@ class Task:
     name: str
     files: Sequence[Handed]
     overrides: Mapping[str, Override]
+    decisions: Decisions = field(default_factory=dict)
+
+    def questions(self, script: Script, problems: ProblemSet) -> list[Question]:
+        asked = problems.questions(self.student).items()
+        return [Question(id, problem, script, self.files, self.decisions.get(id)) for id, problem in asked]
 
 
 @dataclass(frozen=True)
 class Marked:
-    """The student's row, then one for each further file that needs a look."""
+    """`feedback` is a path if an earlier grading wrote it, and it still holds."""
 
-    rows: list[Row]
-    feedback: Document | None = None
-
-
-class Answer(NamedTuple):
-    """The part of a file that answers one question. `pdf` is the whole file, if it is one."""
-
-    file: str
-    blocks: Sequence[Block]
-    pdf: bytes | None = None
+    row: Row
+    feedback: Document | Path | None = None
 
 
-def answers_in(
-    data: bytes, name: str, student: str, questions: Mapping[str, Problem], encoding: str | None
-) -> dict[str, Answer]:
-    blocks = reading.read(data, name, encoding)
-    pdf = data if reading.format_of(data, name) == "pdf" else None
-    return {id: Answer(name, part, pdf) for id, part in parts(blocks, name, student, questions).items()}
+class Said(NamedTuple):
+    """What the teacher says of one question. `parts` has each one's marks and points, by its letter."""
+
+    override: Override | None
+    parts: dict[str, tuple[float, float]]
+    comment: str
 
 
-def mark(task: Task, problems: ProblemSet, options: Options, encoding: str | None) -> Marked:
-    questions = problems.questions(task.student)
-    answers: dict[str, list[Answer]] = defaultdict(list)
-    spare: list[Row] = []
-    for file in task.files:
-        try:
-            if not (found := answers_in(file.read(), file.name, task.student, questions, encoding)):
-                raise InputError("grading:no-question")
-            if not any(answer.blocks for answer in found.values()):
-                raise InputError("grading:empty")
-        except InputError as error:
-            spare.append(
-                Row(task.student, task.name, files=[file.name]).flag(_STATUS_OF.get(error.key, "unreadable"), error)
-            )
-            continue
-        for id, answer in found.items():
-            answers[id].append(answer)
-    row, marked = Row(task.student, task.name), {}
-    if not answers and spare and not task.overrides:
-        return Marked(spare)
-    for id, problem in questions.items():
-        results = [(answer, check(problem, answer.blocks)) for answer in answers.get(id, ())]
-        if all(report.unmarked == "on-paper" for _, report in results):  # a photo of each page
-            row.files += [answer.file for answer, _ in results if answer.file not in row.files]
-            results = results[:1]
-        row.files += [answer.file for answer, _ in results[:1] if answer.file not in row.files]
-        for answer, report in results[1:] if id not in task.overrides else ():
-            spare.append(
-                Row(task.student, task.name, files=[answer.file]).flag(
-                    "duplicate", InputError("grading:would-score", score=f"{report.score:.2f}")
-                )
-            )
-        if len(results) == 1:
-            answer, report = marked[id] = results[0]
-            if id not in task.overrides and (owner := variant_owner(problems, id, report, answer.blocks)):
-                row.flag("other-variant", InputError("grading:other-variant", question=id, student=owner))
-        row.scores[id] = _score(row, id, [report for _, report in results], task, has_spare=bool(spare))
-    if task.overrides.keys() == questions.keys():
-        row.files, spare = [file.name for file in task.files], []
-    elif any(other.status != "duplicate" for other in spare):
-        row.flag("other-files")
-    return Marked([row, *spare], feedback(row, marked, task.overrides, options) if marked or task.overrides else None)
+def mark(task: Task, script: Script, problems: ProblemSet, options: Options) -> Marked:
+    questions = task.questions(script, problems)
+    row = row_of(task, questions, problems)
+    marked = {q.id: shown for q in questions if (shown := _shown(q))}
+    said = {q.id: words for q in questions if any(words := _said(task, q))}
+    return Marked(row, feedback(row, marked, said, options) if marked or said else None)
 
 
-def _score(row: Row, id: str, reports: list[Report], task: Task, *, has_spare: bool) -> float | None:
-    if len(reports) == 1:
-        for claim in reports[0].mistakes:
-            row.slips.append(
-                Slip(id, claim.mistake or "value", claim.round, None if claim.is_of_test else claim.search or 0)
-            )
-    if override := task.overrides.get(id):
-        row.notes.append(
-            InputError("grading:overridden" + "-plainly" * (not override.reason), question=id, reason=override.reason)
-        )
-        return override.mark
-    if not reports:
-        row.flag(
-            "missing" if not task.files else "part-missing",
-            None if not task.files else InputError("grading:no-answer", question=id),
-        )
-        return None if has_spare or not task.files else 0.0
-    if len(reports) > 1:
-        row.flag("duplicate", InputError("grading:would-score", score=f"{reports[0].score:.2f}"))
+def row_of(task: Task, questions: Sequence[Question], problems: ProblemSet) -> Row:
+    row = Row(task.student, task.name, files=[file.path for file in task.files])
+    if not questions:
+        return row.flag("no-problem")
+    for question in questions:
+        id = question.id
+        override = task.overrides.get(id)
+        row.scores[id] = override.mark if override else question.score
+        if question.checked or question.is_begun:
+            row.slips += _slips(id, question.report)
+        if override and override.reason:
+            row.notes.append(InputError("grading:overridden", question=id, reason=override.reason))
+        elif override or question.is_begun or question.rulings or question.decision.mark is not None:
+            row.notes.append(InputError("grading:overridden-plainly", question=id))
+    if row.total is not None and any(question.problem.is_weighted for question in questions):
+        row.worths = {question.id: question.worth for question in questions}
+    for question in questions:
+        for status, note in doubts(task, question, problems):
+            row.flag(status, note)
+    return row
+
+
+def _slips(id: str, report: Report) -> Iterator[Slip]:
+    for claim in report.mistakes:
+        yield Slip(id, claim.mistake or "value", claim.round, None if claim.is_of_test else claim.search or 0)
+
+
+def doubts(task: Task, question: Question, problems: ProblemSet) -> Iterator[Fault]:
+    """Every reason for a person to look at this question, the weightiest first."""
+    id, decision = question.id, question.decision
+    if id in task.overrides or decision.mark is not None:
+        return
+    if question.outdated:
+        yield Fault("changed", InputError("desk:changed", question=id))
+    if question.is_absent:
+        if not decision.accepted:
+            yield Fault("part-missing", InputError("grading:no-answer", question=id))
+        return
+    if question.is_by_hand:
+        yield from _unticked(question) if question.awaits_ticks else ()
+    else:
+        yield from _doubts_of_checker(question, problems)
+    if letters := question.unmarked_parts if task.files or question.is_begun else ():
+        yield Fault("parts", InputError("desk:parts", question=id, letters=", ".join(letters)))
+
+
+def _unticked(question: Question) -> Iterator[Fault]:
+    """Why the checker has left the marks to the teacher."""
+    script, checked = question.script, question.checked
+    if checked and checked.unmarked == "another-problem":
+        yield Fault("another-problem", InputError("check.another-problem"))
+    elif checked or question.is_begun:
+        yield Fault("on-paper", InputError("handins:on-paper"))
+    elif question.rivals:
+        for path, report in question.rivals.items():
+            yield Fault("duplicate", InputError("grading:would-score", score=f"{report.score:.2f}").at(file=path))
+    elif not question.handed:
+        yield Fault("missing", InputError("grading:status.missing"))
+    elif script.answers:
+        yield Fault("part-missing", InputError("grading:no-answer", question=question.id))
+    yield from script.faults
+
+
+def _doubts_of_checker(question: Question, problems: ProblemSet) -> Iterator[Fault]:
+    id, report = question.id, question.report
+    assert question.answer
+    is_accepted = question.decision.accepted
+    if not is_accepted and (owner := variant_owner(problems, id, report, question.answer.blocks)):
+        yield Fault("other-variant", InputError("grading:other-variant", question=id, student=owner))
+    if lines := question.doubtful[:10]:
+        yield Fault("provisional", InputError("grading:unchecked-lines", question=id, lines=", ".join(map(str, lines))))
+    elif question.open_marks:
+        yield Fault("provisional", InputError("desk:open-marks", question=id))
+    elif not (is_accepted or report.has_work):
+        yield Fault("no-work", InputError("grading:status.no-work"))
+    if not is_accepted and question.script.faults:
+        yield Fault("other-files", InputError("grading:status.other-files"))
+        yield from question.script.faults
+
+
+def _shown(question: Question) -> tuple[Answer, Report] | None:
+    """The report that the student gets, if any. A mark that was set outright needs no scheme of blanks."""
+    if question.is_by_hand and question.is_begun:
+        return Answer("", ()), question.report
+    if not question.answer or not question.checked:
         return None
-    if unmarked := reports[0].unmarked:
-        row.flag(unmarked, InputError("handins:on-paper" if unmarked == "on-paper" else "check.another-problem"))
-        return None
-    if reports[0].provisional:
-        lines = dict.fromkeys(str(claim.line) for claim in reports[0].claims if claim.verdict == "unchecked")
-        row.flag("provisional", InputError("grading:unchecked-lines", question=id, lines=", ".join(list(lines)[:10])))
-    elif not reports[0].has_work:
-        row.flag("no-work")
-    return reports[0].score
+    if not question.is_by_hand:
+        return question.answer, question.report
+    return (question.answer, question.checked) if question.decision.mark is None else None
+
+
+def _said(task: Task, question: Question) -> Said:
+    decision = question.decision
+    override = task.overrides.get(question.id) or (None if decision.mark is None else Override(decision.mark, ""))
+    points = {part.letter: float(part.points) for part in question.problem.parts if part.letter in decision.parts}
+    return Said(override, {n: (decision.parts[n] * most, most) for n, most in points.items()}, decision.comment)
 
 
 def feedback(
-    row: Row, marked: Mapping[str, tuple[Answer, Report]], overrides: Mapping[str, Override], options: Options
+    row: Row, marked: Mapping[str, tuple[Answer, Report]], said: Mapping[str, Said], options: Options
 ) -> Document:
     reports = {id: report for id, (_, report) in marked.items()}
     if options.format == "json":
-        questions = {id: report_data(report, options) for id, report in reports.items()}
         return as_json(
             {
                 "student": row.student,
                 "name": row.name,
                 "score": row.score,
                 "scores": row.scores,
-                "questions": questions,
+                "questions": {id: report_data(report, options) for id, report in reports.items()},
+                "comments": {id: words.comment for id, words in said.items() if words.comment},
+                "parts": {id: {n: marks for n, (marks, _) in w.parts.items()} for id, w in said.items() if w.parts},
             }
         )
 
     def text(writer: Writer) -> str:
         several = len(row.scores) > 1
         bodies = {id: feedback_body(writer, report, 2 + several) for id, report in reports.items()}
-        body = writer.render("student", row=row, bodies=bodies, overrides=overrides, several=several)
+        body = writer.render("student", row=row, bodies=bodies, said=said, several=several)
         return writer.document(writer.say("feedback:title"), body, [row.student, row.name])
 
     return with_pages(write(text, options), marked.values(), options)

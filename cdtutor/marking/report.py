@@ -73,7 +73,8 @@ class Report(Typeset):
 
     @property
     def correct(self) -> bool:
-        return self.complete and not self.provisional and not self.mistakes
+        is_withheld = any(mark.why == "withheld" for mark in self.marks)
+        return self.complete and not (self.provisional or self.mistakes or is_withheld)
 
     @property
     def score(self) -> float:

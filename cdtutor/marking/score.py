@@ -14,7 +14,7 @@ from cdtutor.notation.tree import Product, Sum, walk
 
 @dataclass(frozen=True)
 class Mark:
-    """`why` is `shown`, `wrong` or `missing`. `lines` are the evidence."""
+    """`why` is `shown`, `wrong` or `missing`, or the teacher's `awarded` or `withheld`. `lines` are the evidence."""
 
     item: Item
     why: str
@@ -22,7 +22,7 @@ class Mark:
 
     @property
     def earned(self) -> bool:
-        return self.why == "shown"
+        return self.why in ("shown", "awarded")
 
 
 class Evidence:

@@ -9,6 +9,7 @@ from cdtutor import ProblemSet
 from cdtutor.documents.options import Options
 from cdtutor.grading.collect import collect
 from cdtutor.grading.course import Job, gather
+from cdtutor.grading.decisions import Gift, Journal
 from cdtutor.grading.sites import file_names, read_roster
 from tests.grading.homework import PROBLEM
 from tests.grading.sites import CANVAS, FRENCH, worksheet, zipped
@@ -111,9 +112,12 @@ def test_no_file_goes_to_another_student(job, seed):
     }
 
 
-def test_the_teacher_can_give_a_file_away(job):
+def test_the_teacher_can_give_a_file_away(job, tmp_path):
     path = moodle("Wei Li_2")
-    assert owners(gather(job({path: "x"}, SCHOOL), {path: "2021002"})) == {path: "2021002"}
+    course, journal = gather(job({path: "x"}, SCHOOL)), Journal(tmp_path)
+    journal.give(path, "decide", Gift(next(iter(course.strays)).stamp, "2021002"))
+    assert owners(course.decided(journal)) == {path: "2021002"}
+    assert owners(gather(job({path: "y"}, SCHOOL)).decided(journal)) == {path: "stray-changed"}
 
 
 def test_zips_within_zips_have_limits(write):

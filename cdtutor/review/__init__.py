@@ -1,0 +1,1 @@
+"""The desk: a page on which the teacher settles what grading could not."""
