@@ -24,7 +24,7 @@ from cdtutor.problems.keys import METHODS
     default=DIFFICULTIES[0],
     help="Whole numbers (easy), halves and quarters (medium), or other fractions.",
 )
-@click.option("--converge", is_flag=True, help="Run until the stopping test passes, which it does in round --rounds.")
+@click.option("--converge", is_flag=True, help="Run until the stopping test passes, which it does by round --rounds.")
 @click.option("--rounds", type=click.IntRange(1, 12), help="The rounds to work (2, or 4 with --converge).")
 @click.option("--seed", type=int, default=0, help="The same seed gives the same set (0).")
 @shared.output_flag

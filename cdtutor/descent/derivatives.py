@@ -1,16 +1,32 @@
 """∇f and the Hessian, at a point where f is shown to be smooth."""
 
 from functools import lru_cache
+from itertools import islice, product
 from typing import Any
 
-from cdtutor.descent.linesearch.pieces import branch, switches
+from cdtutor.descent.linesearch.pieces import is_kink, options, switches
 from cdtutor.descent.linesearch.polynomial import in_ring
 from cdtutor.notation.arithmetic import Reals
-from cdtutor.notation.numbers import ZERO, Point
+from cdtutor.notation.numbers import ZERO, Point, minus
 from cdtutor.notation.rings import from_ring
 from cdtutor.notation.symbolic import derivative
-from cdtutor.notation.tree import Name, Negative, Node, Num, Product, Sum, has_kink, names, walk
+from cdtutor.notation.tree import (
+    Call,
+    Name,
+    Negative,
+    Node,
+    Num,
+    Product,
+    Sum,
+    children,
+    has_kink,
+    names,
+    rebuild,
+    walk,
+)
 from cdtutor.problems.objective import Objective
+
+_MOST_PIECES = 64
 
 
 class NotSmooth(ArithmeticError):
@@ -42,12 +58,34 @@ def _at(f: Objective, point: Point) -> Reals:
 
 
 def _piece(f: Objective, point: Point) -> Node:
+    """At a kink, f has a gradient all the same if every piece that meets there has the same one, as for [x]₊²."""
     if f.monomials is not None:
         return f.formula
     value = _at(f, point)
-    if not all(value(switch) for node in walk(f.formula) for switch in switches(node) if names(switch)):
+    pieces = _meeting(f.formula, value) if has_kink(f.formula) else [f.formula]
+    if not all(value(switch) for piece in pieces for node in walk(piece) for switch in switches(node) if names(switch)):
         raise NotSmooth
-    return branch(f.formula, value.values) if has_kink(f.formula) else f.formula
+    slopes = [list(map(value, partials(piece, f.variables))) for piece in pieces] if pieces[1:] else []
+    if any(minus(a, b) for other in slopes for a, b in zip(slopes[0], other, strict=True)):
+        raise NotSmooth
+    return pieces[0]
+
+
+def _meeting(node: Node, value: Reals) -> list[Node]:
+    """The formulas with no kinks that hold at the point or next to it."""
+    if isinstance(node, Call) and is_kink(node):
+        pieces = [
+            piece
+            for option in options(node)
+            if not minus(value(option), value(node))
+            for piece in _meeting(option, value)
+        ]
+    else:
+        choices = islice(product(*(_meeting(child, value) for child in children(node))), _MOST_PIECES + 1)
+        pieces = [rebuild(node, dict(zip(children(node), parts, strict=True)).__getitem__) for parts in choices]
+    if len(pieces) > _MOST_PIECES:
+        raise NotSmooth
+    return pieces
 
 
 @lru_cache(maxsize=256)

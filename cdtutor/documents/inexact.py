@@ -5,7 +5,7 @@ from gmpy2 import mpq
 from cdtutor.descent.linesearch.inexact import GoldenSection, LipschitzStep
 from cdtutor.documents.lines import Math
 from cdtutor.documents.steps import Step
-from cdtutor.notation.numbers import Number
+from cdtutor.notation.numbers import Number, is_finite
 from cdtutor.notation.numerals import Numerals
 from cdtutor.notation.tree import Call, Name, Num, Power, Product
 
@@ -19,7 +19,7 @@ def golden(step: Step) -> dict[str, object]:
         return [Math(fixed.number(value)[0]) for value in values]
 
     def probe(alpha: Number, height: Number) -> list[Math]:
-        return cells(alpha, step.at_height(height))
+        return cells(alpha, step.at_height(height)) if is_finite(height) else [*cells(alpha), Math(minus)]
 
     rule = {
         "left": f"p = b {minus} 0.618(b {minus} a)",
@@ -30,6 +30,9 @@ def golden(step: Step) -> dict[str, object]:
     }
     return {
         "probes": [probe(*each) for each in choice.probes],
+        "has_gaps": not all(
+            is_finite(height) for _, height in (*choice.probes, *(p for row in choice.rows for p in row[2:]))
+        ),
         "bracket": Math(f"[{m.coordinates(choice.bracket, m.decimals)}]"),
         "rule": {slot: Math(text) for slot, text in rule.items()},
         "head": [Math("a"), Math("b"), Math("p"), step.symbol(at="p"), Math("q"), step.symbol(at="q")],
@@ -51,14 +54,10 @@ def lipschitz(step: Step) -> dict[str, object]:
 
 
 def _constant(step: Step) -> str:
-    """What the slope is divided by. Along a gradient, that is L‖d‖², or a quadratic's own curvature."""
+    """What the slope is divided by. Along a gradient, that is L‖d‖²."""
     m = step.m
     if not m.is_one_move:
         return m.indexed("L", step.search.direction + 1)
     assert step.along.symbol
     squared = Power(Call("norm", (step.along.symbol,)), Num(mpq(2)))
-    return (
-        m.symbol(Product((Name("L"), squared)), step.round)
-        if m.problem.lipschitz
-        else step.printer.minus * m.problem.maximise + step.symbol(2)
-    )
+    return m.symbol(Product((Name("L"), squared)), step.round)

@@ -243,7 +243,7 @@ def _plus(k: int | str, count: int) -> int | str:
 
 def _unknown(problem: Problem, wanted: str | None) -> str:
     f = problem.objective
-    taken = {*f.variables, *f.values, *f.symbols}
+    taken = {*f.variables, *f.values, *f.symbols, *("g", "d", "beta") * (problem.method in BY_GRADIENT)}
     if wanted is None:
         spare = (name for name in ("alpha", "t", "lambda", "s", "tau") if name not in taken)
         return next(spare, None) or next(f"alpha{i}" for i in range(len(taken) + 1) if f"alpha{i}" not in taken)

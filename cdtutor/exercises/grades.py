@@ -70,7 +70,8 @@ def pleasantest[T](drawn: Iterable[Sequence[tuple[Grade, T]]], difficulty: str, 
             groups.setdefault(grade, []).append(item)
         if groups and not draws % _BATCH:
             best = min(groups, key=rank)
-            if len(groups[best]) >= enough and (best.sort == sorts[0] or draws >= _PATIENT_DRAWS):
+            is_ideal = len(groups[best]) >= enough and best.sort == sorts[0]
+            if is_ideal or (draws >= _PATIENT_DRAWS and 2 * len(groups[best]) >= enough):
                 break
     chosen = min(groups, key=rank, default=None)
     return (chosen.eps, groups[chosen]) if chosen else ("", [])

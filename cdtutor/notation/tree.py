@@ -181,6 +181,8 @@ def literal(value: Number, *, stacked: bool = False) -> Node:
     """A number, a vector or a matrix, written out. A vector is [1, 2]ᵀ unless it is `stacked`."""
     if type(value) is not tuple:
         return Num(value)
+    if len(value) == 1:  # brackets around one item only group it
+        return Transposed(row) if isinstance(row := literal(value[0]), Transposed) else row
     if type(value[0]) is tuple or stacked:
         return Brackets(tuple(Brackets(tuple(map(Num, row if type(row) is tuple else (row,)))) for row in value))
     return Transposed(Brackets(tuple(map(Num, value))))

@@ -47,6 +47,11 @@ def _of_searches(problem: Problem) -> Iterator[Conflict]:
     yield "lipschitz", "conflict.lipschitz", "lipschitz" in given and not lipschitz
     yield "line_search", "conflict.kinks", lipschitz and has_kink(f.formula)
     yield "lipschitz", "conflict.no-constants", lipschitz and not problem.lipschitz and not f.is_quadratic
+    yield (
+        "lipschitz",
+        "methods:conflict.no-constant",
+        lipschitz and not problem.lipschitz and problem.method == "steepest",
+    )
 
 
 def _of_symbols(problem: Problem) -> Iterator[Conflict]:

@@ -9,7 +9,7 @@ from cdtutor.notation.linear import LinearAlgebra
 from cdtutor.notation.numbers import Number
 from cdtutor.notation.reading import read_formula, read_name
 from cdtutor.notation.shapes import Value, from_rows, is_array, is_matrix, rows, shape
-from cdtutor.notation.tree import names
+from cdtutor.notation.tree import names, rows_of
 from cdtutor.problems import values
 
 MAX_ENTRIES = 20_000
@@ -71,7 +71,14 @@ def _array(given: Any, depth: int = 0) -> Value:
         if used := names(tree):
             raise InputError("value.not-number", value=min(used))
         try:
-            return LinearAlgebra({})(tree)
+            value = LinearAlgebra({})(tree)
+            is_one_row = (
+                is_array(value)
+                and not is_matrix(value)
+                and given.replace(" ", "").startswith("[[")
+                and not rows_of(tree)
+            )
+            return from_rows((value,)) if is_one_row else value
         except Undefined:
             raise InputError("formula.undefined") from None
     if depth > 1 or not len(given):

@@ -269,7 +269,7 @@ def _rational(value: Number) -> Number:
 
 
 def _positives(value: Any, count: int) -> tuple[Number, ...]:
-    result = values.numbers(value, count)
+    result = values.numbers(value, count if count > 1 else None)  # 2,2 is never taken for 2.2
     if len(result) != count or min(result) <= 0:
         raise InputError("value.not-positives", count=count)
     return result

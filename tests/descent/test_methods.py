@@ -151,6 +151,25 @@ def test_a_step_that_is_too_long_says_nothing_of_f():
     assert run("x-ln(x)", [3], method="newton").status == "breakdown"
 
 
+@pytest.mark.parametrize("method", ["steepest", "conjugate"])
+def test_golden_section_finds_a_fall_that_is_nearer_than_its_tolerance(method):
+    solution = run("x^2+25y^2", [2, 2], method=method, line_search="golden", eps="0.1")
+    assert solution.status == "converged" and all(search.choice.reason == "golden" for search in solution.searches)
+
+
+def test_golden_section_may_step_onto_an_endless_slope():
+    assert run("x^3-3x", [3], method="steepest", line_search="golden").searches[0].choice.reason == "unbounded"
+
+
+def test_a_squared_hinge_has_a_gradient_at_its_kink():
+    first = run("max(0,x)^2+(x+y-3)^2+y^2", [0, 0], method="steepest").rounds[0].moves[0]
+    assert first.quantities["g"].value == (-6, -6)
+
+
+def test_a_matrix_may_have_one_row():
+    assert run("||Ax-b||^2", [0, 0], parameters="A=[[1,2]], b=[6]", rounds=1).point == (6, 0)
+
+
 def test_a_given_value_is_carried_forward():
     problem = Problem.parse(NOTES, start=[1, 1], method="conjugate")
     method = BY_NAME["conjugate"]
@@ -173,6 +192,8 @@ def test_golden_section_can_keep_a_point():
         ("|x-1|+y^2", {"method": "steepest"}, "kink or a cusp"),
         ("sqrt((x-1)^2+(y-1)^2)+x", {"method": "gradient", "step": 1}, "kink or a cusp"),
         (NOTES, {"method": "gradient"}, "needs its step"),
+        (NOTES, {"method": "steepest", "line_search": "lipschitz"}, "needs the Lipschitz constant"),
+        (NOTES, {"method": "steepest", "lipschitz": "2,2"}, "1 positive"),
         (NOTES, {"step": 0.1}, "belongs to: gradient"),
         (NOTES, {"method": "newton", "line_search": "golden"}, "no use for this key"),
         (NOTES, {"method": "steepest", "rule": "greedy"}, "belongs to: coordinate"),

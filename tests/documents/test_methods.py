@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import zipfile
 
@@ -63,10 +64,18 @@ def variety():
         (lambda: solved("newton"), ["[2, −2; −2, 4] d⁽⁰⁾ = [4; −2] ⟹ d⁽⁰⁾ = [3, 1]ᵀ"]),
         (lambda: solved("newton", "x^4+y^2", [0, 1]), ["is singular", "breaks down in round 1"]),
         (lambda: solved("newton", "x^2-y^2", [1, 2]), ["not positive definite", "makes f rise"]),
-        (lambda: solved("newton", "x-ln(x)", [3]), ["no finite value"]),
+        (lambda: solved("newton", "x-ln(x)", [3]), ["is undefined or too large"]),
         (lambda: solved("gradient", step=0.1, rounds=1), ["[1, 1]ᵀ − 0.1[−4, 2]ᵀ = [1.4, 0.8]ᵀ"]),
         (lambda: solved("gradient", step=1, rounds=1), ["f(X⁽¹⁾) = 17, whereas f(X⁽⁰⁾) = −3"]),
         (lambda: solved("gradient", step=1, halving=True, rounds=1), ["f(Y) > f(X⁽⁰⁾)", "to t = 0.5", "to t = 0.25"]),
+        (
+            lambda: solved("newton", "sqrt(1+x^2)", [2]),
+            ["H⁽⁰⁾ = ∇²f(X⁽⁰⁾) ≈ 0.089443", "cannot be told from a singular"],
+        ),
+        (
+            lambda: solved("steepest", "x^2+25y^2", [2, 2], line_search="golden", rounds=1),
+            ["A dash", "α ≥ 0"],
+        ),
         (lambda: solved("gradient", step=100), ["The run diverges"]),
         (lambda: solved("coordinate", line_search="golden-reuse", rounds=1), ["keeping one inner point", "used again"]),
     ],
@@ -81,6 +90,11 @@ def test_no_other_method_is_spoken_of_as_coordinate_descent(method):
     solution = solved(method, **{"step": 0.1} if method == "gradient" else {})
     assert not any(word in render(solution, "text").lower() for word in ("coordinate", "recurrence", "shrinks"))
     assert not any(word in render(solution, "text", lang="zh") for word in ("坐标轮换", "递推", "每轮乘以"))
+
+
+def test_a_probe_that_is_not_allowed_is_given_no_value():
+    text = render(solved("steepest", "x^2+25y^2", [2, 2], line_search="golden", rounds=1), "text")
+    assert re.search(r"−0.200000 │ +−\n", text) and "∞" not in text
 
 
 def test_points_keep_their_numbers_whatever_the_first_round():

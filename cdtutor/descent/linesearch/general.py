@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from gmpy2 import mpq
+from sympy import I
 
 from cdtutor.descent.analysis.convexity import Box
 from cdtutor.descent.linesearch.closed import recognise
@@ -64,7 +65,8 @@ class General:
         """φ or one of its pieces, or the derivative, as a person would tidy it."""
         node = piece or self.whole.node
         if not order:
-            return from_sympy(collect(self._expression(Sum((node, self._shape.rest)))))
+            tidy = collect(self._expression(Sum((node, self._shape.rest))))
+            return self.formula(piece) if tidy.has(I) else from_sympy(tidy)  # SymPy takes √(−u) to be i√u
         slope = self._expression(self._derivative(node))
         rational = self.exact and slope.is_rational_function() and not slope.is_polynomial()
         together = slope.together().factor() if rational and slope.count_ops() < 40 else slope

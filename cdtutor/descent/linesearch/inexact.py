@@ -13,6 +13,7 @@ from cdtutor.notation.numbers import INFINITY, Number, minus, total
 
 RATIO = mpq(618, 1000)
 FIRST_STEP = mpq(1, 10)
+_REFINEMENTS = 12  # of the tolerance, by a tenth each
 _SUSPICIOUS = 12  # probes; a φ that is still falling may never stop
 
 Probe = tuple[Number, Number]  # α, and φ's height there
@@ -56,7 +57,10 @@ class FixedStep(NamedTuple):
     before: Number
 
 
-def golden_section(phi: Restriction, tolerance: Number, *, reuse: bool = False) -> GoldenSection | Minimum:
+def golden_section(
+    phi: Restriction, tolerance: Number, *, reuse: bool = False, downhill: bool = False
+) -> GoldenSection | Minimum:
+    """Along a `downhill` direction of any length, a fall may lie nearer than the tolerance. It is then sought."""
     line = phi.line
 
     def probe(alpha: Number) -> Probe:
@@ -77,16 +81,30 @@ def golden_section(phi: Restriction, tolerance: Number, *, reuse: bool = False) 
         behind, lowest = lowest, ahead
         if len(probes) == _SUSPICIOUS and (verdict := minimise(phi, local=True)).alpha is None:
             return verdict
+        if len(probes) == _SUSPICIOUS and (endless := _endless(phi, lowest[0], step)):
+            return endless
         if len(probes) > 4000:
             raise InputError("limit.search")
     first, second = sorted((behind[0], ahead[0]))
     bracket = max(first, line.low), min(second, line.high)
-    rows, last = _shrink(probe, bracket, lowest[0], tolerance, reuse)
-    middle, height = probe(mpfr(last[0] + last[1]) / 2)
-    falls = height < probes[0][1]
+    for _ in range(_REFINEMENTS if downhill else 1):
+        rows, last = _shrink(probe, bracket, lowest[0], tolerance, reuse)
+        middle, height = probe(mpfr(last[0] + last[1]) / 2)
+        if falls := height < probes[0][1]:
+            break
+        tolerance /= 10
     return GoldenSection(
         middle if falls else line.here, "golden" if falls else "stays", tuple(probes), bracket, rows, last
     )
+
+
+def _endless(phi: Restriction, reached: Number, way: Number) -> Minimum | None:
+    """The probes may have stepped over every minimum, onto a slope that has none."""
+    survey = phi.survey()
+    ahead = [c for part in survey.parts for c in part if (c.alpha - reached) * way > 0]
+    if len(ahead) == 1 and ahead[0].kind == "limit" and ahead[0].height == -INFINITY:
+        return Minimum(None, "unbounded", survey, ahead[0])
+    return None
 
 
 def _shrink(

@@ -12,6 +12,7 @@ from cdtutor.descent.linesearch.polynomial import Polynomial, restrict_polynomia
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, bits, is_rounded, minus, precision
+from cdtutor.problems.keys import BY_GRADIENT
 from cdtutor.problems.problem import Problem
 
 LONGEST_FRACTION = 665  # bits: 200 digits
@@ -85,7 +86,8 @@ def choose(problem: Problem, phi: Phi, direction: int) -> Choice:
     """In a maximisation, the heights and slopes that the choice records are those of −φ."""
     phi = -phi if problem.maximise else phi
     if problem.is_golden:
-        return golden_section(phi, problem.tolerance, reuse=problem.line_search == "golden-reuse")
+        downhill = problem.method in BY_GRADIENT and phi.slope(phi.line.here) < 0
+        return golden_section(phi, problem.tolerance, reuse=problem.line_search == "golden-reuse", downhill=downhill)
     if problem.line_search != "lipschitz":
         return minimise(phi, local=problem.line_search == "local")
     constant = given = problem.lipschitz[direction] if problem.lipschitz else curvature(phi)

@@ -7,7 +7,7 @@ from cdtutor.descent.methods.method import Move, Plan
 from cdtutor.descent.methods.steepest import stay
 from cdtutor.descent.quantities import NEXT, Derivative, System, Working, expression
 from cdtutor.notation.arithmetic import Undefined
-from cdtutor.notation.numbers import ONE
+from cdtutor.notation.numbers import ONE, all_exact
 from cdtutor.problems.problem import Problem
 
 
@@ -22,7 +22,7 @@ class Newton:
         try:
             d = work.let("d", System("H", expression("-g")), "k")
         except Undefined:
-            work.remark("singular", H=hessian)
+            work.remark("singular" if all(map(all_exact, hessian.value)) else "singular-rounded", H=hessian)
             return Plan()
         upright = [[-x for x in row] for row in hessian.value] if problem.maximise else hessian.value
         if diagonalise(upright).downward is not None:
