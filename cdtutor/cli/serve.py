@@ -19,12 +19,16 @@ from cdtutor.wording import catalogue
 def serve(
     source: Path | None, port: int, host: str, solutions: bool, timeout: float, lang: str | None, encoding: str | None
 ) -> None:
-    """Start a page for solving, checking and practising. With a SET, it lists those problems and gives hints only."""
+    """Start a page for solving, checking and practising.
+
+    With a SET, each student gets their questions, and hints only.
+    """
     for module in ("flask", "waitress"):
         extra(module, "web")
 
     from cdtutor.web import server
-    from cdtutor.web.app import Listed, Site, create_app
+    from cdtutor.web.app import create_app
+    from cdtutor.web.site import Site
     from cdtutor.web.workers import Workers
 
     problems = shared.load_problems(str(source), {"encoding": encoding}, file=True) if source else None
@@ -34,11 +38,6 @@ def serve(
             catalogue(lang or "en", "web")["serving"].format(address=address + (f"?lang={lang}" if lang else ""))
         )
 
-    listed = (
-        tuple(Listed(id, p.title, p.student, p.keys) for id, p in zip(problems.ids, problems, strict=True))
-        if problems
-        else ()
-    )
     with suppress(KeyboardInterrupt), server.listening(host, port) as listener, Workers(timeout) as workers:
-        site = Site(workers, listed, problems.title if problems else None, solutions or not listed)
+        site = Site(workers, problems, solutions=solutions or not problems)
         server.run(lambda hosts: create_app(site, hosts), listener, announce)

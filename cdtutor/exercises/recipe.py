@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from cdtutor.problems.keys import POWELL
+
 KINDS = ("coupled", "separable", "bounded")
 KINDS_OF_DATA = ("least-squares", "lasso")
+SUITED = {"bounded": ("coordinate", *POWELL), "lasso": ("coordinate",)}  # the other kinds suit every method
 DIFFICULTIES = ("medium", "easy", "hard")
 MAX_PROBLEMS = 20_000
 MAX_VARIABLES = 6

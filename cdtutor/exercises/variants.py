@@ -7,11 +7,10 @@ from cdtutor.errors import InputError
 from cdtutor.exercises.lasso import Lassos
 from cdtutor.exercises.methods import ForMethods, LeastSquares
 from cdtutor.exercises.quadratics import Quadratics
-from cdtutor.exercises.recipe import Recipe
-from cdtutor.problems.keys import METHODS, POWELL
+from cdtutor.exercises.recipe import SUITED, Recipe
+from cdtutor.problems.keys import METHODS
 
 _PATIENCE = 1500  # draws in a row that give nothing new
-_SUITED = {"bounded": ("coordinate", *POWELL), "lasso": ("coordinate",)}
 
 
 def variants(recipe: Recipe, count: int, random: Random, taken: set[object]) -> list[dict[str, Any]]:
@@ -32,7 +31,7 @@ def variants(recipe: Recipe, count: int, random: Random, taken: set[object]) -> 
 
 
 def _maker(recipe: Recipe, random: Random) -> Quadratics | Lassos:
-    suited = _SUITED.get(recipe.kind, METHODS)
+    suited = SUITED.get(recipe.kind, METHODS)
     for method in recipe.methods:
         if method not in suited:
             raise InputError("matrices:generate.unsuited", method=method, kind=recipe.kind, methods=", ".join(suited))

@@ -227,7 +227,7 @@ class _Reader:
     def size(self) -> int | None:
         """The length of the start. If that cannot be read, it is refused once the variables are known."""
         try:
-            return len(values.numbers(self.keys["start"])) if "start" in self.keys else None
+            return len(values.coordinates(self.keys["start"])) if "start" in self.keys else None
         except InputError, RecursionError:
             return None
 
@@ -240,7 +240,7 @@ def _method(value: Any) -> str:
 
 
 def _point(value: Any, f: Objective) -> Point:
-    point = values.numbers(value, len(f.variables))
+    point = values.coordinates(value, f.variables)
     point = _sized(point * len(f.variables) if f.form and len(point) == 1 else point, f)
     try:
         f(point)
@@ -256,7 +256,7 @@ def _sized(point: Point, f: Objective) -> Point:
 
 
 def _tolerance(value: Any) -> Number:
-    eps = _rational(values.positive(value))
+    eps = _rational(values.tolerance(value))
     if eps < SMALLEST_EPS:
         raise InputError("limit.eps")
     return eps

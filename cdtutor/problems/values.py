@@ -25,6 +25,9 @@ MAX_MARKDOWN = 200_000
 _INFINITE = re.compile(r"\s*([-+]?)\s*(?:inf(?:inity)?|\\infty|∞|oo)\s*", re.IGNORECASE)
 _LIST = r"(?:\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\((?:[^()]|\([^()]*\))*\))(?:\^T|ᵀ)?"
 _ENTRY = re.compile(rf"""\s*["']?([^=:"',;]+?)["']?\s*(?:[=:∈]|\bin\b)\s*({_LIST}|(?:[^,;]|,(?=[0-9]))+)\s*[,;]?""")
+_ENCLOSED = re.compile(r"^[({] ?(.*)[)}]$")
+_ASSIGNED = re.compile(r"(?:^|[,;] ?| )([^\W\d][\w{}]{0,30}) ?=")
+_EPSILON = re.compile(r"^\s*\\?(?:[εϵe]|eps|(?:var)?epsilon|tol)\s*=", re.IGNORECASE)
 _ESCAPED = re.compile(r"[\a\b\f\v]|\t(?=imes|frac|an|heta|au|ext|o\b)|\r(?=ho|ight|[vV]ert|brace)|\n(?=u\b)")
 _ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
 
@@ -105,6 +108,23 @@ def numbers(value: Any, count: int | None = None) -> tuple[Number, ...]:
     if isinstance(value, str):
         return tuple(map(_constant, read_list(value, count)))
     return tuple(map(number, _items(value)))
+
+
+def coordinates(value: Any, variables: Sequence[str] = ()) -> tuple[Number, ...]:
+    """A point: as `numbers`, or each by its variable's name in any order, as in `x1=1, x2=1`."""
+    parts = _ASSIGNED.split(_ENCLOSED.sub(r"\1", " ".join(plain(value).split()))) if isinstance(value, str) else []
+    if len(parts) < 5 or parts[0]:
+        return numbers(value, len(variables) or None)
+    named = [read_name(name) for name in parts[1::2]]
+    if variables and sorted(named) != sorted(variables):
+        raise InputError("value.not-an-order", variables=", ".join(variables))
+    given = dict(zip(named, (number(part.strip(" ,;")) for part in parts[2::2]), strict=True))
+    return tuple(given[name] for name in variables or named)
+
+
+def tolerance(value: Any) -> Number:
+    """`0.01` or `ε = 0.01`."""
+    return positive(_EPSILON.sub("", plain(value)) if isinstance(value, str) else value)
 
 
 def vectors(value: Any, length: int) -> tuple[tuple[Number, ...], ...]:

@@ -1,49 +1,114 @@
 """The routes. They check what a request holds, and pass it to a worker."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from io import BytesIO
+from threading import Lock
 from typing import Any
 
-from flask import Flask, Response, jsonify, render_template, request
+from flask import Flask, Response, jsonify, render_template, request, send_file
 
-from cdtutor.documents.options import NUMBERS, SUFFIXES
-from cdtutor.errors import InputError
-from cdtutor.exercises.recipe import DIFFICULTIES, KINDS
-from cdtutor.problems.keys import KEYS
-from cdtutor.web.shell import Hosts, fields, language, shell, text
-from cdtutor.web.workers import Workers
-from cdtutor.wording import LANGUAGES, catalogue
+from cdtutor.exercises.recipe import SUITED, Recipe
+from cdtutor.files import MAX_FILE_BYTES
+from cdtutor.problems.keys import BY_GRADIENT, METHODS
+from cdtutor.web import form
+from cdtutor.web.shell import MAX_REQUEST_BYTES, Hosts, as_text, fields, language, shell, text
+from cdtutor.web.site import Site, Source
+from cdtutor.web.workers import Busy
+from cdtutor.wording import LANGUAGES, TEMPLATES, catalogue
 
-_OPTIONS = ("numbers", "digits", "unknown", "first_round", "line_width")  # never one that names a file
-_EXAMPLES = {
-    "zigzag": {"objective": "x1^2 + 2x2^2 - 4x1 - 2x1x2", "start": "1, 1", "eps": "0.01"},
-    "fractions": {"objective": "1/2(x^2 + xy + y^2)", "start": "0, 2", "rounds": "2"},
-    "quartic": {"objective": "(x1-2)^4 + (x1-2x2)^2", "start": "0, 3", "eps": "0.05"},
-    "bounded": {"objective": "x^2 + xy + y^2 - 9x - 6y", "start": "0, 3", "bounds": "x=[0,3.5]"},
-    "lasso": {"objective": "(x+y-3)^2 + (x-2y)^2 + |x| + 4|y|", "start": "0, 2"},
-    "ridge": {"objective": "max{x,y} + 0.1(x^2+y^2)", "start": "2, 0"},
-}
-
-# The other two belong to an exam paper, and here `text` is the calculation.
-_FIELDS = {name: key for name, key in KEYS.items() if name not in ("text", "points")}
+_MOST_ENTRIES, _LONGEST_ENTRY = 200, 1000
 
 
-@dataclass(frozen=True)
-class Listed:
-    """One of the teacher's problems."""
+def create_app(site: Site, hosts: Hosts) -> Flask:
+    app = shell(hosts, {path.name: f"web/page/{path.name}" for path in (TEMPLATES / "web" / "page").iterdir()})
+    formats, large_file = form.installed_formats(), Lock()
 
-    id: str
-    title: str | None
-    student: str | None
-    keys: Mapping[str, Any]
+    def source() -> Source:
+        if text("listed"):
+            return site.listed(text("listed"))
+        return Source({name: text(name) for name in form.PROBLEM if text(name).strip()})
 
+    def run(job: str, patience: float = 1, **more: Any) -> Any:
+        return site.workers.run(job, {"source": source(), "options": _options(), **more}, patience)
 
-@dataclass(frozen=True)
-class Site:
-    workers: Workers
-    listed: tuple[Listed, ...] = ()
-    title: str | None = None
-    solutions: bool = True
+    def may_solve() -> None:
+        if not site.solutions:
+            raise PermissionError
+
+    @app.get("/")
+    def page() -> str:
+        words = {lang: catalogue(lang, "web") for lang in LANGUAGES}
+        config = {
+            "words": words[language()],
+            "solutions": site.solutions,
+            "questions": site.questions("") if site.problems else None,
+            "examples": form.EXAMPLES,
+            "users": {name: key.methods for name, key in form.PROBLEM.items()},
+            "byGradient": BY_GRADIENT,
+            "suited": SUITED,
+            "largest": {"request": MAX_REQUEST_BYTES, "file": MAX_FILE_BYTES},
+        }
+        return render_template(
+            "page.html", site=site, lang=language(), words=words, form=form, formats=formats, config=config
+        )
+
+    @app.post("/api/questions")
+    def questions() -> Response:
+        return jsonify(site.questions(text("student"), text("listed")))
+
+    @app.post("/api/<any(read, state):job>")
+    def describe(job: str) -> Response:
+        return jsonify(run(job))
+
+    @app.post("/api/solve")
+    def solve() -> Response:
+        may_solve()
+        return jsonify(run("solve", window=_window()) | {"name": source().file_name})
+
+    @app.post("/api/compare")
+    def compare() -> Response:
+        may_solve()
+        return jsonify(run("compare", rival=_choice("rival", METHODS), window=_window()))
+
+    @app.route("/download", methods=["GET", "POST"])
+    def download() -> Response:
+        may_solve()
+        format = _choice("format", tuple(formats))
+        content, name = run("download", patience=3, format=format), source().file_name + formats[format]
+        return send_file(BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)
+
+    @app.post("/api/lines")
+    def lines() -> Response:
+        return jsonify(run("lines", text=text("text")))
+
+    @app.post("/api/check")
+    def check() -> Response:
+        if reveal := fields().get("reveal") in (True, "true"):
+            may_solve()
+        return jsonify(run("mark", text=text("text"), reveal=reveal, drawn=site.solutions))
+
+    @app.post("/api/upload")
+    def upload() -> Response:
+        """The body is the file. Large ones wait on disk, and only one is in memory at a time."""
+        request.max_content_length = MAX_FILE_BYTES
+        is_large = (request.content_length or 0) > MAX_REQUEST_BYTES
+        if is_large and not large_file.acquire(blocking=False):
+            raise Busy
+        try:
+            file = {"data": request.get_data(), "name": text("name"), "encoding": text("encoding") or None}
+            return jsonify(site.workers.run("upload", file, patience=4))
+        finally:
+            if is_large:
+                large_file.release()
+
+    @app.post("/api/practise")
+    def practise() -> Response:
+        kind, difficulty, method = (_choice(name, form.CHOICES[name]) for name in ("kind", "difficulty", "method"))
+        number, sent = fields().get("number"), fields().get("entries")
+        exercise = site.exercise(Recipe(kind, difficulty, methods=(method,)), number if type(number) is int else 0)
+        entries = [as_text(entry)[:_LONGEST_ENTRY] for entry in sent[:_MOST_ENTRIES]] if type(sent) is list else []
+        return jsonify(site.workers.run("practise", {"source": exercise, "options": _options(), "entries": entries}))
+
+    return app
 
 
 def _choice(name: str, choices: tuple[str, ...]) -> str:
@@ -51,85 +116,12 @@ def _choice(name: str, choices: tuple[str, ...]) -> str:
 
 
 def _options() -> dict[str, str]:
-    return {name: text(name) for name in _OPTIONS if text(name).strip()} | {"lang": language()}
+    return {name: text(name) for name in form.OPTIONS if text(name).strip()} | {"lang": language()}
 
 
-def create_app(site: Site, hosts: Hosts) -> Flask:
-    app = shell(hosts, {name: f"web/{name}" for name in ("page.js", "page.css")})
-
-    def problem() -> dict[str, Any]:
-        if number := text("listed"):
-            if not (number.isascii() and number.isdigit() and len(number) < 9 and 0 < int(number) <= len(site.listed)):
-                raise InputError("set.no-match")
-            return {"keys": dict(site.listed[int(number) - 1].keys), "options": _options()}
-        return {"keys": {name: text(name) for name in _FIELDS if text(name).strip()}, "options": _options()}
-
-    def may_solve() -> None:
-        if not site.solutions:
-            raise PermissionError
-
-    def reveal() -> bool:
-        if wanted := fields().get("reveal") in (True, "true"):
-            may_solve()
-        return wanted
-
-    @app.get("/")
-    def page() -> str:
-        lang = language()
-        choices = {name: key.choices for name, key in KEYS.items()} | {
-            "numbers": NUMBERS,
-            "strict": ("false", "true"),
-            "kind": KINDS,
-            "difficulty": DIFFICULTIES,
-        }
-        words = {other: catalogue(other, "web") for other in LANGUAGES}
-        return render_template(
-            "page.html",
-            site=site,
-            lang=lang,
-            words=words,
-            t=words[lang],
-            keys=_FIELDS,
-            choices=choices,
-            examples=_EXAMPLES,
-            formats=SUFFIXES,
-        )
-
-    @app.post("/api/<any(read, state):job>")
-    def describe(job: str) -> Response:
-        return jsonify(site.workers.run(job, problem()))
-
-    @app.post("/api/solve")
-    def solve() -> Response:
-        may_solve()
-        return jsonify(site.workers.run("solve", problem()))
-
-    @app.route("/download", methods=["GET", "POST"])
-    def download() -> Response:
-        may_solve()
-        format = _choice("format", tuple(SUFFIXES))
-        content = site.workers.run("download", problem() | {"format": format}, patience=3)
-        headers = {"Content-Disposition": f'attachment; filename="solution{SUFFIXES[format]}"'}
-        return Response(content, headers=headers, mimetype="application/octet-stream")
-
-    @app.post("/api/check")
-    def check() -> Response:
-        return jsonify(site.workers.run("mark", problem() | {"text": text("text"), "reveal": reveal()}))
-
-    @app.post("/api/upload")
-    def upload() -> Response:
-        sent = request.files["file"]
-        return jsonify(
-            site.workers.run(
-                "upload", {"data": sent.read(), "name": sent.filename or "", "encoding": text("encoding") or None}
-            )
-        )
-
-    @app.post("/api/practise")
-    def practise() -> Response:
-        exercise = text("seed")[:40], _choice("kind", KINDS), _choice("difficulty", DIFFICULTIES)
-        entry = " ".join(text("entry").split()) or None
-        asked = {"exercise": exercise, "lines": text("lines").splitlines(), "entry": entry, "reveal": reveal()}
-        return jsonify(site.workers.run("practise", {"options": _options(), **asked}))
-
-    return app
+def _window() -> tuple[float, ...] | None:
+    """The part of the plane that the figure showed, and may go on showing."""
+    match sides := fields().get("window"):
+        case [left, right, bottom, top] if all(type(x) in (int, float) and abs(x) < 1e13 for x in sides):
+            return (left, right, bottom, top) if left < right and bottom < top else None
+    return None

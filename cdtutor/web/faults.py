@@ -22,11 +22,10 @@ def as_on_a_page(error: InputError, lang: str) -> dict[str, Any]:
 
 
 def _sentence(error: InputError, lang: str) -> str:
-    """web.toml rewords some messages. There {field[start]} is a field's label, and {method} a method's name."""
+    """web.toml rewords some messages. There {field[start]} is a field's label."""
     words = catalogue(lang, "web")
     pattern = words.get(f"error.{error.key.replace(':', '.')}") or error.pattern(lang)
     labels = {name.removeprefix("key."): label for name, label in words.items() if name.startswith("key.")}
     slots: dict[str, Any] = {**error.slots, "field": labels}
-    slots["method"] = words.get(f"choice.method.{slots.get('method')}")
     is_word = pattern.partition(" ")[0].isalpha() and pattern[1:2].isascii() and not pattern.startswith("f ")
     return (pattern[0].upper() + pattern[1:] if is_word and pattern[0].isascii() else pattern).format_map(slots)

@@ -1,7 +1,7 @@
 """What the page asks for. Each function runs in a worker, and takes and gives plain data."""
 
 import pickle
-from base64 import b64encode
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
@@ -9,129 +9,149 @@ from typing import Any
 
 from cdtutor.descent.solve import solve as solve_problem
 from cdtutor.documents.feedback import Feedback, feedback_body
-from cdtutor.documents.figures.contours import path_on_screen
-from cdtutor.documents.filters import mathml
+from cdtutor.documents.figures.scene import Window
+from cdtutor.documents.figures.screen import on_screen
 from cdtutor.documents.options import Options
+from cdtutor.documents.practice import Practice
 from cdtutor.documents.render import build
 from cdtutor.documents.solutions import worked_body
 from cdtutor.documents.writer import Writer
+from cdtutor.errors import InputError
 from cdtutor.exercises.recipe import Recipe
 from cdtutor.exercises.variants import variants
 from cdtutor.files import decode
 from cdtutor.handins import reading
 from cdtutor.handins import text as typed
+from cdtutor.handins.blocks import Picture
 from cdtutor.handouts.handout import Handout
 from cdtutor.handouts.plan import Plan
 from cdtutor.marking.check import check
-from cdtutor.marking.report import VERDICTS
-from cdtutor.notation.latex import LatexPrinter
 from cdtutor.notation.numbers import precision
+from cdtutor.practice.likeness import likeness
+from cdtutor.practice.progress import Progress, Refusal
+from cdtutor.problems.keys import KEYS
 from cdtutor.problems.problem import Problem, read_function
+from cdtutor.web.fragments import fragment
+from cdtutor.web.previews import function_as_read, lines_as_read
+from cdtutor.web.site import Source
 
-Keys = dict[str, Any]
+type Data = dict[str, Any]
 
-_STEPPED = 12  # rounds that are written in full on the page
+_IN_FULL = 12  # rounds, on the page and in its downloads
+_STOCK = 30  # exercises of each recipe
+_ANY_STEP = {"step": 1, "halving": True}  # for gradient descent beside a method that has none
 
 
 @lru_cache(maxsize=256)
-def _parsed(keys: bytes) -> Problem:
-    return Problem.parse(**pickle.loads(keys))
+def _parsed(pickled: bytes) -> Problem:
+    source = pickle.loads(pickled)
+    return replace(Problem.parse(**source.keys), folder=source.folder)
 
 
-def _problem(keys: Keys) -> Problem:
+def _problem(source: Source) -> Problem:
     """A class sends the same problem again and again."""
-    return _parsed(pickle.dumps(keys))
+    return _parsed(pickle.dumps(source))
 
 
-def _writer(options: Keys, **more: Any) -> Writer:
+def _writer(options: Data, **more: Any) -> Writer:
     return Writer(Options.parse(**options, format="html", **more))
 
 
-def _html(text: str) -> str:
-    """The page's policy forbids inline styles, so its script applies MathML's few."""
-    return text.replace(' style="', ' data-style="')
-
-
-def ready() -> None:
-    """Answers once the worker is warm."""
-
-
 def warm_up() -> None:
-    keys = {"objective": "x^2+xy+y^2", "start": "1,2", "rounds": "1"}
-    solve(keys, {})
-    mark(keys, {}, "x = -1", reveal=True)
+    source = Source({"objective": "x^2+xy+y^2", "start": "1,2", "rounds": "1"})
+    solve(source, {}, None)
+    mark(source, {}, "x = -1", reveal=True, drawn=True)
 
 
-def read(keys: Keys, options: Keys) -> Keys:
-    f, printer = read_function(keys), LatexPrinter()
-    return {"html": _html(mathml(f"f({', '.join(map(printer.name, f.variables))}) = {printer.show(f.typed)}", True))}
+def read(source: Source, options: Data) -> Data:
+    f = read_function(source.keys)
+    return {"html": function_as_read(f), "hasSymbols": bool(f.symbols), "inMatrices": bool(f.form)}
 
 
-def state(keys: Keys, options: Keys) -> Keys:
-    return {"html": _html(Handout(_writer(options), Plan(), "student").question(_problem(keys), None))}
+def state(source: Source, options: Data) -> Data:
+    return {"html": fragment(Handout(_writer(options), Plan(), "student").question(_problem(source), None))}
 
 
-def solve(keys: Keys, options: Keys) -> Keys:
-    solution = solve_problem(problem := _problem(keys))
-    writer = _writer({"detail": _STEPPED} | options)
-    result: Keys = {"html": _html(worked_body(writer, solution, 2))}
-    if len(problem.variables) == 2 and not problem.objective.symbols:
-        svg, places = path_on_screen(solution)
-        result |= {"figure": b64encode(svg).decode(), "places": places}
-    return result
-
-
-def download(keys: Keys, options: Keys, format: str) -> str | bytes:
-    # One file, so figures only where they can be inside it.
-    settings = Options.parse(**options, format=format, figures=format in ("html", "pdf", "docx"))
-    return build(solve_problem(_problem(keys)), settings).content
-
-
-def upload(data: bytes, name: str, encoding: str | None) -> Keys:
-    is_typed = reading.format_of(data, name) in ("text", "")
-    blocks = reading.read(data, name, encoding)
-    return {"text": decode(data, encoding) if is_typed else typed.written(blocks)}
-
-
-def mark(keys: Keys, options: Keys, text: str, reveal: bool) -> Keys:
-    report = check(_problem(keys), text)
-    writer = _writer(options, hint=not reveal and not report.correct, every_line=True)
+def solve(source: Source, options: Data, window: Window | None) -> Data:
+    solution = solve_problem(_problem(source))
     return {
-        "html": _html(feedback_body(writer, report, 2)),
-        "correct": report.correct,
-        "mistake": bool(report.mistakes),
+        "html": fragment(worked_body(_writer(options, detail=_IN_FULL), solution, 2)),
+        "figure": on_screen([solution], keep=window),
     }
 
 
-@lru_cache(maxsize=256)
-def _exercise(seed: str, kind: str, difficulty: str) -> Keys:
-    # Seeded unlike `generate`, so that no practice exercise is somebody's homework by design.
-    return variants(Recipe(kind, difficulty), 1, Random(f"practice {seed}"), set())[0]
+def compare(source: Source, options: Data, rival: str, window: Window | None) -> Data:
+    """The figure, with another method's run from the same start."""
+    keys = {name: value for name, value in source.keys.items() if name not in KEYS or rival in KEYS[name].methods}
+    keys = {**(_ANY_STEP if rival == "gradient" else {}), **keys, "method": rival}
+    runs = [solve_problem(_problem(each)) for each in (source, source._replace(keys=keys))]
+    return {"figure": on_screen(runs, keep=window)}
 
 
-def practise(options: Keys, exercise: tuple[str, str, str], lines: list[str], entry: str | None, reveal: bool) -> Keys:
-    """`lines` were accepted before. `entry` joins them if it is right."""
-    keys = _exercise(*exercise)
-    problem, writer = _problem(keys), _writer(options, hint=True)
-    result = state(keys, options)
-    report = check(problem, "\n".join(lines))
-    if entry is not None:
-        attempt = check(problem, "\n".join([*lines, entry]))
-        claims = [claim for claim in attempt.claims if claim.line > len(lines)]
-        worst = max(claims, key=lambda claim: VERDICTS.index(claim.verdict), default=None)
-        with precision(problem.digits):
-            remark = Feedback(writer, attempt).explanation(worst) if worst else writer.say("web:practise.no-claim")
-        result |= {"accepted": worst is not None and worst.verdict == "right", "remark": _html(remark)}
-        report = attempt if result["accepted"] else report
-    done = max((i for i, mark in enumerate(report.marks) if mark.earned), default=-1)
-    if done + 1 == len(report.marks):
-        return result | {"prompt": writer.say("web:practise.finished"), "finished": True}
-    item = report.marks[done + 1].item
+def download(source: Source, options: Data, format: str) -> bytes:
+    # One file, so figures only where they can be inside it.
+    settings = Options.parse(**options, format=format, detail=_IN_FULL, figures=format in ("html", "pdf", "docx"))
+    content = build(solve_problem(_problem(source)), settings).content
+    return content.encode() if isinstance(content, str) else content
+
+
+def upload(data: bytes, name: str, encoding: str | None) -> Data:
+    """The file as text for the box. What was typed stays as it was typed."""
+    blocks = reading.read(data, name, encoding)
+    if blocks and all(isinstance(block, Picture) for block in blocks):
+        raise InputError("handins:on-paper")
+    is_typed = reading.format_of(data, name) in ("text", "")
+    return {"text": decode(data, encoding) if is_typed else typed.written(blocks)}
+
+
+def lines(source: Source, options: Data, text: str) -> dict[int, str]:
+    return lines_as_read(read_function(source.keys), text, _writer(options))
+
+
+def mark(source: Source, options: Data, text: str, reveal: bool, drawn: bool) -> Data:
+    report = check(_problem(source), text)
+    writer = _writer(options, hint=not reveal and not report.correct, every_line=True)
+    with precision(report.solution.problem.digits):
+        feedback = Feedback(writer, report)
+        marks = {
+            line: {"verdict": verdict, "remark": fragment(feedback.explanation(claims[0]))}
+            for line, verdict, claims in feedback.lines
+        }
+    return {
+        "html": fragment(feedback_body(writer, report, 2)),
+        "marks": marks,
+        "correct": report.correct,
+        "mistake": bool(report.mistakes),
+        "figure": on_screen([report.solution], report.points) if drawn and report.points else None,
+    }
+
+
+def draw(recipe: Recipe) -> list[tuple[Data, frozenset[str]]]:
+    """Always the same, so that practice goes on after the server is started again."""
+    drawn = variants(recipe, _STOCK, Random("practice"), set())
+    return [(keys, likeness(read_function(keys))) for keys in drawn]
+
+
+@lru_cache(maxsize=1024)
+def _progress(problem: Problem, entries: tuple[str, ...]) -> tuple[Progress, Refusal | None]:
+    """As far as the first entry that is refused."""
+    if not entries:
+        return Progress.at_start(solve_problem(problem)), None
+    progress, refusal = _progress(problem, entries[:-1])
+    outcome = refusal or progress.after(entries[-1])
+    return (progress, outcome) if isinstance(outcome, Refusal) else (outcome, None)
+
+
+def practise(source: Source, options: Data, entries: Sequence[str]) -> Data:
+    progress, refusal = _progress(problem := _problem(source), tuple(" ".join(entry.split()) for entry in entries))
     with precision(problem.digits):
-        feedback = Feedback(shown := Writer(replace(writer.options, hint=False)), report)
-        w = feedback.worked
-        direction = w.direction(report.solution.rounds[item.round].searches[item.search or 0].direction)
-        result["prompt"] = _html(shown.say(f"web:practise.{item.kind}", k=w.k(item.round), direction=direction))
-        if reveal:
-            result["step"] = _html(shown.render("step", w=w, item=item))
-    return result
+        practice = Practice(writer := _writer(options), progress)
+        parts = {"problem": practice.part("problem"), "remark": refusal and practice.remark(refusal)}
+        if due := practice.due:
+            parts |= {"place": due.place(), "prompt": due.prompt()}
+        parts |= {name: practice.part(name) for name in (("hint", "working") if due else ("end",))}
+        done = [(asked.place(), fragment(writer.text(asked.result()))) for asked in practice.done]
+    return {name: fragment(html) for name, html in parts.items() if html} | {
+        "done": done,
+        "count": len(progress.questions),
+    }

@@ -1,9 +1,24 @@
+import os
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=30_000)
+
+HOMEWORK = """
+title = "Week <3>"
+[[problem]]
+id = "1"
+text = "A firm has *two* costs."
+objective = "x1^2+2x2^2-4x1-2x1x2"
+start = [1, 1]
+rounds = 1
+"""
+VARIANT = '[[problem]]\nid = "2"\nstudent = "{:04}"\nobjective = "x^2+y^2-{}x"\nstart = [1, 1]\nrounds = 1\n'
 
 
 @contextmanager
@@ -26,3 +41,40 @@ def serving():
 def address(serving):
     with serving("--timeout", 30) as (_, address):
         yield address
+
+
+@pytest.fixture(scope="session")
+def homework(tmp_path_factory):
+    """One question for everyone, and a second in 80 variants. Student 0017's minimum is at x = 17."""
+    path = tmp_path_factory.mktemp("set") / "set.toml"
+    path.write_text(HOMEWORK + "".join(VARIANT.format(n, 2 * n) for n in range(1, 81)), "utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def class_address(serving, homework):
+    with serving(homework, "--timeout", 30) as (_, address):
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    """Chromium, or with TEST_BROWSER=firefox an installed Firefox."""
+    with sync_playwright() as playwright:
+        if os.environ.get("TEST_BROWSER") == "firefox":
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program("firefox-esr", "firefox"))
+        else:
+            yield playwright.chromium.launch(
+                executable_path=program("chromium", "chromium-browser", "google-chrome"),
+                args=["--disable-background-networking", "--disable-component-update", "--disable-quic"],
+            )
+
+
+@pytest.fixture
+def page(browser):
+    page, faults = browser.new_page(locale="en"), []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+    yield page
+    page.close()
+    assert not faults

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 
 from cdtutor.descent.solve import Solution
 from cdtutor.documents.figures.canvas import Drawing, drawing
-from cdtutor.documents.figures.contours import _places as places
 from cdtutor.documents.figures.contours import panel
+from cdtutor.documents.figures.scene import places
 
 _LATEST = "#d55e00"
 
