@@ -45,8 +45,8 @@ class Table(NamedTuple):
         return self.rows[row][column] if column < len(self.rows[row]) else ""
 
 
-def check_archive(data: bytes, kind: str) -> None:
-    """Word and Excel files are zips, and a small one can unpack to any size."""
+def check_archive(data: bytes, kind: str) -> int:
+    """Word and Excel files are zips, and a small one can unpack to any size. Gives the bytes of its XML."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             size = sum(member.file_size for member in archive.infolist() if member.filename.endswith((".xml", ".rels")))
@@ -54,6 +54,7 @@ def check_archive(data: bytes, kind: str) -> None:
         raise InputError("file.damaged", kind=kind) from None
     if size > _MOST_XML:
         raise InputError("file.too-large", limit=_MOST_XML // 10**6)
+    return size
 
 
 def workbook_sheets(data: bytes, format: str) -> list[Sheet]:

@@ -68,4 +68,5 @@ def _parts(cell: Any) -> Iterator[tuple[type[Block] | None, str]]:
 
 
 def _joined(lines: str | list[str]) -> str:
-    return "".join(lines).replace("\r\n", "\n").rstrip("\n")
+    text = "".join(lines).encode(errors="replace").decode()  # JSON can hold half of a character
+    return text.replace("\r\n", "\n").rstrip("\n")

@@ -1,6 +1,7 @@
 """Any file that was handed in, as blocks. Each reader is loaded only when its format comes."""
 
 import re
+from functools import partial
 from pathlib import PurePath
 
 from cdtutor.confinement import confined
@@ -10,6 +11,7 @@ from cdtutor.handins import text
 from cdtutor.handins.blocks import Block, Line, Picture, Place
 from cdtutor.handins.limits import MOST_TEXT, check_length
 from cdtutor.handins.torn import doubt_torn
+from cdtutor.sheets import check_archive
 
 # A file's first bytes outrank its name, which may have been changed or lost.
 _SIGNATURES = {
@@ -42,10 +44,32 @@ _OTHERS = {
     "link": "url lnk webloc gdoc gsheet",
     "recording": "mp4 mov avi mkv webm mp3 m4a wav",
 }
+_KINDS = {
+    "pdf": "PDF",
+    "docx": "Word",
+    "odt": "OpenDocument",
+    "rtf": "RTF",
+    "xlsx": "Excel",
+    "ipynb": "Jupyter",
+    "html": "HTML",
+}
+_LIGHT = 200_000  # bytes
 _CONTROLS = re.compile(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 def read(data: bytes, name: str, encoding: str | None = None) -> list[Block]:
+    """A PDF is always read under the caps, and any other document once it is large enough to need them."""
+    reader, kind = partial(_checked, name=name, encoding=encoding), _KINDS.get(format_of(data, name))
+    if kind and data and (kind == "PDF" or _size(data, kind) > _LIGHT):
+        return confined(reader, data, kind)
+    return reader(data)
+
+
+def _size(data: bytes, kind: str) -> int:
+    return check_archive(data, kind) if data.startswith(b"PK") else len(data)
+
+
+def _checked(data: bytes, name: str, encoding: str | None) -> list[Block]:
     blocks = _blocks(data, name, encoding)
     check_length(line.text for block in blocks for line in block.lines)
     return doubt_torn(blocks)
@@ -65,7 +89,9 @@ def _blocks(data: bytes, name: str, encoding: str | None) -> list[Block]:
         case "picture":
             return [Picture((Line("", Place(1, "page", 1, 1)),))]
         case "pdf":
-            return confined(_pdf, data, "PDF")
+            from cdtutor.handins.pdf import document
+
+            return document.read(data)
         case "docx":
             from cdtutor.handins import word
 
@@ -99,12 +125,6 @@ def _blocks(data: bytes, name: str, encoding: str | None) -> list[Block]:
         case "" if _CONTROLS.search(data[:4096]) and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise InputError("handins:kind.unknown" if suffix else "handins:kind.nameless", suffix=suffix)
     return text.read(_text(data, encoding))
-
-
-def _pdf(data: bytes) -> list[Block]:
-    from cdtutor.handins.pdf import document
-
-    return document.read(data)
 
 
 def _text(data: bytes, encoding: str | None) -> str:

@@ -19,7 +19,9 @@ def account_for(sheet: Sheet, bar: Box, is_in_line: bool) -> bool:
     if under and _overline(sheet, bar, under):
         return True
     is_between = over and under and not _goes_on(sheet, under) and (_fills(over, bar) or _fills(under, bar))
-    return not (is_between or on_axis(sheet, bar))
+    near = sheet.within(bar.left - _REACH, bar.bottom - _REACH, bar.right + _REACH, bar.top + _REACH)
+    is_in_formula = any(not p.font and p.left < bar.left < p.right and p.bottom < bar.top < p.top for p in near)
+    return not (is_between or is_in_formula or on_axis(sheet, bar))
 
 
 def on_axis(sheet: Sheet, bar: Box) -> bool:

@@ -61,7 +61,7 @@ def character(code: int, font: str, is_mapped: bool) -> str:
     text = chr(code)
     if table is _EXTENSION and text in _EXTENDERS:
         return _EXTENDERS[text]
-    if is_words_equation(font) and text in '"#$&':
+    if is_words_equation(font) and text in '"#$':
         return UNKNOWN  # a false map counts from "!", which may also be a factorial's
     if 0x1D400 <= code <= 0x1D7FF or 0xFB00 <= code <= 0xFB06 or 0x2F00 <= code <= 0x2FDF:
         return unicodedata.normalize("NFKC", text)  # italic letters, ligatures, and radicals for Chinese characters

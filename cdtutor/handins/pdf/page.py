@@ -81,8 +81,9 @@ def _second_column(lines: list[Row]) -> Box | None:
     """Where lines of prose fill each half of the page, and nothing crosses its middle."""
     if len(lines) < 10:
         return None
-    page = around(line.box for line in lines)
-    middle, half = (page.left + page.right) / 2, (page.right - page.left) / 2
+    boxes, few = [line.box for line in lines], len(lines) // 10  # which may run into a margin
+    left, right = sorted(box.left for box in boxes)[few], sorted(box.right for box in boxes)[-few - 1]
+    middle, half = (left + right) / 2, (right - left) / 2
     split = groupby(lines, lambda line: any(t.run[0].left - 3 < middle < t.right + 3 for t in line.terms))
     run = max((list(run) for crosses, run in split if not crosses), key=len, default=[])
     full = [

@@ -12,6 +12,7 @@ WIDE = 0.75  # ems between two columns, or two formulas on one line
 _SMALLER = 0.87
 _LONGEST_SCRIPT = 24  # glyphs. More are likelier the rest of the line, in a smaller size
 _THIN, _IN_NUMBERS = "\N{THIN SPACE}", ",.0123456789"
+_NOTES = set("0123456789∗*†")
 _TAKES_SCRIPTS = re.compile(r"(?:[^-−+=≈(\[{,;:/·⋅×]|\\[{}])$")
 _BRACKETED = re.compile(r"[(\[][^()\[\]=]*[)\]]")
 _HAS_LIMITS = re.compile(r"[^\\(\[|‖⟨⌊⌈]+[_^]\{")
@@ -132,9 +133,10 @@ def _fit(row: Row, piece: Piece) -> tuple[float, list[Piece] | None] | None:
     is_smallest = em < 9 and 0.2 < abs(rise) < 0.61 and gap < 0.15  # a script's own script may shrink no further
     tuck = 0.7 if host.text in "∫∮∬∭" else 0.3 if is_smaller else 0.1
     is_at_hand = gap < 0.45 and piece.left > host.right - tuck * em and _TAKES_SCRIPTS.search(host.text)
-    if (is_smaller or is_smallest) and is_at_hand and (fit := _fit_as_script(row, piece, em, rise, gap)):
+    is_footnote = len(row.terms) == 1 and host.text in _NOTES and host.size < 0.8 * piece.size and piece.text.isalpha()
+    may_be_script = (is_smaller or is_smallest) and is_at_hand and not is_footnote
+    if may_be_script and (fit := _fit_as_script(row, piece, em, rise, gap)):
         return fit
-    is_footnote = len(row.terms) == 1 and host.text.isdigit() and host.size < 0.8 * piece.size and piece.text.isalpha()
     if abs(rise) < 0.3 or (is_footnote and -0.45 < rise < 0 and -0.05 < gap < 0.35):
         return abs(rise) + 0.4 * (gap > 1) + 0.3 * (min(host.size, piece.size) < _SMALLER * em), None
     return None
