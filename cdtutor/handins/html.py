@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup, Tag
 from cdtutor.errors import InputError
 from cdtutor.handins import richtext
 from cdtutor.handins.blocks import Block
+from cdtutor.handins.limits import check_markup
 
 _MOST_TAGS = 100_000
 _EMBEDDED = re.compile(r";base64,[A-Za-z0-9+/=\s]+")
@@ -16,7 +17,8 @@ _WITHDRAWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-throug
 def read(source: str) -> list[Block]:
     if source.count("<") > _MOST_TAGS:
         raise InputError("handins:too-many-tags", limit=_MOST_TAGS)
-    page = BeautifulSoup(_EMBEDDED.sub(",", source), "html.parser")
+    check_markup(source := _EMBEDDED.sub(",", source))
+    page = BeautifulSoup(source, "html.parser")
     for tag in page.find_all(_is_unseen):
         tag.extract()
     for tag in page.find_all(["img", "script"]):

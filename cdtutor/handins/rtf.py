@@ -4,6 +4,7 @@ import re
 
 from cdtutor.handins import richtext
 from cdtutor.handins.blocks import Block
+from cdtutor.handins.limits import check_markup
 
 _UNREAD = re.compile(rb"\{\\(?=mmath\b|object\b|field[^{}]{0,40}\{\\\*\\fldinst[^}]{0,200}\bEQ\b)")
 _PICTURE = re.compile(rb"(?<=[0-9a-f]{16})[0-9a-f\r\n]{200,}")
@@ -12,7 +13,8 @@ _BYTES = re.compile(rb"(\\u-?[0-9]+ ?)?((?:\\'[0-9a-f]{2})+)")
 
 
 def read(data: bytes) -> list[Block]:
-    data = _UNREAD.sub(lambda _: _escaped(richtext.OBJECT) + b"{\\*\\unread\\", _PICTURE.sub(b"", data))
+    check_markup(data := _PICTURE.sub(b"", data))
+    data = _UNREAD.sub(lambda _: _escaped(richtext.OBJECT) + b"{\\*\\unread\\", data)
     if page := _CODE_PAGE.search(data):
         # Pandoc knows no code page with two bytes to a character.
         data = _BYTES.sub(lambda run: _decoded(run, f"cp{page[1].decode()}"), data.replace(page[0], b"\\ansicpg1252"))

@@ -147,6 +147,7 @@ def test_lines(source, expected):
         "x = #box(line(length: 8pt), baseline: -3pt) 3",
         "x = #box(polygon(fill: black, (0pt, 0pt), (6pt, 2pt), (3pt, 8pt)))",
         "$ x = 2 vec(3, 4, delim: #none) $",
+        "$ x = sum_(S subset N/{i}) 2 $",
         "x = 3#place(dx: 17pt, dy: -7pt)[8]",
         "#box(width: 900pt)[#h(460pt) x = 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 = 36]",
         '$ x = mat(1, 2; 3, 4; 5, 6; delim: #("[", none)) $',
@@ -180,6 +181,14 @@ def test_kinds_and_places():
 
 def test_two_columns_are_read_one_after_the_other():
     lines = lines_of(by_typst("#set par(justify: true)\n#columns(2)[#lorem(90) x = 1 #colbreak() y = 2 #lorem(90)]"))
+    assert "x = 1 y = 2" in " ".join(line.text for line in lines)
+
+
+def test_a_line_that_runs_into_the_margin_hides_no_column():
+    long = "#box(width: 260pt)[y = 2 #h(1fr) 3]"
+    lines = lines_of(
+        by_typst(f"#set par(justify: true)\n#columns(2)[#lorem(150) x = 1 #colbreak() {long} #lorem(150)]")
+    )
     assert "x = 1 y = 2" in " ".join(line.text for line in lines)
 
 

@@ -83,6 +83,26 @@ def test_a_small_pdf_that_draws_without_end_is_stopped(monkeypatch):
         read(pdf_of(*[b"/X Do " * 10] * 12, b"0 0 m 9 9 l S"), "a.pdf")
 
 
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.docx", lambda: word("<w:p/>" * 3_000_000)),
+        ("a.ipynb", lambda: b'{"cells": [%s]}' % b",".join([b'{"cell_type": "markdown"}'] * 500_000)),
+    ],
+)
+def test_a_large_document_is_read_under_the_same_cap(name, data, monkeypatch):
+    monkeypatch.setattr(confinement, "SECONDS", 1)
+    with pytest.raises(InputError, match="could not be read within 1 seconds"):
+        read(data(), name)
+
+
+@pytest.mark.parametrize(("name", "start"), [("a.html", b"<p>"), ("a.rtf", b"{\\rtf1 ")])
+def test_too_much_markup_is_refused_unread(name, start):
+    with pytest.raises(InputError) as refusal:
+        read(start + b"x = 1 " * 3_500_000, name)
+    assert refusal.value.key == "limit.submission"
+
+
 def test_a_file_that_unpacks_to_too_much():
     with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", b" " * 21_000_000)
