@@ -21,6 +21,13 @@ class Place:
     column: int = 0
 
 
+class Listed(tuple[object, ...]):
+    """A message's value of several items, which each language parts with its own comma."""
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self))
+
+
 class InputError(ValueError):
     """Input that cannot be used. `key` is `name` in errors.toml, or `topic:name` in another catalogue."""
 
@@ -38,24 +45,24 @@ class InputError(ValueError):
 
     def reason(self, lang: str = "en") -> str:
         """The sentence alone, without the place."""
-        return self.pattern(lang).format_map(self.slots)
+        return self.pattern(lang).format_map(self.slots(lang))
 
     def pattern(self, lang: str) -> str:
         topic, _, name = self.key.rpartition(":")
         return catalogue(lang, topic or "errors")[name]
 
-    @property
-    def slots(self) -> dict[str, str]:
-        return {slot: _shorten(printable(str(value))) for slot, value in self.values.items()}
+    def slots(self, lang: str) -> dict[str, str]:
+        comma = catalogue(lang, "common")["comma"]
+        return {slot: _shorten(printable(comma.join(_items(value)))) for slot, value in self.values.items()}
 
     def message(self, lang: str = "en") -> str:
-        place = self.place
-        where = "".join(f"{printable(part)}: " for part in (place.file, place.problem, place.key) if part)
+        place, colon = self.place, catalogue(lang, "common")["colon"]
+        where = "".join(printable(part) + colon for part in (place.file, place.problem, place.key) if part)
         pointer = "" if place.formula is None else _pointer(place.formula, place.column)
         return where + self.reason(lang) + pointer
 
     def __reduce__(self) -> tuple[Any, ...]:
-        values = {slot: str(value) for slot, value in self.values.items()}
+        values = {slot: Listed(_items(value)) for slot, value in self.values.items()}
         return InputError, (self.key,), {"values": values, "place": self.place}
 
     def __str__(self) -> str:
@@ -74,6 +81,10 @@ def columns(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def _items(value: object) -> list[str]:
+    return list(map(str, value if isinstance(value, Listed) else [value]))
 
 
 def _shorten(text: str) -> str:

@@ -55,7 +55,7 @@ def generate(
     comment = f"cdtutor generate --kind {kind} --difficulty {difficulty} --variables {variables}"
     comment += f" --method {','.join(recipe.methods)}" * (recipe.methods != METHODS[:1])
     comment += f" --rounds {recipe.rounds}{' --converge' * converge} --seed {seed}"
-    text = exercises.as_toml(exercises.generate(recipe, students, questions, seed), comment)
+    text = exercises.as_toml(exercises.generate(recipe, students, questions, seed), comment, lang)
     if output:
         if output.suffix.lower() != ".toml":
             raise InputError("generate.not-toml", name=output.name)

@@ -46,7 +46,7 @@ class Comparison:
     def verdict(self) -> str:
         """The sentence that says why α is taken."""
         reason = self.choice.reason
-        if reason in ("lowest", "downhill") and self._is_only_candidate():
+        if reason in ("lowest", "downhill") and self.is_only_candidate:
             return "only"
         return f"{reason}-allowed" if reason in ("lowest", "convex") and self.step.feasible() else reason
 
@@ -55,7 +55,8 @@ class Comparison:
         """Whether that needs no table."""
         return self.verdict == "only" or (self.choice.reason == "convex" and not self.has_kinks)
 
-    def _is_only_candidate(self) -> bool:
+    @property
+    def is_only_candidate(self) -> bool:
         """One stationary point, with φ rising for ever on both sides."""
         ends = [(c.kind, c.height) for c in self.listed if c.kind != "stationary"]
         return len(self.roots) == 1 and ends == [("limit", INFINITY)] * 2 and self._has_all_roots

@@ -30,10 +30,10 @@ def latex_cell(text: str) -> str:
     return breakable(text).replace(", ", r",\allowbreak ") if is_long else text
 
 
-def latex_columns(cells: Sequence[Sequence[object]], align: str) -> str:
-    """Natural widths if they fit. Otherwise the widest columns share what is left, and wrap."""
-    widths = column_widths(cells)
-    room = cap = LINE + 8 - 2.5 * len(widths)
+def latex_columns(cells: Sequence[Sequence[object]], align: str, scale: float = 1) -> str:
+    """Natural widths if they fit, in type of this scale. Otherwise the widest columns share what is left, and wrap."""
+    widths = [scale * size for size in column_widths(cells)]
+    room = cap = LINE + 8 - 2.5 * scale**2 * len(widths)
     while sum(min(w, cap) for w in widths) > room:
         cap -= 0.5
     ragged = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}

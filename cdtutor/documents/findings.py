@@ -1,18 +1,30 @@
 """The mathematics of the analysis that ends a solution."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import accumulate
+from operator import mul
+
 from gmpy2 import mpq
 
+from cdtutor.descent.analysis.quadratic import hessian_and_linear
+from cdtutor.descent.derivatives import hessian
+from cdtutor.descent.matrices import Matrix, diagonalise
+from cdtutor.descent.quantities import applied
 from cdtutor.descent.solve import Solution
 from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.maths import Maths
+from cdtutor.documents.maths import Maths, Printer
 from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, is_symbolic
 from cdtutor.notation.numerals import Numerals, ends_within
+from cdtutor.notation.tree import Brackets, Name, Num, has_kink
+
+_LARGEST_HESSIAN = 8  # rows
 
 
 class Findings:
     def __init__(self, solution: Solution, maths: Maths) -> None:
         problem, analysis = solution.problem, solution.analysis
-        self.m, self.analysis = maths, analysis
+        self.m, self.analysis, self.size = maths, analysis, len(problem.variables)
         self.reason, self.separable = analysis.reason, analysis.separable
         self.has_optimum, self.has_better, self.has_escape = (
             bool(analysis.optimum),
@@ -34,6 +46,32 @@ class Findings:
         return m.equation(
             name, *m.with_decimals(value, m.exactly if is_short and m.options.numbers == "auto" else None)
         )
+
+    def hessian(self) -> tuple[str, list[Row]]:
+        """If the finding rests on the Hessian: the sentence that leads to it, and the matrix."""
+        m, f, optimum = self.m, self.m.problem.objective, self.analysis.optimum
+        if self.reason in ("definite", "semidefinite", "indefinite"):
+            if self.size > _LARGEST_HESSIAN:
+                return "large", []
+            return "constant", self._matrix(self._constant_hessian(), m.exactly)
+        if self.reason == "hessian" and optimum and self.size <= _LARGEST_HESSIAN and not has_kink(f.formula):
+            with suppress(ArithmeticError):  # at a cusp that a bound holds
+                rows = hessian(f, optimum.point)
+                return "local", self._matrix(rows, m.printer_for(sum(rows, ())), at="*")
+        return "", []
+
+    def _constant_hessian(self) -> Matrix:
+        return hessian_and_linear(self.m.problem.objective.monomials or (), self.size)[0]
+
+    def _matrix(self, rows: Sequence[Sequence[Number]], printer: Printer, at: str = "") -> list[Row]:
+        name = printer.show(applied(2, Name(self.m.form.unknown if self.m.form else "X", label=at)))
+        matrix = Brackets(tuple(Brackets(tuple(map(Num, row))) for row in rows)) if self.size > 1 else Num(rows[0][0])
+        return self.m.stacked(self.m.matrix([name], "H", matrix, printer))
+
+    def minors(self) -> list[Math]:
+        """Those of a definite Hessian, of either sign, are the products of its first pivots."""
+        pivots = (pivot for _, pivot in diagonalise(self._constant_hessian(), bool).curved)
+        return [self.m.alone(self.m.exactly.number(minor)[0]) for minor in accumulate(pivots, mul)]
 
     def optimum(self) -> Math:
         assert self.analysis.optimum

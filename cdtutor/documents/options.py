@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.problems.keys import known
 from cdtutor.wording import LANGUAGES
 
@@ -50,7 +50,7 @@ class Options:
         options = known(given, Options.__dataclass_fields__)
         for key, choices in (("format", SUFFIXES), ("lang", LANGUAGES), ("numbers", NUMBERS)):
             if key in options and options[key] not in tuple(choices):
-                raise InputError("value.not-a-choice", value=options[key], choices=", ".join(choices)).at(key=key)
+                raise InputError("value.not-a-choice", value=options[key], choices=Listed(choices)).at(key=key)
         for key, (least, most) in _RANGES.items():
             if key in options and (key, options[key]) != ("detail", "all"):
                 text = str(options[key])
@@ -69,4 +69,4 @@ def format_of(path: Path) -> str:
     for format, own in SUFFIXES.items():
         if suffix == own:
             return format
-    raise InputError("output.suffix", choices=", ".join(SUFFIXES.values())).at(file=str(path))
+    raise InputError("output.suffix", choices=Listed(SUFFIXES.values())).at(file=str(path))

@@ -28,7 +28,7 @@ _RENAMED = dict(
 _RENAMED_COMMAND = re.compile(rf"\\({'|'.join(_RENAMED)})(?![A-Za-z])")
 _ROWS_ALONE = re.compile(r"(?s)([\s$]*\\begin\{(aligned|gathered)\})((?:(?!\\end\{\2\}).)*)(\\end\{\2\}[\s$]*)")
 _SYSTEM = re.compile(
-    r"\\left\\\{\s*\\begin\{(aligned|array)\}(?:\{[lcr|]+\})?((?:(?!\\begin).)*?)\\end\{\1\}\s*\\right\."
+    r"(?s)\\left\\\{\s*\\begin\{(aligned|array)\}(?:\{[lcr|]+\})?((?:(?!\\begin).)*?)\\end\{\1\}\s*\\right\."
 )
 _GRID = re.compile(
     r"(?s)\\begin\{(array|matrix|aligned|gathered)\}(?:(?<=array\})\{[lcr|]+\})?((?:(?!\\begin\{\1).)*?)\\end\{\1\}"

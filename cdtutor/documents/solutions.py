@@ -1,6 +1,6 @@
 """A worked solution, or an answer key of several, as a document."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -69,7 +69,7 @@ def _figures(writer: Writer, worked: Worked) -> list[tuple[Callable[[str], bytes
 
     return [
         (draw, writer.sentences(*(writer.say(f"solution:figure.{name}") for name in names)), share)
-        for names, draw, share in of_solution(worked.solution, worked.m.unknown)
+        for names, draw, share in of_solution(worked.solution, worked.m.unknown, with_path=not writer.is_deck)
     ]
 
 
@@ -99,10 +99,13 @@ def key_document(writer: Writer, key: AnswerKey) -> str:
         if len(runs) > 1:
             parts.append(contest_body(writer, runs, 2))
     writer.variants = ()
-    is_one_method = all(problem.method == "coordinate" and not problem.maximise for problem in key.problems)
-    return writer.document(
-        key.problems.title or writer.say("solution:key" if is_one_method else "methods:key"), "".join(parts)
-    )
+    title = key.problems.title or writer.say("solution:key" if all_coordinate_descent(key.problems) else "methods:key")
+    return writer.document(title, "".join(parts))
+
+
+def all_coordinate_descent(problems: Iterable[Problem]) -> bool:
+    """Whether a title may call them that."""
+    return all(problem.method == "coordinate" and not problem.maximise for problem in problems)
 
 
 def contest_body(writer: Writer, runs: Sequence[tuple[str, Solution]], level: int | None) -> Safe:

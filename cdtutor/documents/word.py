@@ -1,4 +1,4 @@
-"""What pandoc cannot say in a Word file: numbered A4 pages, and formulas that stay on one line."""
+"""What pandoc cannot say in a Word file: numbered A4 pages, centred figures, and formulas that stay on one line."""
 
 import re
 
@@ -22,15 +22,23 @@ _TYPE = (
 _INLINE = re.compile(rb"(?s)<m:oMath>((?:(?!</m:oMath>).)*+)</m:oMath>(?!</m:oMathPara>)")
 _UNBROKEN = rb"<m:oMath><m:box><m:boxPr><m:noBreak/></m:boxPr><m:e>\1</m:e></m:box></m:oMath>"
 _SMALL_PRINT = b"<!--small print-->"  # as formats/docx.j2 writes it
+_FOR_SMALL_PRINT = [  # smaller type, and narrower margins in the cells and on the page
+    ("word/styles.xml", b'<w:sz w:val="24"', b'<w:sz w:val="14"'),
+    ("word/styles.xml", b'w:w="108"', b'w:w="40"'),
+    ("word/document.xml", b'"1304"', b'"680"'),
+]
+_FIGURE = re.compile(rb'<w:pStyle w:val="(?:CaptionedFigure|ImageCaption)" ?/>')
 
 
 def for_print(docx: bytes) -> bytes:
     parts = unzipped(docx)
     text = re.sub(rb"(?s)<w:sectPr ?/>|<w:sectPr>.*?</w:sectPr>", _SECTION, parts["word/document.xml"])
+    text = _FIGURE.sub(rb'\g<0><w:jc w:val="center"/>', text)
     parts["word/document.xml"], parts["word/footer.xml"] = _INLINE.sub(_UNBROKEN, text), _FOOTER.encode()
     for name, entry in (("word/_rels/document.xml.rels", _LINK), ("[Content_Types].xml", _TYPE)):
         before, end, after = parts[name].rpartition(b"</")
         parts[name] = before + entry.encode() + end + after
     if _SMALL_PRINT in text:
-        parts["word/styles.xml"] = parts["word/styles.xml"].replace(b'<w:sz w:val="24"', b'<w:sz w:val="15"', 1)
+        for name, old, new in _FOR_SMALL_PRINT:
+            parts[name] = parts[name].replace(old, new)
     return zipped(parts)

@@ -22,7 +22,7 @@ from cdtutor.notation.printer import ROUNDED
 
 _NEEDLESS_PAD = re.compile(r"\0(?:(?<![^\n]\0)|(?=[\n.,;:)]|\Z))")
 _VOCABULARY = """say join sentences heading paragraph strong code display items table marked figure form
-prose marks_of slide bookmark room page_break small_print""".split()
+prose marks_of slide bookmark room page_break small_table""".split()
 _DRAWN_AS = {"latex": "pdf", "docx": "png", "pptx": "png", "text": "png"}
 _MEDIA = {"svg": "svg+xml", "jpg": "jpeg"}
 _ACCOUNTS = {"compare": Comparison, "golden": golden, "lipschitz": lipschitz}
@@ -119,9 +119,15 @@ class Writer:
 
     def table(self, head: Sequence[object], rows: Iterable[Sequence[object]], align: str = "") -> Safe:
         """`align` has `l`, `c` or `r` for each column."""
-        cells = [head, *rows]
+        return self._table(self.macros.table, [head, *rows], align or "c" * len(head))
+
+    def small_table(self, head: Sequence[object], rows: Iterable[Sequence[object]], align: str) -> Safe:
+        """In small print, if the format has pages. It ends its document."""
+        return self._table(getattr(self.macros, "small_table", self.macros.table), [head, *rows], align)
+
+    def _table(self, macro: Callable[..., str], cells: list[Sequence[object]], align: str) -> Safe:
         texts = [list(map(self.text, row)) for row in cells]
-        return Safe(self.macros.table(texts[0], texts[1:], align or "c" * len(head), cells))
+        return Safe(macro(texts[0], texts[1:], align, cells))
 
     def marked(self, entries: Iterable[tuple[str, Safe, Safe, Safe, Safe]]) -> Safe:
         """A student's lines: each a verdict, its number, the verdict in words, the quotation and a note."""
@@ -190,7 +196,3 @@ class Writer:
         """Another student's pages begin, with their own numbers."""
         self._figures = 0
         return Safe(getattr(self.macros, "new_sheet", self.macros.page_break)())
-
-    def small_print(self) -> Safe:
-        """From here on, in a format that has pages."""
-        return Safe(getattr(self.macros, "small_print", str)())

@@ -24,7 +24,7 @@ def generate(recipe: Recipe, students: Sequence[str | None], questions: int, see
     ]
 
 
-def as_toml(tables: Sequence[dict[str, Any]], comment: str) -> str:
+def as_toml(tables: Sequence[dict[str, Any]], comment: str, language: str | None = None) -> str:
     blocks = [
         "\n".join(
             [
@@ -34,7 +34,7 @@ def as_toml(tables: Sequence[dict[str, Any]], comment: str) -> str:
         )
         for table in tables
     ]
-    return "\n\n".join([f"# {comment}", *blocks]) + "\n"
+    return "\n\n".join([f"# {comment}", *[f"language = {_value(language)}"] * bool(language), *blocks]) + "\n"
 
 
 def _value(value: Any) -> str:

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.exercises.lasso import Lassos
 from cdtutor.exercises.methods import ForMethods, LeastSquares
 from cdtutor.exercises.quadratics import Quadratics
@@ -34,7 +34,7 @@ def _maker(recipe: Recipe, random: Random) -> Quadratics | Lassos:
     suited = SUITED.get(recipe.kind, METHODS)
     for method in recipe.methods:
         if method not in suited:
-            raise InputError("matrices:generate.unsuited", method=method, kind=recipe.kind, methods=", ".join(suited))
+            raise InputError("matrices:generate.unsuited", method=method, kind=recipe.kind, methods=Listed(suited))
     if recipe.kind == "lasso":
         return Lassos(recipe, random)
     if recipe.kind == "least-squares":

@@ -22,7 +22,8 @@ def recorded(job: Job, course: Course, results: Iterable[tuple[Task, Row, bool]]
     """From each task, its row and whether it has feedback."""
     common = _common_grounds(job, course)
     entries = {task.student: _Entry(_grounds(common, course, task), row, has) for task, row, has in results}
-    return dict(msgspec.to_builtins(entries, enc_hook=lambda note: (note.key, note.slots, note.place.file)))
+    lang = job.options.lang
+    return dict(msgspec.to_builtins(entries, enc_hook=lambda note: (note.key, note.slots(lang), note.place.file)))
 
 
 def standing(job: Job, course: Course) -> dict[str, Marked]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from math import ceil
 
 from cdtutor.documents.filters import column_widths
-from cdtutor.documents.lines import Row
+from cdtutor.documents.lines import Math, Row
 from cdtutor.documents.options import Options
 from cdtutor.documents.render import Document, finished
 from cdtutor.documents.templates import Safe
@@ -97,8 +97,9 @@ class Deck(Writer):
         size = ceil(len(rows) / ceil(len(rows) / _TABLE_ROWS)) if rows else 1
         for first in range(0, len(rows) or 1, size):
             cells = [head, *rows[first : first + size]]
-            texts, sizes = [list(map(self.text, row)) for row in cells], [n + 4 for n in column_widths(cells)]
-            source = self.layout.table(texts[0], texts[1:], align or "c" * len(head), cells)
+            texts, flat = [list(map(self.text, row)) for row in cells], [list(map(_flattened, row)) for row in cells]
+            sizes = [n + 4 for n in column_widths(flat)]
+            source = self.layout.table(texts[0], texts[1:], align or "c" * len(head), flat)
             down = sum(_lines("".join(row), fraction=1.6) for row in texts)
             self._ideas[-1].blocks.append(Block("table", source, width=sum(sizes), lines=down))
         return Safe()
@@ -109,6 +110,11 @@ class Deck(Writer):
             self.slide()
         self._ideas[-1] = replace(self._ideas[-1], picture=picture)
         return Safe(self.slide())
+
+
+def _flattened(cell: object) -> object:
+    """As wide as a program that shows no equations will make it."""
+    return Math(cell.replace(r"\frac", "/")) if isinstance(cell, Math) else cell
 
 
 def _length(text: str) -> float:

@@ -16,7 +16,9 @@ SPACES = {
 A, A14, M, MC, P = (f"{{{SPACES[prefix]}}}" for prefix in ("a", "a14", "m", "mc", "p"))
 _BELOW, _ABOVE = -25_000, 30_000
 _RELATIONS = tuple("=≠≈<>≤≥→⇒⟹∈")
-_NEW_LINE = "\n"
+_NEW_LINE, _NEXT_CELL = "\n", "\xa0\xa0"
+_IN_BRACKETS = {_NEW_LINE: ";", _NEXT_CELL: ","}  # a matrix goes on one line
+_BEFORE_AN_OPERAND = ("", "(", "[", "{", "∥", ",", ";", *_RELATIONS)
 
 
 class _Run(NamedTuple):
@@ -53,11 +55,11 @@ def _spaced(runs: list[_Run]) -> Iterator[_Run]:
     """The spaces do not break, so a formula stays on its line."""
     before = ""
     for run in runs:
-        is_binary = run.text in ("+", "−", "⋅", "×") and before not in ("", "(", "[", "{", "∥", ",", *_RELATIONS)
+        is_binary = run.text in ("+", "−", "⋅", "×") and before not in _BEFORE_AN_OPERAND
         if not run.baseline and (is_binary or run.text in _RELATIONS):
             yield run._replace(text=f"\xa0{run.text}\xa0")
         else:
-            yield run._replace(text=",\xa0") if run.text == "," and not run.baseline else run
+            yield run._replace(text=f"{run.text}\xa0") if run.text in (",", ";") and not run.baseline else run
         before = run.text
 
 
@@ -70,7 +72,7 @@ def _runs(element: Element) -> list[_Run]:
         return _Run(default if found is None else found.get(f"{M}val", ""))
 
     def script(name: str, baseline: int) -> list[_Run]:
-        return [run._replace(baseline=baseline) for run in part(name)]
+        return [run if run.text in "′″" else run._replace(baseline=baseline) for run in part(name)]  # raised already
 
     match element.tag.removeprefix(M):
         case "r":
@@ -90,12 +92,12 @@ def _runs(element: Element) -> list[_Run]:
             return [*part("e"), sign("chr", "\u0302")]
         case "d":
             inside = _joined([_runs(child) for child in element.findall(f"{M}e")], sign("sepChr", "|").text)
-            rows = [_Run(";\xa0") if run.text == _NEW_LINE else run for run in inside]
+            rows = [run._replace(text=_IN_BRACKETS.get(run.text, run.text)) for run in inside]
             return [sign("begChr", "("), *rows, sign("endChr", ")")]
         case "m" | "eqArr":
             return _joined([_runs(row) for row in element if not row.tag.endswith("Pr")], _NEW_LINE)
         case "mr":
-            return _joined(list(map(_runs, element)), "\xa0\xa0")
+            return _joined(list(map(_runs, element)), _NEXT_CELL)
     runs: list[_Run] = []
     for child, after in zip(element, [*element[1:], None], strict=False):
         # What follows ½ with no sign between must not seem to stand under the bar.

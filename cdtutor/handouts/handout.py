@@ -8,14 +8,14 @@ from types import ModuleType
 from typing import Any
 
 from cdtutor.descent.solve import Solution, solve
-from cdtutor.documents.contest import Contest, Run, side_by_side
+from cdtutor.documents.contest import Run, side_by_side
 from cdtutor.documents.lines import Math
 from cdtutor.documents.prose.formulas import formula
-from cdtutor.documents.solutions import contest_body, problem_heading, use_symbols, worked_body
+from cdtutor.documents.solutions import all_coordinate_descent, contest_body, problem_heading, use_symbols, worked_body
 from cdtutor.documents.templates import Safe
 from cdtutor.documents.worked import Worked
 from cdtutor.documents.writer import Writer
-from cdtutor.handouts.key import MOST_COLUMNS, KeyRow
+from cdtutor.handouts.key import Entry, Key
 from cdtutor.handouts.lecture import Lecture, other_way
 from cdtutor.handouts.plan import Plan
 from cdtutor.notation.numbers import precision
@@ -38,8 +38,13 @@ class Handout:
         self.lecture = Lecture(self.options, plan.built_in)
         self.own = tuple(name for name in plan.sections if name in _OWN)
         self.shared = tuple(name for name in plan.sections if name not in _OWN)
-        self.title = plan.title or writer.say("lecture:title" if self.shared else "lecture:sheet.title")
+        self.title = plan.title or writer.say(f"lecture:{self._kind_of_title()}")
         self.byline = [*plan.byline, *([writer.say(f"lecture:sheet.{copy}")] if copy in ("teacher", "key") else [])]
+
+    def _kind_of_title(self) -> str:
+        if all_coordinate_descent((*self.plan.examples, *(self.plan.problems or ()))):
+            return "title" if self.shared else "sheet.title"
+        return "title" if set(self.shared) - {"example"} else "sheet.any-method"
 
     @cached_property
     def problems(self) -> ProblemSet:
@@ -109,19 +114,13 @@ class Handout:
 
     def _key(self) -> Safe:
         students: list[str | None] = [*self.problems.students] or [None]
-        rows = [
-            (f"{student} {self.names.get(student or '', '')}".strip(), id, KeyRow(solution, self.options))
+        entries = [
+            Entry(f"{student} {self.names.get(student, '')}".strip() if student else "", *run)
             for student in students
-            for id, solution in self._runs(student)
+            for run in self._runs(student)
         ]
-        most = max(len(row.solution.rounds) for _, _, row in rows)
-        columns, has_later = min(most, MOST_COLUMNS), most > MOST_COLUMNS
         self.reset_symbols()
-        return self.writer.render("key", h=self, rows=rows, named=any(students), columns=columns, has_later=has_later)
-
-    def outcome(self, solution: Solution) -> Safe:
-        self.writer.variants = ("maximise",) * solution.problem.maximise
-        return self.writer.say(f"methods:contest.{Contest.outcome(solution)}")
+        return self.writer.form("key", Key(self.writer, entries))
 
     def reset_symbols(self) -> str:
         use_symbols(self.writer, self.lecture.maths)

@@ -1,50 +1,95 @@
 """The marker's key: a row for each student and question, with the result of each search."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from cdtutor.descent.linesearch.search import Search
-from cdtutor.descent.solve import Solution
-from cdtutor.documents.options import Options
+from cdtutor.descent.solve import Round, Solution
+from cdtutor.documents.contest import Contest
+from cdtutor.documents.lines import Math
+from cdtutor.documents.maths import Maths
+from cdtutor.documents.solutions import variants
+from cdtutor.documents.templates import Safe
 from cdtutor.documents.worked import Worked
-from cdtutor.notation.numbers import Number, precision
+from cdtutor.documents.writer import Writer
+from cdtutor.notation.numbers import Point, precision
 from cdtutor.notation.printer import ROUNDED
 
-MOST_COLUMNS = 4  # of rounds; the last takes all that follow
+_MOST_COLUMNS = 4  # of rounds; the last takes all that follow
+_SHORT_POINT = 3  # coordinates; a line may break in a longer one
 
 
-class KeyRow:
-    """In plain text, since typeset fractions would double its height."""
+class Entry(NamedTuple):
+    student: str
+    id: str
+    solution: Solution
 
-    def __init__(self, solution: Solution, options: Options) -> None:
-        self.solution, problem = solution, solution.problem
-        with precision(problem.digits):
-            worked = Worked(solution, replace(options, format="text"))
-            self.m = worked.m
-            self.start, self.value = self._point(problem.start), self._number(solution.value)
-            shown = sorted({*worked.shown, len(solution.rounds) - 1})
-            self.rounds = [(worked.k(index), self._round(index)) for index in shown]
 
-    def _round(self, index: int) -> list[str]:
-        round = self.solution.rounds[index]
-        return [self._result(move.search, move.point) for move in round.moves if move.point]
+class Key:
+    """Its numbers are plain text, since typeset fractions would double the height of a row."""
 
-    def _result(self, search: Search | None, point: tuple[Number, ...]) -> str:
+    def __init__(self, writer: Writer, entries: Sequence[Entry]) -> None:
+        self.writer, self.entries = writer, entries
+        self.is_named = any(entry.student for entry in entries)
+        most = max(len(entry.solution.rounds) for entry in entries)
+        self.is_brief, self.has_later = most > 2, most > _MOST_COLUMNS
+        self.columns = _MOST_COLUMNS - 1 if self.has_later else most  # those of one round each
+
+    def head(self) -> list[object]:
+        say, first = self.writer.say, self.writer.options.first_round
+        return [
+            *[say("lecture:key.student")] * self.is_named,
+            say("lecture:key.problem"),
+            say("lecture:key.start"),
+            *(say("solution:round.heading", k=first + index) for index in range(self.columns)),
+            *[say("lecture:key.later")] * self.has_later,
+            Math("f"),
+            say("methods:contest.end"),
+        ]
+
+    def rows(self) -> Iterator[list[object]]:
+        for student, id, solution in self.entries:
+            self.writer.variants = variants(solution.problem)
+            with precision(solution.problem.digits):
+                yield [*[student] * self.is_named, id, *self._results(solution)]
+
+    def _results(self, solution: Solution) -> list[Safe]:
+        """A long run has its first rounds and its last, like its worked solution."""
+        w = self.writer
+        worked = Worked(solution, replace(w.options, format="text"))
+        m, shown = worked.m, sorted({*worked.shown, len(solution.rounds) - 1})
+        rounds = {index: self._round(m, solution.rounds[index]) for index in shown}
+        later = [w.say("lecture:key.numbered", k=worked.k(i), points=rounds[i]) for i in shown if i >= self.columns]
+        return [
+            self._point(m, solution.problem.start),
+            *(rounds.get(index, Safe()) for index in range(self.columns)),
+            *[w.join(later, "common:semicolon")] * self.has_later,
+            self._unbroken(m.alone(m.number(solution.value))),
+            w.say(f"methods:contest.{Contest.outcome(solution)}"),
+        ]
+
+    def _round(self, m: Maths, round: Round) -> Safe:
+        moves = [move for move in round.moves if move.point]
+        axes = [move.search and move.search.phi.line.axis for move in moves]
+        if self.is_brief and len(axes) == len(round.point) and set(axes) == set(range(len(axes))):
+            return self._point(m, round.point)
+        return Safe(self.writer.text(" → ").join(self._found(m, move.search, move.point or ()) for move in moves))
+
+    def _found(self, m: Maths, search: Search | None, point: Point) -> Safe:
         """In more than two variables, a search along an axis gives just the coordinate that it found."""
         axis = search.phi.line.axis if search and len(point) > 2 else None
-        return (
-            self._point(point)
-            if axis is None
-            else _plain(self.m.equation(self.m.names[axis], self.m.number(point[axis])))
-        )
+        if axis is None:
+            return self._point(m, point)
+        return self._unbroken(m.equation(m.names[axis], m.number(point[axis])))
 
-    def _point(self, point: tuple[Number, ...]) -> str:
-        text = f"({self.m.coordinates(point, self.m.printer_for(point))})"
-        return _plain(self.m.alone(text)) if len(point) <= 3 else self.m.alone(text).replace(ROUNDED, "")
+    def _point(self, m: Maths, point: Point) -> Safe:
+        text = m.alone(f"({m.coordinates(point, m.printer_for(point))})")
+        return self._unbroken(text) if len(point) <= _SHORT_POINT else self._written(text)
 
-    def _number(self, value: Number) -> str:
-        return _plain(self.m.alone(self.m.number(value)))
+    def _unbroken(self, text: str) -> Safe:
+        has_pages = self.writer.format not in ("text", "markdown")
+        return Safe(self._written(text).replace(" ", "\xa0")) if has_pages else self._written(text)
 
-
-def _plain(text: str) -> str:
-    """A line does not break inside it."""
-    return text.replace(ROUNDED, "").replace(" ", "\xa0")
+    def _written(self, text: str) -> Safe:
+        return Safe(self.writer.escape(text.replace(ROUNDED, "")))

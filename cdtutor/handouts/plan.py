@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.problems import values
 from cdtutor.problems.keys import KEYS, known
 from cdtutor.problems.labels import EVERYTHING, Selection
@@ -92,7 +92,7 @@ def _section(name: Any, allowed: tuple[str, ...]) -> str:
     name = str(name).strip().lower()
     name = {"examples": "example", "behaviors": "behaviours"}.get(name, name)
     if name not in allowed:
-        raise InputError("handout.no-section", name=name, sections=", ".join(allowed))
+        raise InputError("handout.no-section", name=name, sections=Listed(allowed))
     return str(name)
 
 

@@ -34,12 +34,18 @@ def powerpoint(frames: str, slides: Sequence[Slide], writer: Writer) -> bytes:
     """`frames` has each slide's title and picture. Its text and tables are converted apart, a slide for each."""
     pieces = "".join(f"# Piece\n\n{source}\n\n" for slide in slides for source in _sources(slide))
     package, scratch = map(unzipped, through_pandoc([frames, pieces], writer.attachments, writer.options))
-    converted = (fromstring(scratch[name]) for name in _slide_names(scratch))
+    converted = (_parsed(scratch[name]) for name in _slide_names(scratch))
     for name, slide in zip(_slide_names(package)[1:], slides, strict=True):
-        root = fromstring(package[name])
+        root = _parsed(package[name])
         _Canvas(root, writer).fill(slide, converted)
         package[name] = tostring(root, "utf-8", xml_declaration=True)
     return zipped(package)
+
+
+def _parsed(slide: bytes) -> Element:
+    """pandoc leaves the prefix of equations undeclared where they stand only in a table."""
+    declared = f'<slide xmlns:a14="{SPACES["a14"]}">'.encode()
+    return fromstring(declared + re.sub(rb"^<\?xml.*?\?>", b"", slide) + b"</slide>")[0]
 
 
 def _slide_names(package: dict[str, bytes]) -> list[str]:
@@ -107,6 +113,8 @@ class _Canvas:
             column.set("w", str(round(box.width * int(column.attrib["w"]) / total)))
         for row in rows:
             row.set("h", str(round(box.height / len(rows))))
+        for cell in frame.iter(f"{A}tc"):  # with margins, small type would not make the rows any lower
+            cell[:] = [*cell.findall(f"{A}txBody"), Element(f"{A}tcPr", marT="0", marB="0", anchor="ctr")]
         self.add(_sized(frame, size))
 
     def place_picture(self, room: _Box) -> float:

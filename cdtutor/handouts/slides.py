@@ -53,12 +53,8 @@ class Slide:
         """The size of type at which the text fits."""
         room = _ABOVE_PICTURE if self.picture and not self.is_beside else HEIGHT
         scales = (percent / 100 for percent in range(100, 30, -5))
-        return next((s for s in scales if self.height(s) <= room and s <= self.widest_scale), 0.3)
-
-    @property
-    def widest_scale(self) -> float:
-        """The size of type at which its widest block fits, for a format that measures the height itself."""
-        return min([1, *(round(self.across / block.width, 2) for block in self.blocks if block.width)])
+        widest = max((block.width for block in self.blocks), default=0)
+        return next((s for s in scales if self.height(s) <= room and s * widest <= self.across), 0.3)
 
     def holds(self, picture: Picture) -> bool:
         return replace(self, picture=picture).scale >= _SMALLEST

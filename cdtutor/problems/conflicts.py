@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.notation.numbers import all_exact
 from cdtutor.notation.tree import has_kink
 from cdtutor.problems.keys import BY_GRADIENT, KEYS
@@ -19,7 +19,7 @@ Conflict = tuple[str, str, bool]  # the key, the message, and whether it applies
 def check_keys(problem: Problem) -> None:
     for key, message, applies in (*_of_method(problem), *_of_searches(problem), *_of_symbols(problem)):
         if applies:
-            users = ", ".join(KEYS[key].methods)
+            users = Listed(KEYS[key].methods)
             raise InputError(message, limit=MAX_SYMBOLIC_SEARCHES, method=problem.method, users=users).at(key=key)
 
 

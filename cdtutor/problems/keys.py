@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 
 POWELL = ("powell", "powell-basic")
 BY_GRADIENT = ("steepest", "gradient", "newton", "conjugate")
@@ -76,7 +76,7 @@ def known(table: Mapping[str, Any], allowed: Iterable[str]) -> dict[str, Any]:
             nearest = [_ALIASES[key]] if _ALIASES.get(key) in allowed else get_close_matches(key[:50], allowed, 1)
             if nearest:
                 raise InputError("key.misspelt", key=written, nearest=nearest[0])
-            raise InputError("key.unknown", key=written, keys=", ".join(allowed))
+            raise InputError("key.unknown", key=written, keys=Listed(allowed))
         if key in result:
             raise InputError("key.twice", key=key)
         if value is not None:

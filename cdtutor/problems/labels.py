@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.problems import values
 
 Label = tuple[str | None, str | None]  # its `id` and its `student`
@@ -50,9 +50,9 @@ def _bare(student: str) -> str:
     return folded(student).lstrip("0") if student.isdigit() else folded(student)
 
 
-def some(names: Iterable[str]) -> str:
+def some(names: Iterable[str]) -> Listed:
     distinct = list(dict.fromkeys(names))
-    return ", ".join(distinct[:5]) + ", …" * (len(distinct) > 5)
+    return Listed(distinct[:5] + ["…"] * (len(distinct) > 5))
 
 
 class Selection(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.notation.numbers import ONE, ZERO
 from cdtutor.notation.printer import base_and_index
 from cdtutor.notation.shapes import Value, is_array, shape
@@ -117,5 +117,5 @@ def _free_names(typed: Node, data: Mapping[str, Value], declared: Sequence[str])
         raise InputError("objective.constant")
     if len(unknowns) > 1:
         spare = next(name for name in unknowns if name not in declared[:1])
-        raise InputError("matrices:free-names", names=", ".join(unknowns)).at(column=free[spare])
+        raise InputError("matrices:free-names", names=Listed(unknowns)).at(column=free[spare])
     return unknowns[0], implied

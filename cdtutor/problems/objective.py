@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.notation.arithmetic import Reals, Undefined, too_large
 from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, bits, is_finite, total
 from cdtutor.notation.polynomials import Terms, expand
@@ -204,7 +204,7 @@ def _variables(definition: Definition, declared: Sequence[str], parameters: set[
                 raise InputError("objective.lost-superscript", name=name, meant=f"{name[0]}^{name[1]}").at(
                     column=column
                 )
-            raise InputError("objective.not-a-variable", name=name, variables=", ".join(variables)).at(column=column)
+            raise InputError("objective.not-a-variable", name=name, variables=Listed(variables)).at(column=column)
     if not variables:
         raise InputError("objective.constant")
     if len(variables) > MAX_VARIABLES:

@@ -9,7 +9,7 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import (
     INFINITY,
@@ -251,7 +251,7 @@ def _point(value: Any, f: Objective) -> Point:
 
 def _sized(point: Point, f: Objective) -> Point:
     if len(point) != len(f.variables):
-        raise InputError("start.length", given=len(point), count=len(f.variables), variables=", ".join(f.variables))
+        raise InputError("start.length", given=len(point), count=len(f.variables), variables=Listed(f.variables))
     return point
 
 
@@ -291,7 +291,7 @@ def _directions(value: Any, f: Objective) -> tuple[Point, ...]:
 def _order(value: Any, f: Objective) -> tuple[int, ...]:
     order = values.names(value)
     if set(order) != set(f.variables):
-        raise InputError("value.not-an-order", variables=", ".join(f.variables))
+        raise InputError("value.not-an-order", variables=Listed(f.variables))
     return tuple(map(f.variables.index, order))
 
 
@@ -301,7 +301,7 @@ def _bounds(value: Any, f: Objective, start: Point) -> tuple[Interval, ...] | No
         given = read_name(written)
         for name in f.variables if f.form and given == f.form.unknown else (given,):
             if name not in f.variables:
-                raise InputError("value.not-a-variable", name=written, variables=", ".join(f.variables))
+                raise InputError("value.not-a-variable", name=written, variables=Listed(f.variables))
             index = f.variables.index(name)
             low, high = bounds[index] = values.interval(ends)
             if not low <= start[index] <= high:

@@ -11,7 +11,7 @@ from typing import Any
 import sympy
 from gmpy2 import mpq
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.notation.arithmetic import Reals, Undefined, too_large
 from cdtutor.notation.numbers import INFINITY, MAX_BITS, Number, bits, is_rounded
 from cdtutor.notation.polynomials import expand
@@ -214,7 +214,7 @@ def names(value: Any) -> tuple[str, ...]:
 def choice(value: Any, choices: Sequence[str]) -> str:
     word = str(value).strip().lower().replace("_", "-")
     if word not in choices:
-        raise InputError("value.not-a-choice", value=value, choices=", ".join(choices))
+        raise InputError("value.not-a-choice", value=value, choices=Listed(choices))
     return word
 
 

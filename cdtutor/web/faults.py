@@ -26,6 +26,6 @@ def _sentence(error: InputError, lang: str) -> str:
     words = catalogue(lang, "web")
     pattern = words.get(f"error.{error.key.replace(':', '.')}") or error.pattern(lang)
     labels = {name.removeprefix("key."): label for name, label in words.items() if name.startswith("key.")}
-    slots: dict[str, Any] = {**error.slots, "field": labels}
+    slots: dict[str, Any] = {**error.slots(lang), "field": labels}
     is_word = pattern.partition(" ")[0].isalpha() and pattern[1:2].isascii() and not pattern.startswith("f ")
     return (pattern[0].upper() + pattern[1:] if is_word and pattern[0].isascii() else pattern).format_map(slots)

@@ -1,18 +1,24 @@
 $-- The page of a PDF: a pandoc template for Typst.
 #set page(paper: "a4", margin: (x: 2.3cm, y: 2.2cm), numbering: "1")
 #set text(font: ($fonts$,), size: 11pt, lang: "$if(chinese)$zh$else$en$endif$")
-#set par(justify: true, leading: $if(chinese)$0.85em$else$0.7em$endif$, spacing: 1.2em)
+// Formulas do not break, so justified English would have wide gaps.
+#set par(justify: $if(chinese)$true$else$false$endif$, leading: $if(chinese)$0.85em$else$0.7em$endif$, spacing: 1.2em)
 #set smartquote(enabled: $if(chinese)$false$else$true$endif$)
 #set document(date: datetime.today())
 #set figure(numbering: none)
 #set list(indent: 1em)
 #set enum(indent: 1em)
-#set table(inset: (x: 8pt, top: 6pt, bottom: 4pt), stroke: (_, y) => if y == 0 { (top: 0.8pt) })
+#set table(inset: (x: 8pt, top: 5pt, bottom: 3.5pt), stroke: (_, y) => if y == 0 { (top: 0.8pt) })
 #set table.hline(stroke: 0.5pt)
 #show table: it => block(stroke: (bottom: 0.8pt), it)
+// A table that is a little too wide is set smaller, sooner than have its cells wrap.
+#show figure.where(kind: table): it => layout(size => {
+  let share = 0.96 * size.width / measure(it.body).width
+  if 0.8 < share and share < 0.96 { text(size: share * 1em, it) } else { it }
+})
 #show table: set par(justify: false)
 #show figure.where(kind: table): set block(breakable: true, sticky: false)
-#show figure.where(kind: table): it => layout(size => if measure(it.body).height < size.height / 4 { block(breakable: false, width: 100%, it) } else { it })
+#show figure.where(kind: table): it => layout(size => if measure(it.body).height < 0.28 * size.height { block(breakable: false, width: 100%, it) } else { it })
 #show heading: set text(hyphenate: false)
 #show heading: set par(justify: false)
 #show heading: set block(above: 1.5em, below: 0.9em)

@@ -7,9 +7,11 @@ from cdtutor.documents.figures import contours, curves
 from cdtutor.documents.figures.canvas import Drawing
 
 
-def of_solution(solution: Solution, unknown: str) -> Iterator[tuple[list[str], Drawing, float]]:
+def of_solution(
+    solution: Solution, unknown: str, *, with_path: bool = True
+) -> Iterator[tuple[list[str], Drawing, float]]:
     """The names of each figure's sentences, the drawing, and its share of the page's width."""
-    if len(solution.problem.variables) == 2:
+    if with_path and len(solution.problem.variables) == 2:
         is_tangent = solution.problem.objective.is_quadratic and all(
             s.choice.reason == "parabola" for s in solution.searches
         )

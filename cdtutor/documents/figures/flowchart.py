@@ -22,7 +22,7 @@ _BOXES = [
 _HALF, _GAP, _SIDE = 2.0, 0.42, 3.5
 
 
-def flowchart(words: Mapping[str, str], font: str | None, alpha: str, first_round: int) -> Drawing:
+def flowchart(words: Mapping[str, str], font: str | None, alpha: str = "alpha", first_round: int = 1) -> Drawing:
     """`words` has given, search, result, yes and no. `alpha` is the step's letter."""
     file = font_for("".join(words.values()), font)
     lettering: dict[str, Any] = {"ha": "center", "va": "center"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import cast
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -16,15 +17,16 @@ _LATEST = "#d55e00"
 
 def path_after(solution: Solution, moves: int) -> Drawing:
     """Every stage has the whole run's contours, so that only the path changes."""
+    reached = places(solution)[: moves + 1]
 
     def draw(figure: Figure) -> None:
         axes = _axes(figure, [solution], numbered=True)
-        path, reached = axes.lines[0], places(solution)[: moves + 1]
-        corners = path.get_xydata()[: len(list(groupby(reached)))]
-        path.set(data=corners.T, markevery=None)
+        path, count = axes.lines[0], len(list(groupby(reached)))
+        corners = path.get_xydata()[:count]
+        path.set(data=corners.T, markevery=[i for i in cast("list[int]", path.get_markevery()) if i < count])
         for number in axes.texts:
             number.set_visible(int(number.get_text()) <= moves)
-        if moves and reached[-1] != reached[-2]:
+        if len(reached) > 1 and reached[-1] != reached[-2] and len(corners) == count:  # unless it has left the picture
             axes.plot(*corners[-2:].T, color=_LATEST, linewidth=2.4, marker="o", markevery=[-1], zorder=4)
 
     return drawing(3.7, 3.4, draw)
