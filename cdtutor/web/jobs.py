@@ -9,9 +9,9 @@ from typing import Any
 
 from cdtutor.descent.solve import solve as solve_problem
 from cdtutor.documents.feedback import Feedback, feedback_body
-from cdtutor.documents.figures.scene import Window
-from cdtutor.documents.figures.screen import on_screen
 from cdtutor.documents.options import Options
+from cdtutor.documents.plane.heights import Window
+from cdtutor.documents.plane.screen import on_screen
 from cdtutor.documents.practice import Practice
 from cdtutor.documents.render import build
 from cdtutor.documents.solutions import worked_body

@@ -1,5 +1,6 @@
 """Warm worker processes with a time limit, so that one stuck formula holds up nobody else."""
 
+import gc
 import os
 import signal
 import threading
@@ -59,6 +60,7 @@ class Workers:
 def _start(jobs: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server stops its workers itself
     import_module(jobs).warm_up()
+    gc.freeze()  # or now and then a request would wait while all of SymPy is searched for garbage
 
 
 def _run(jobs: str, job: str, request: dict[str, Any]) -> Any:

@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 from cdtutor import InputError, Problem, render, solve
-from cdtutor.documents.figures.canvas import over
+from cdtutor.documents.plane.heights import over
 from tests.descent.examples import EXAMPLES
 from tests.quadratics import draw
 

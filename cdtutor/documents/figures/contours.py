@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from cdtutor.descent.solve import Solution
-from cdtutor.documents.figures.canvas import Drawing, drawing, real, symbol
-from cdtutor.documents.figures.scene import Scene, Window
+from cdtutor.documents.figures.canvas import Drawing, drawing, symbol
+from cdtutor.documents.plane.heights import Window, real
+from cdtutor.documents.plane.scene import Scene
 from cdtutor.notation.numbers import is_finite
 
 _GRID = 220
@@ -53,7 +54,7 @@ def side_by_side(panels: Sequence[Sequence[Solution]]) -> Drawing:
 
 def panel(axes: Axes, runs: Sequence[Solution], shape: float, *, numbered: bool, coloured: bool = False) -> None:
     scene = Scene(runs, shape)
-    grid, heights, faint, through = scene.terrain(_GRID)
+    grid, heights, faint, through = scene.ground.terrain(_GRID)
     for levels, colour in ((faint, "0.78"), (through, "0.4")):
         if levels:
             axes.contour(*grid, heights, levels, colors=colour, linewidths=0.7, linestyles="solid")

@@ -9,7 +9,8 @@ from matplotlib.ticker import MaxNLocator
 
 from cdtutor.descent.linesearch.search import Search
 from cdtutor.descent.solve import Solution
-from cdtutor.documents.figures.canvas import LARGEST, Drawing, drawing, over, real, symbol
+from cdtutor.documents.figures.canvas import Drawing, drawing, symbol
+from cdtutor.documents.plane.heights import LARGEST, over, real
 from cdtutor.notation.numbers import distance, is_finite, precision
 
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from cdtutor.descent.solve import Solution
 from cdtutor.documents.figures.canvas import Drawing, drawing
 from cdtutor.documents.figures.contours import panel
-from cdtutor.documents.figures.scene import places
+from cdtutor.documents.plane.scene import places
 
 _LATEST = "#d55e00"
 

@@ -1,4 +1,4 @@
-// The contour figure and its key, drawn from the server's outlines (documents/figures/screen.py).
+// The contour figure and its key, drawn from the server's outlines (documents/plane/screen.py).
 import { element, redraw, say } from "./dom.js";
 
 const [WIDTH, HEIGHT] = [1000, 720];

@@ -1,15 +1,16 @@
 """A contour figure as plain data, which a page draws. Places are in a box of WIDTH by HEIGHT, with y downwards."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from math import ceil, floor, log10
 from typing import Any
 
 import numpy
 from contourpy import LineType, contour_generator
-from matplotlib.ticker import MaxNLocator
 
 from cdtutor.descent.solve import Solution
-from cdtutor.documents.figures.canvas import real
-from cdtutor.documents.figures.scene import Place, Scene, Window, place_of, places
+from cdtutor.documents.plane.heights import Ground, Place, Window, real
+from cdtutor.documents.plane.scene import Scene, place_of, places
 from cdtutor.notation.numbers import Point
 from cdtutor.notation.plain import PlainPrinter
 
@@ -34,32 +35,34 @@ def on_screen(
         is_near = numpy.logical_and.accumulate((abs(at) < _FAR).all(axis=1))
         return list(at[is_near].round(1).tolist())
 
-    def outline(levels: list[float]) -> str:
-        curves = (
-            numpy.round(curve).astype(int).ravel().tolist() for level in levels for curve in contours.lines(level)
-        )
-        return "".join(f"M{' '.join(map(str, curve))}" for curve in curves)
-
+    names = map(PlainPrinter().name, problem.variables)
+    ticks = _ticks(left, right, WIDTH), _ticks(top, bottom, HEIGHT)
     with numpy.errstate(all="ignore"):
-        _, heights, faint, through = scene.terrain(_FINENESS)
-        across, down = numpy.linspace(0, WIDTH, _FINENESS), numpy.linspace(HEIGHT, 0, _FINENESS)
-        contours = contour_generator(across, down, heights, line_type=LineType.Separate)
         return {
             "window": scene.window,
-            "contours": {"faint": outline(faint), "through": outline(through)},
+            "contours": _contours(scene.ground),
             "paths": [boxed(places(run)) for run in runs],
             "methods": [run.problem.method for run in runs],
             "theirs": boxed(own),
             "labels": [(number, *boxed([place]), (x, -y)) for number, place, (x, y) in scene.labels()],
             "optimum" if scene.has_optimum else "better": boxed(scene.marked),
             "allowed": boxed(_allowed(scene)),
-            "axes": [
-                {"name": PlainPrinter().name(name), "ticks": _ticks(*ends, size)}
-                for name, ends, size in zip(
-                    scene.problem.variables, ((left, right), (top, bottom)), (WIDTH, HEIGHT), strict=True
-                )
-            ],
+            "axes": [{"name": name, "ticks": each} for name, each in zip(names, ticks, strict=True)],
         }
+
+
+@lru_cache(maxsize=256)  # a student's path changes from check to check, and the ground under it seldom does
+def _contours(ground: Ground) -> dict[str, str]:
+    """As SVG paths."""
+    _, heights, faint, through = ground.terrain(_FINENESS)
+    across, down = numpy.linspace(0, WIDTH, _FINENESS), numpy.linspace(HEIGHT, 0, _FINENESS)
+    contours = contour_generator(across, down, heights, line_type=LineType.Separate)
+
+    def outline(levels: list[float]) -> str:
+        curves = (numpy.round(curve, 1).ravel().tolist() for level in levels for curve in contours.lines(level))
+        return "".join(f"M{' '.join(map(str, curve))}" for curve in curves)
+
+    return {"faint": outline(faint), "through": outline(through)}
 
 
 def _allowed(scene: Scene) -> list[Place]:
@@ -71,6 +74,9 @@ def _allowed(scene: Scene) -> list[Place]:
 
 
 def _ticks(first: float, last: float, size: int) -> list[tuple[float, str]]:
-    values = map(float, MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*sorted((first, last))))
-    ticks = ((round(size * (x - first) / (last - first), 1), f"{x + 0:.6g}".replace("-", "−")) for x in values)
-    return [(at, label) for at, label in ticks if 0 <= at <= size]
+    """At most six round numbers, each with its place along the side."""
+    low, high = sorted((first, last))
+    power = floor(log10((high - low) / 6))
+    step = next(step for factor in (1, 2, 5, 10) if 6 * (step := factor * 10.0**power) >= high - low)
+    values = (round(n * step, -power) for n in range(ceil(low / step), floor(high / step) + 1))
+    return [(round(size * (x - first) / (last - first), 1), f"{x + 0:.12g}".replace("-", "−")) for x in values]

@@ -4,17 +4,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby, islice
 from math import dist
-from typing import Any
 
 import numpy
 
 from cdtutor.descent.solve import Solution
-from cdtutor.documents.figures.canvas import LARGEST, over, real
+from cdtutor.documents.plane.heights import LARGEST, Ground, Place, Window, real
 from cdtutor.notation.numbers import Point
 
-type Place = tuple[float, float]
 type Numbered = tuple[int, Place]
-type Window = tuple[float, float, float, float]  # left, right, bottom, top
 
 _MOST_POINTS = 400
 
@@ -63,19 +60,9 @@ class Scene:
                 found.append((number, place, (float(x), float(y))))
         return found
 
-    def terrain(self, fineness: int) -> tuple[Any, Any, list[float], list[float]]:
-        """A grid, f over it, some faint levels, and the levels through the paths' corners."""
-        f, (left, right, bottom, top) = self.problem.objective, self.window
-        grid = numpy.meshgrid(numpy.linspace(left, right, fineness), numpy.linspace(bottom, top, fineness))
-        heights = over(f, grid)
-        finite = heights[numpy.isfinite(heights)]
-        if not finite.size:
-            return grid, heights, [], []
-        at_corners = over(f, numpy.array([place for _, place in self.corners[:12]]).T)
-        through = sorted(set(at_corners[numpy.isfinite(at_corners)].tolist()))
-        low, high = finite.min(), finite.max()
-        faint, through = ([h for h in levels if low < h < high] for levels in (_between(finite, through), through))
-        return grid, heights, faint, through
+    @property
+    def ground(self) -> Ground:
+        return Ground(self.problem.objective, self.window, tuple(place for _, place in self.corners[:12]))
 
 
 def place_of(point: Point) -> Place:
@@ -113,10 +100,3 @@ def _window(shown: Sequence[Place], shape: float) -> Window:
 
 def _holds(window: Window, place: Place) -> bool:
     return window[0] <= place[0] <= window[1] and window[2] <= place[1] <= window[3]
-
-
-def _between(heights: Any, through: list[float]) -> list[float]:
-    """Levels where those through the path leave the picture empty."""
-    taken = [float((heights < level).mean()) ** 0.5 for level in through]
-    shares = [share for share in numpy.linspace(0.12, 0.96, 7) if all(abs(share - other) > 0.09 for other in taken)]
-    return sorted(set(numpy.quantile(heights, numpy.square(shares)).tolist())) if shares else []
