@@ -64,7 +64,7 @@ def write(tmp_path):
     return file
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser(program):
     from playwright.sync_api import expect, sync_playwright
 

@@ -1,15 +1,13 @@
-"""python -m tests.benchmarks [peers methods solving formats marking handouts classroom]
+"""python -m tests.benchmarks [peers methods solving formats marking handouts]
 
 Prints the tables of docs/performance.md. Inputs are drawn afresh on each run. Memory is read as on Linux.
 """
 
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 from random import Random
-from statistics import median, quantiles
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from sympy import Rational
@@ -221,40 +219,8 @@ def handouts(folder):
         row(name, f"{wall:.1f}", f"{memory:.0f}")
 
 
-def classroom(folder, clients=50, requests=20):
-    work = [(f := draw(random, 2), [homework(f, 2) for _ in range(requests)]) for _ in range(clients)]
-    with server() as (post, memory):
-        began = time.perf_counter()
-
-        def client(own):
-            (f, texts), phase, results = own, random.random(), []
-            for second, text in enumerate(texts):
-                due = began + phase + second
-                time.sleep(max(due - time.perf_counter(), 0))
-                results.append((post("/api/check", quadratic(f, 2) | {"text": text}), time.perf_counter() - due))
-            return results
-
-        with ThreadPoolExecutor(clients) as threads:
-            statuses, waits = zip(*(result for results in threads.map(client, work) for result in results), strict=True)
-        table(
-            f"{clients} clients, a check a second each",
-            "Errors",
-            "Median, ms",
-            "95th percentile, ms",
-            "MB, all processes",
-        )
-        cuts = quantiles(waits, n=20)
-        row(
-            f"{len(waits):,} requests",
-            sum(status != 200 for status in statuses),
-            ms(cuts[9]),
-            ms(cuts[18]),
-            f"{memory():.0f}",
-        )
-
-
 if __name__ == "__main__":
-    for part in (peers, methods, solving, formats, marking, handouts, classroom):
+    for part in (peers, methods, solving, formats, marking, handouts):
         if part.__name__ in sys.argv or not sys.argv[1:]:
             with TemporaryDirectory() as name:
                 part(Path(name))

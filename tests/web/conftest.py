@@ -1,13 +1,9 @@
-import os
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-
-expect.set_options(timeout=30_000)
 
 HOMEWORK = """
 title = "Week <3>"
@@ -55,26 +51,3 @@ def homework(tmp_path_factory):
 def class_address(serving, homework):
     with serving(homework, "--timeout", 30) as (_, address):
         yield address
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    """Chromium, or with TEST_BROWSER=firefox an installed Firefox."""
-    with sync_playwright() as playwright:
-        if os.environ.get("TEST_BROWSER") == "firefox":
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program("firefox-esr", "firefox"))
-        else:
-            yield playwright.chromium.launch(
-                executable_path=program("chromium", "chromium-browser", "google-chrome"),
-                args=["--disable-background-networking", "--disable-component-update", "--disable-quic"],
-            )
-
-
-@pytest.fixture
-def page(browser):
-    page, faults = browser.new_page(locale="en"), []
-    page.on("pageerror", faults.append)
-    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-    yield page
-    page.close()
-    assert not faults
