@@ -1,6 +1,7 @@
 """Checking one hand calculation: read it, evaluate it, align it with the run, and accuse only with a witness."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache, partial
 from operator import attrgetter
 from types import MappingProxyType
@@ -14,11 +15,10 @@ from cdtutor.handins.limits import check_length
 from cdtutor.handins.torn import doubt_torn
 from cdtutor.marking import rulings
 from cdtutor.marking.entries import entries, line_of
-from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.align import align
 from cdtutor.marking.judging.facts import Facts
 from cdtutor.marking.judging.series import is_settled, learnt
-from cdtutor.marking.judging.steps import Run
+from cdtutor.marking.judging.steps import FAILURES, Run
 from cdtutor.marking.judging.verdicts import Finding, Settled, Unchecked, Wrong
 from cdtutor.marking.judging.witnesses import Hearing, is_harmless
 from cdtutor.marking.meaning.claims import claims
@@ -28,7 +28,7 @@ from cdtutor.marking.reading.rewrites import rewritten
 from cdtutor.marking.reading.words import has_words
 from cdtutor.marking.report import Judged, Report
 from cdtutor.marking.score import Evidence
-from cdtutor.notation.numbers import precision
+from cdtutor.notation.numbers import Point, precision
 from cdtutor.problems.problem import Problem
 
 _NONE: Mapping[int, Any] = MappingProxyType({})
@@ -37,6 +37,8 @@ _NONE: Mapping[int, Any] = MappingProxyType({})
 class _Account(NamedTuple):
     findings: list[Finding]
     cost: float
+    facts: Facts
+    named: Problem  # whose objective is called f
 
     @property
     def faults(self) -> int:
@@ -63,8 +65,8 @@ def check(
     """
     blocks = rulings.retyped(blocks_of(text), retyped)
     with precision(problem.digits):
-        run, facts = _prepared(problem)
-        findings = _likeliest(run, facts, Document(rulings.without_asides(blocks, settled)), settled).findings
+        account = _likeliest(problem, Document(rulings.without_asides(blocks, settled)), settled)
+        run, findings = account.facts.run, account.findings
         evidence = Evidence(run, [(finding, line_of(finding)) for finding in findings])
         marks, judged = evidence.marks(), list(entries(findings))
     is_full = all(mark.why != "missing" for mark in marks)
@@ -76,26 +78,27 @@ def check(
     elif {claim.kind for claim in judged if claim.verdict != "aside"} == {"picture"}:
         unmarked = "on-paper"
     lines = {line.place.line: line for block in blocks for line in block.lines}
-    points = tuple(f.claim.result() for f in findings if f.claim.role == "point" and f.claim.result)
-    points += tuple(f.step.versions[-1].point for f in findings if f.step and f.slot is slots.COORDINATE)
     ordered = tuple(sorted((claim for claim in judged if claim.line in lines), key=attrgetter("line")))
-    return Report(run.stated, lines, ordered, marks, evidence.complete, points, unmarked)
+    return Report(run.stated, lines, ordered, marks, evidence.complete, _path(findings), unmarked)
 
 
 @lru_cache(maxsize=16)
-def _prepared(problem: Problem) -> tuple[Run, Facts]:
+def _prepared(problem: Problem, *, negated: bool = False) -> Facts:
     """A class hands in many answers to one problem."""
-    run = Run(solve(problem))
-    return run, Facts(run)
+    return Facts(Run(solve(problem), negated=negated))
 
 
-def _likeliest(run: Run, facts: Facts, document: Document, settled: Settled) -> _Account:
+def _likeliest(problem: Problem, document: Document, settled: Settled) -> _Account:
     """A line is accused only if no other way to read the text makes better sense of the work."""
-    text = document.text
-    best = _account(run, facts, document, text, settled)
-    for doubt in document.doubts(run.problem.variables):
+    text, facts = document.text, _prepared(problem)
+    best = _account(facts, facts.problem, document, text, settled)
+    if problem.maximise and best.faults:  # −f may have been minimised, under the name f or another
+        negated = _prepared(problem, negated=True)
+        others = (_account(negated, each.problem, document, text, settled) for each in (facts, negated))
+        best = min(best, *others, key=attrgetter("faults", "cost"))
+    for doubt in document.doubts(facts.problem.variables):
         if best.faults and (changed := rewritten(text, [doubt])) != text:
-            other = _account(run, facts, document, changed, settled)
+            other = _account(best.facts, best.named, document, changed, settled)
             # A reading must not come cheap by finding less to judge.
             if (other.faults, other.cost) < (best.faults, best.cost) and (
                 other.lines >= best.lines or other.cost < best.cost - 4 * len(best.lines - other.lines)
@@ -104,10 +107,10 @@ def _likeliest(run: Run, facts: Facts, document: Document, settled: Settled) -> 
     return best
 
 
-def _account(run: Run, facts: Facts, document: Document, text: str, settled: Settled) -> _Account:
-    problem = run.problem
-    reading = document.read(text, problem.variables, run.data, run.path)
-    found = list(claims(reading.statements, Scope(problem, run.data, reading.letters), problem.eps))
+def _account(facts: Facts, named: Problem, document: Document, text: str, settled: Settled) -> _Account:
+    run = facts.run
+    reading = document.read(text, named.variables, run.data, run.path)
+    found = list(claims(reading.statements, Scope(named, run.data, reading.letters), named.eps))
     harmless = cache(partial(is_harmless, facts=facts))
     account = align(run, found, harmless)
     history = learnt(first := account.history())
@@ -119,7 +122,20 @@ def _account(run: Run, facts: Facts, document: Document, text: str, settled: Set
     doubts = {line.place.line: InputError(f"handins:doubt.{line.doubt}") for line in doubtful}
     stated = {side.line for statement in reading.statements for side in statement.sides}
     openings = document.headings | {line for line, each in texts.items() if line not in stated and has_words(each)}
-    return _Account(Hearing(run, facts, history, texts, doubts, openings, settled).findings(), account.cost)
+    return _Account(
+        Hearing(run, facts, history, texts, doubts, openings, settled).findings(), account.cost, facts, named
+    )
+
+
+def _path(findings: Sequence[Finding]) -> tuple[Point, ...]:
+    """The student's point after each step that they reached. Failing any, the points that they wrote."""
+    reached = {}
+    for claim, _, step, slot, key in findings:
+        if step and claim.result and slot and (slot.earns == "result"):
+            with suppress(*FAILURES):
+                reached[step.index] = slot.given(step.versions[-1], key, claim.result).point
+    written = (f.claim.result() for f in findings if f.claim.role == "point" and f.claim.result)
+    return tuple(reached[index] for index in sorted(reached)) if any(reached) else tuple(written)
 
 
 def _unread(blocks: Sequence[Block], judged: set[int], *, is_full: bool) -> Iterator[Judged]:

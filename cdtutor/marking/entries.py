@@ -57,10 +57,12 @@ def entries(findings: Sequence[Finding]) -> Iterator[Judged]:
 def _entry(finding: Finding) -> Judged:
     claim, step = finding.claim, finding.step
     reading = tuple((side.relation, side.readings[0]) for side in claim.statement.sides if side.readings)
+    typed = tuple(dict.fromkeys(term.side.text for term in claim.terms))
+    entry = Judged(claim.line, claim.role, finding.verdict.name, reading, sides=typed)
     if not step or not step.index:
-        return Judged(claim.line, claim.role, finding.verdict.name, reading)
+        return entry
     search = None if finding.slot is slots.MEASURE or not step.has_search else step.number
-    return Judged(claim.line, claim.role, finding.verdict.name, reading, step.round, search)
+    return replace(entry, round=step.round, search=search)
 
 
 def _corrected(entry: Judged, finding: Finding, before: Sequence[Finding]) -> Judged:

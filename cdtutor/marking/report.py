@@ -41,6 +41,7 @@ class Judged:
     move: Move | None = None
     start: Point = ()
     meaning: str | None = None
+    sides: tuple[str, ...] = ()  # as they were typed: the part of the line that the verdict is about
 
     @property
     def is_of_test(self) -> bool:

@@ -9,7 +9,6 @@ from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.steps import FAILURES, Run, Step
 from cdtutor.marking.judging.verdicts import Finding, Unchecked, Wrong
 from cdtutor.marking.scheme import Item, scheme
-from cdtutor.notation.tree import Product, Sum, walk
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,9 @@ class Evidence:
                 yield _place(slot.earns or ("result" if is_at_point else "value"), step)
         if slot is slots.REACHED or (slot is slots.COORDINATE and not step.has_search):
             yield from (_place("result", each) for each in takewhile(lambda s: s.round == step.round, step.earlier()))
-        if slot in (slots.ALPHA, slots.COORDINATE) and any(map(_is_worked_out, claim.statement.sides[1:])):
+        if slot in (slots.ALPHA, slots.COORDINATE) and claim.is_worked_out:
+            yield _place("working", step)
+        if slot is slots.PARTIAL and step.first.axis is None:
             yield _place("working", step)
 
     def _nearest(self, finding: Finding) -> tuple[str, int, int]:
@@ -128,8 +129,3 @@ class Evidence:
 def _place(kind: str, step: Step) -> tuple[str, int, int]:
     """A move with no search counts with the search before it."""
     return kind, step.round, step.number - (not step.has_search and step.number > 0)
-
-
-def _is_worked_out(side: object) -> bool:
-    """x₁ = (1 − 0)/4 and w₁ = S(12, 2)/6 show their formula, and x₁ = 6/2 does not."""
-    return any(isinstance(part, Sum | Product) for reading in side.readings[:1] for part in walk(reading))  # type: ignore[attr-defined]

@@ -10,7 +10,7 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from cdtutor.notation.spelling import FRACTIONS, GREEK, SUBSCRIPTS, SUPERSCRIPTS, plain
+from cdtutor.notation.spelling import FILLER, FRACTIONS, GREEK, SUBSCRIPTS, SUPERSCRIPTS, plain
 from cdtutor.notation.tree import Constant, Name, Num, Ratio
 
 
@@ -112,8 +112,8 @@ _SUBSCRIPT = re.compile(
     r"|\s*\\?_\s*(?:\{((?:[^{}]|\{[^{}]*\})*)\}|([0-9]+|\\[A-Za-z]+|(?:min|max|opt|new|old|[^\W\d_])[0-9]*|\*)|\((\w+)\))"
 )
 _INDEX = str.maketrans(SUBSCRIPTS | dict.fromkeys("{}\\_", ""))
-_POWER_FIRST = re.compile(r"\^(?:[0-9*]|\{[^{}]*\})(?=_)")  # x^2_1
-_TRANSPOSE_FIRST = re.compile(r"\^(?:T|\\top)(?=_)")  # a^T_j
+_POWER_FIRST = re.compile(rf"{FILLER}*(\^(?:[0-9*]|\{{[^{{}}]*\}}))(?=_)")  # x^2_1
+_TRANSPOSE_FIRST = re.compile(r"(\^(?:T|\\top))(?=_)")  # a^T_j
 _PRIMES = re.compile(r"\s*(?:'+|[\"″]|\^\s*\{\s*(?:\\prime\s*)+\}|\^\s*\\prime)")
 _LABEL = re.compile(
     r"\^\s*\{\s*(?:\\left)?\(([^(){}]*?)(?:\\right)?\)\s*\}|⁽([^⁾]*)⁾"
@@ -304,7 +304,7 @@ class _Scanner:
             if not which["norm"]:
                 self._emit("NORM", which.lastgroup)
         if power:
-            self._exponent(power[0][1:])
+            self._exponent(power[1][1:])
 
     def _differentiated(self) -> bool:
         """(α² − 6α)′ becomes f′(α² − 6α), and f(x, 1)′ becomes f′(x, 1). But (α, 1)′ is a column."""
@@ -358,6 +358,7 @@ class _Scanner:
             return
         words = [_LETTERS[text]] if text in _LETTERS else self._words(text)
         if words is None:
+            self._take(_POWER_FIRST)
             self._take(_SUBSCRIPT)
             self._emit("WORD", self.text[self.start : self.end])
             return
@@ -398,6 +399,7 @@ class _Scanner:
             if re.fullmatch(r"[fFxXyz](?:min|opt|new|old)|[xXf]k|d[xXfF]", run):
                 return [f"{run[0]}_{run[1:]}" if run[0] != "d" else f"Delta_{run[1]}"]
             is_formula = len(words) == len(letters) or (letters and len(words) == 2 and len(words[-1]) == 1)
+            known |= set(_SQUARED.findall(self.text)) if self.text[self.start - 1].isdigit() else set()  # u² − 2uv + v²
             return words if is_formula and set(letters) <= known | ({"e"} if len(run) == 2 else set()) else None
         if len(words) > len(letters):
             return words if set(letters) <= known | self._lone_letters() | set("xyz") else None
@@ -426,17 +428,17 @@ class _Scanner:
         label = ""
         if self.working:
             primes += self._primes()
-            if mark := _LABEL.match(power[0] + "=") if power else self._take(_LABEL):
+            if mark := _LABEL.match(power[1] + "=") if power else self._take(_LABEL):
                 label, power = mark[1] or "".join(SUPERSCRIPTS.get(c, c) for c in mark[2] or "*"), None
             if not self.matrices:
                 self._transposition()
         self._emit("ATOM", atom := self._atom(name, primes, label))
         if self.matrices and isinstance(atom, Name) and not power:
             self._transposition(of_name=True)
-        if power and self.matrices and _TRANSPOSE.fullmatch(power[0]):
+        if power and self.matrices and _TRANSPOSE.fullmatch(power[1]):
             self._emit("TRANSPOSE")
         elif power:
-            self._exponent(power[0][1:])
+            self._exponent(power[1][1:])
 
     def _primes(self) -> int:
         match = self._take(_PRIMES) if self.working else None
@@ -489,6 +491,7 @@ _PARTS = re.compile(
     "|".join(sorted({*FUNCTIONS, *GREEK} - _ONLY_CALLED - {"mu", "nu", "xi"}, key=lambda w: -len(w))) + "|."
 )
 _LOG_BASE = re.compile(r"(10|2)(?=\()|_([0-9]+)|_\{([0-9]+)\}|([₀-₉]+)")
+_SQUARED = re.compile(r"(?<![A-Za-z])[a-z](?=[²^])")
 _OPERAND = re.compile(r"[-+*/] ?Ans|Ans ?[+*/^²]")
 _LOST_POWER = re.compile(r"[0-9]+[A-Za-z(]")  # sin2x may be sin²x
 _OPENS = re.compile(r"\s*(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[]|\\\{|\\lbrace)")

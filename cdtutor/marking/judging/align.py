@@ -1,6 +1,7 @@
 """Aligning claims with the slots of a run. The cheapest account of the whole is believed."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import islice
 from math import inf
 from operator import attrgetter, itemgetter
@@ -32,6 +33,8 @@ SLIP = 4.3  # the same, and the work goes on from it
 _WIDTH = 10
 _MARGIN = 3.7
 _PATIENCE = 1.2  # of the margin, which only a slip gets: it may take some lines to show
+_RECENT, _LOST = 12, 4  # claims, and how many of them have failed
+_LEADERS = 3  # accounts that may look far away, or take a claim for a slip
 _FARTHEST = 400  # steps
 
 
@@ -66,6 +69,17 @@ class Account(NamedTuple):
     placed: Placed | None = None
     before: Account | None = None
 
+    @property
+    def is_lost(self) -> bool:
+        """Whether so much has failed of late that this is another task, with no slips of this one to look for."""
+        account, failures = self, 0
+        for _ in range(_RECENT):
+            if not account.before:
+                break
+            failures += account.cost - account.before.cost >= MISS
+            account = account.before
+        return failures >= _LOST
+
     def history(self) -> list[Placed]:
         found, account = [], self
         while account.placed and account.before:
@@ -80,46 +94,72 @@ def align(run: Run, claims: Iterable[Claim], is_harmless: Callable[[Claim], bool
     for claim in claims:
         best: dict[tuple[object, ...], Account] = {}
         limit = inf
-        for account in beam:
-            for option in _options(account, claim, is_harmless, limit - account.cost):
+        fits = cache(partial(_fit, claim))
+        for rank, account in enumerate(beam):
+            for option in _options(account, claim, is_harmless, fits, limit - account.cost, is_leader=rank < _LEADERS):
                 step, *rest = option.position
                 state, limit = (step.index, step.slip, *rest, option.furthest.slip), min(limit, option.cost + _MARGIN)
                 if state not in best or option.cost < best[state].cost:
                     best[state] = option
         beam = sorted(best.values(), key=attrgetter("cost"))
         beam = [each for each in beam if each.cost <= limit - _PATIENCE * (not each.position.step.slipped)][:_WIDTH]
+        beam = beam[:2] if beam[0].is_lost else beam
     return min(
         beam, key=lambda account: account.cost + AGAIN * 2 * min(max(len(run.steps) - 1 - account.furthest.index, 0), 4)
     )
 
 
-def _options(account: Account, claim: Claim, is_harmless: Callable[[Claim], bool], budget: float) -> Iterator[Account]:
+def _options(
+    account: Account,
+    claim: Claim,
+    is_harmless: Callable[[Claim], bool],
+    fits: Callable[[Step, Slot, Any], float],
+    budget: float,
+    *,
+    is_leader: bool,
+) -> Iterator[Account]:
     """The ways to go on that cost no more than the budget."""
     at, cheapest = account.position, SLIP
     rings = ((0, _beside(account)), (ROW, _near(account, claim)), (BACK, _far(account, claim)))
-    for least, steps in rings if claim.role in SLOTS else ():
+    for least, steps in rings[: 2 + is_leader] if claim.role in SLOTS else ():
         if least >= budget or (least and cheapest <= least * (claim.role != "point" or least == BACK)):
             break
         for cost, placed in sorted(candidates(claim, at, steps, min(budget, SLIP)), key=itemgetter(0)):
             if cost > cheapest + OTHERWISE:
                 break
-            if placed.slot is slots.REACHED and not _fits(placed):
+            assert placed.step and placed.slot
+            if (price := fits(placed.step, placed.slot, placed.key)) and placed.slot is slots.REACHED:
                 placed = _by_coordinates(placed)
-            if (is_exact := _fits(placed)) or _nearly_fits(placed):
-                cheapest = min(cheapest, cost := cost + BACK * (not is_exact))
+                price = fits(placed.step, placed.slot, placed.key)
+            if price < inf:
+                cheapest = min(cheapest, cost := cost + price)
                 yield from _taken(account, cost, placed)
     if cheapest > 2 * AGAIN and budget > REMARK:
         cost = REMARK if is_harmless(claim) else MISS
         yield Account(account.cost + cost, at, account.furthest, Placed(claim, at), account)
-    if cheapest >= OTHERWISE and budget > MISS and claim.result and claim.role in SLOTS:
+    if (
+        cheapest >= OTHERWISE
+        and budget > MISS
+        and claim.result
+        and claim.role in SLOTS
+        and is_leader
+        and not account.is_lost
+    ):
         slips = _slips(account, claim)
-        yield from (slip for slip in slips if slip.position.step.is_asked or not is_harmless(claim))
+        yield from (s for s in slips if (s.position.step.is_asked and not claim.is_of_start) or not is_harmless(claim))
 
 
-def _fits(placed: Placed) -> bool:
-    claim, step, slot = placed.claim, placed.step, placed.slot
-    assert step and slot
-    return slot.fits(step, placed.key, claim) and is_at(claim, step, slot)
+def _fit(claim: Claim, step: Step, slot: Slot, key: Any) -> float:
+    """What it costs to take the claim for this slot's value: nothing, unless its last digits are off, or all."""
+    if slot.fits(step, key, claim):
+        return 0 if is_at(claim, step, slot) else inf
+    is_printed = slot.stage >= STEP and claim.result and claim.result.written.is_printed
+    expected = slot.expected(step, key) if is_printed else None
+    return (
+        BACK
+        if expected and claim.result and claim.result.written.is_nearly(expected) and is_at(claim, step, slot)
+        else inf
+    )
 
 
 def _by_coordinates(placed: Placed) -> Placed:
@@ -135,13 +175,6 @@ def _by_coordinates(placed: Placed) -> Placed:
         point = (*last.point[:axis], term.written.numbers[axis], *last.point[axis + 1 :])
         step = following.changed([*following.versions, last.having(point=point)])
     return placed._replace(step=following) if following and following.slip == target.slip else placed
-
-
-def _nearly_fits(placed: Placed) -> bool:
-    claim, step, slot = placed.claim, placed.step, placed.slot
-    assert step and slot
-    expected = slot.expected(step, placed.key) if slot.stage >= STEP else None
-    return bool(expected and claim.result and claim.result.written.is_nearly(expected) and is_at(claim, step, slot))
 
 
 def is_at(claim: Claim, step: Step, slot: Slot) -> bool:
@@ -222,6 +255,12 @@ def _keys(slot: Slot, step: Step, claim: Claim) -> list[Any]:
 
 def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
     ahead = step.index - at.step.index
+    if claim.is_new and (
+        ahead <= 0 or slot in (slots.KEPT, slots.FIXED) or not (step.ends_round or slot is slots.COORDINATE)
+    ):
+        return 2 * SLIP
+    if slot in (slots.KEPT, slots.FIXED) and claim.is_worked_out and step.index:
+        return LEAP  # nobody works out what stays as it was
     if slot is slots.KEPT and (ahead > 0 or (not ahead and at.stage < STEP)):
         return SLIP
     if ahead == 0 and at.stage >= STEP and slot.stage == PLAN:
@@ -272,7 +311,7 @@ def _taken(account: Account, cost: float, placed: Placed, step: Step | None = No
     at, claim, slot = account.position, placed.claim, placed.slot
     assert slot and placed.step
     ahead = placed.step.index - at.step.index
-    if claim.role in UNTOLD and slot is not slots.QUANTITY:
+    if slot is slots.HOLDS or (claim.role in UNTOLD and slot is not slots.QUANTITY):
         yield Account(account.cost + cost, at, account.furthest, placed, account)
         return
     if (ahead < 0 or cost >= LEAP) and not placed.slip:
@@ -338,7 +377,12 @@ def _slips(account: Account, claim: Claim) -> Iterator[Account]:
             )
     for step in out_of_turn(at.step if at.stage > PLAN else at.step.previous):
         for cost, placed in candidates(claim, at, [(step, 0)], BACK):
-            if placed.slot in SLOTS[claim.role][0] and placed.slot.earns and cost < BACK and _fits(placed):
+            if (
+                placed.slot in SLOTS[claim.role][0]
+                and placed.slot.earns
+                and cost < BACK
+                and not _fit(claim, step, placed.slot, placed.key)
+            ):
                 yield from _taken(account, MISS + cost - AGAIN, placed._replace(slip=True, mistake="wrong-coordinate"))
 
 

@@ -1,5 +1,6 @@
 """What is true of the problem wherever it is said: its optimum, its Hessian and its data."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -24,12 +25,21 @@ class Facts:
         if claim.result is None:
             return False
         try:
+            if self.is_start(claim):
+                return True
             if claim.role in ("equation", "formula"):
                 return any(holds_at(claim, point) for point in self.optima)
             is_listed = any(claim.result.written.agrees(Range(value, value)) for value in self.values(claim))
             return is_listed or (claim.role == "point" and self._is_stationary(claim.result))
         except FAILURES:
             return False
+
+    def is_start(self, claim: Claim) -> bool:
+        """Whether it is said of the start, and is true of it."""
+        start = self.problem.start
+        if not claim.result or claim.role not in ("point", "equation") or not claim.is_of_start:
+            return False
+        return claim.result.written.agrees(Range(start, start)) if claim.role == "point" else holds_at(claim, start)
 
     def _is_stationary(self, point: Term) -> bool:
         if self.problem.objective.is_quadratic and self.optima:
@@ -49,7 +59,7 @@ class Facts:
             case "value" if not claim.argument or claim.argument.sources:
                 return [(f(point),) for point in self.optima]
             case "matrix":
-                return [flat(hessian(f, point)) for point in (self.problem.start, *self.run.path[-1:], *self.optima)]
+                return self._hessians
             case "objective":  # a profit is maximised by minimising its negative
                 numbers = self.run.sampler.of_formula(lambda *point: f(point), len(f.variables))
                 return [numbers, tuple(x and -x for x in numbers)]
@@ -57,6 +67,14 @@ class Facts:
                 given = self.problem.eps if stem(claim.name.name) == "epsilon" else self.run.data[claim.name.name]
                 return [] if given is None else [flat(given)]
         return []
+
+    @cached_property
+    def _hessians(self) -> list[Numbers]:
+        found = []
+        for point in (self.problem.start, *self.run.path[-1:], *self.optima):
+            with suppress(*FAILURES):
+                found.append(flat(hessian(self.problem.objective, point)))
+        return found
 
     @cached_property
     def optima(self) -> list[Point]:

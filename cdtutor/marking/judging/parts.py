@@ -20,8 +20,8 @@ def foreign(
         if is_needed or not failing:
             continue
         starts = [i for i in stretch if i <= failing[0] and (not i or i in openings or _starts_again(history[i]))]
-        if not starts and len(failing) < 4:
-            starts = [i for i in stretch if i in openings and i <= failing[-1]][:1]
+        if not starts:  # a few slips may end the run's own part
+            starts = [i for i in stretch if i in openings and i <= failing[:4][-1]][:1]
         if not (starts or len(failing) > 3):
             continue
         first = starts[-1] if starts else failing[0]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.align import Placed
@@ -32,25 +33,59 @@ def learnt(history: Sequence[Placed]) -> list[Placed]:
     for members in series.values():
         if role := _role(members):
             roles |= dict.fromkeys((member.claim for member in members if member.claim.role != role), role)
-    return [p._replace(claim=replace(p.claim, role=roles[p.claim])) if p.claim in roles else p for p in history]
+    changed = {claim: replace(claim, role=role) for claim, role in roles.items()}
+    changed |= {claim: replace(claim, is_new=True) for claim in _out_of_habit(history)}
+    return [placed._replace(claim=changed[placed.claim]) if placed.claim in changed else placed for placed in history]
+
+
+def _out_of_habit(history: Sequence[Placed]) -> list[Claim]:
+    """The one kept coordinate, or point in mid-round, of a writer who gives only results and seems to end early.
+
+    A search from a stale coordinate finds the old value again, and what follows is the right run, a round late.
+    """
+    steps = [p for p in history if p.step and p.step.index and p.slot and not p.is_glance and not p.slip]
+    last = max((p.step for p in steps if p.step), key=attrgetter("index"), default=None)
+    if not last or last.slipped or any(p.slot is slots.ALPHA and p.claim.role == "step" for p in steps):
+        return []
+    is_short = last.index < len(last.run.steps) - 1
+    results = {p.step.index for p in steps if p.step and p.slot and p.slot.earns == "result"}
+    kept = [p for p in steps if p.slot in (slots.KEPT, slots.FIXED)]
+    midway = [p for p in steps if p.slot is slots.REACHED and p.step and not p.step.ends_round]
+    for odd, usual in ((kept, slots.COORDINATE), (midway, slots.REACHED)):
+        indices = {p.step.index for p in odd if p.step}
+        is_skipped = odd is kept and len(results) == last.index - 1 and {i + 1 for i in indices}.isdisjoint(results)
+        if len(indices) == 1 and odd[0].slot is not slots.FIXED and (is_short or is_skipped):
+            before = steps[: next(i for i, p in enumerate(steps) if p is odd[0])]
+            if any(p.slot is usual and p.step and p.step.ends_round for p in before) and not (
+                kept and usual is slots.REACHED
+            ):
+                return [odd[0].claim]
+    return []
 
 
 def is_settled(before: Placed, after: Placed) -> bool:
     """Whether the claim already fills the slot that its new role asks for."""
-    return before is after or (_ROLES.get(after.slot) == after.claim.role and after.slot is not slots.REACHED)
+    return before is after or (
+        not after.claim.is_new and _ROLES.get(after.slot) == after.claim.role and after.slot is not slots.REACHED
+    )
 
 
 def _series(claim: Claim) -> Hashable:
     if claim.statement.column and claim.role in (*UNTOLD, "step", "point"):
         return claim.statement.column, claim.result and claim.result.shape
-    if claim.role in UNTOLD and claim.name and claim.result:
+    if claim.role in (*UNTOLD, "direction") and claim.name and claim.result:
         return stem(claim.name.name), claim.result.shape
+    if claim.role == "number" and claim.statement.sides[0].relation:  # its subject is a word
+        return tuple(claim.statement.before.lower().split()[-1:])
     return None
 
 
 def _role(members: list[Placed]) -> Role | None:
     """A slot must hold most of them, by numbers that could hardly be there by chance."""
     first = members[0].claim
+    if first.role == "direction":  # p₀ is a point if it is the start
+        is_start = first.name and first.name.name.endswith("0") and not members[0].at.step.index
+        return "point" if is_start and slots.REACHED.fits(members[0].at.step, None, first) else None
     fills = [member for member in members if member.slot in _ROLES]
     votes = Counter(_ROLES[member.slot] for member in fills)
     for role, count in votes.most_common(1):

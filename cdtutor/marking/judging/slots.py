@@ -117,8 +117,10 @@ class Formula(Slot):
     stage, earns, mistake = PLAN, "formula", "derivative"
 
     def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
-        every = range(len(step.first.start)) if claim.coordinate is None else [claim.coordinate]
-        return every if step.index else []
+        if claim.coordinate is not None and claim.name and claim.name.primes:
+            return [claim.coordinate] if step.index else []
+        # An equation is first taken for the derivative by the variable that it is solved for.
+        return sorted(range(len(step.first.start)), key=lambda i: i != claim.coordinate) if step.index else []
 
     def of(self, version: Version, key: int) -> Numbers:
         return version.sampler.of_formula(version.partial(key), len(version.start))
@@ -137,6 +139,18 @@ class Formula(Slot):
 
     def given(self, version: Version, key: int, term: Term) -> Version:
         return replace(version, rules={**version.rules, key: term}, known=None)
+
+
+class Update(Formula):
+    """The best xᵢ, as a formula in the others that stands alone."""
+
+    def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
+        is_general = claim.result and claim.result.letters[0][0] == "#" and not claim.name
+        return range(len(step.first.start)) if step.index and is_general else []
+
+    def fits(self, step: Step, key: int, claim: Claim) -> bool:
+        zeros = _zeros(step.first.partial(key), key, step.run.problem.start)
+        return bool(zeros) and claim.letter != variable(key) and all(holds_at(claim, x, x[key]) for x in zeros)
 
 
 @lru_cache(maxsize=256)
@@ -175,15 +189,19 @@ class Quantity(Slot):
 
     def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
         shape = len(claim.result.written.numbers) if claim.result else 0
-        return [name for name, each in step.first.move.quantities.items() if len(flat(each.value)) == shape]
+        found = [name for name, each in step.first.move.quantities.items() if len(flat(each.value)) == shape]
+        return found + ["-d"] * ("d" in found and "H" in step.first.move.quantities)  # H⁻¹g
 
     def of(self, version: Version, key: str) -> Numbers:
+        if key[0] == "-":
+            return tuple(-x for x in self.of(version, key[1:]))
         if key not in version.move.quantities:
             raise Undefined
         return flat(version.move.quantities[key].value)
 
     def given(self, version: Version, key: str, term: Term) -> Version:
-        return replace(version, quantities={**version.quantities, key: term()}, known=None)
+        given = {key[1:]: tuple(-x for x in term())} if key[0] == "-" else {key: term()}
+        return replace(version, quantities={**version.quantities, **given}, known=None)
 
     def is_named(self, step: Step, key: str, claim: Claim) -> bool:
         """Whether the student calls it what the book does."""
@@ -552,7 +570,8 @@ class Measure(Slot):
     stage, earns, mistake = TEST, "test", "norm"
 
     def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
-        return [step.first.problem.stop] if step.index and step.ends_round else []
+        rule = step.first.problem.stop
+        return [rule] if step.ends_round and (step.index or rule == "gradient") else []
 
     def of(self, version: Version, key: str) -> Numbers:
         return (version.measure(key),)
@@ -573,7 +592,8 @@ class Change(Slot):
         if not step.index or not claim.result:
             return []
         kinds = ["vector"] if claim.result.shape != (1, 1) else [*_KINDS, "fall", "rise", *range(len(step.first.start))]
-        return [(kind, whole) for whole in (False, True)[: 1 + step.ends_round] for kind in kinds]
+        moved = [kind for kind in kinds if isinstance(kind, str) or step.first.axis in (None, kind)]
+        return [(kind, False) for kind in moved] + [(kind, True) for kind in kinds if step.ends_round]
 
     def of(self, version: Version, key: tuple[str | int, bool]) -> Numbers:
         kind, whole = key
@@ -609,31 +629,32 @@ class Holds(Slot):
         return None
 
 
-def holds_at(claim: Claim, point: tuple[Number, ...]) -> bool:
+def holds_at(claim: Claim, point: tuple[Number, ...], value: Number = ZERO) -> bool:
     term = claim.result
     if term is None or not "".join(term.letters).startswith("#") or not all(map(is_finite, point)):
         return False
     try:
-        return term.at(*(point[int(letter[1:])] for letter in term.letters)).agrees(Range((ZERO,), (ZERO,)))
+        return term.at(*(point[int(letter[1:])] for letter in term.letters)).agrees(Range((value,), (value,)))
     except FAILURES:
         return False
 
 
 OBJECTIVE, FORMULA, GRADIENTS, QUANTITY = Objective(), Formula(), Gradients(), Quantity()
 DIRECTION, GRADIENT, SLOPE, PARTIAL, CURVATURE = Direction(), Gradient(), Slope(), Partial(), Curvature()
-BEND = Bend()
+BEND, UPDATE = Bend(), Update()
 LINE, RESTRICTION, DERIVED, EQUATION, PIECE = Line(), Restriction(), Derivative(), Equation(), Piece()
 CANDIDATE, PROBE, ALPHA, COORDINATE, KEPT, FIXED = Candidate(), Probe(), Alpha(), Coordinate(), Kept(), Fixed()
 REACHED, LEVEL, HEIGHT, MEASURE, CHANGE, HOLDS = Point(), Value(), Height(), Measure(), Change(), Holds()
 
 # For each role: the slots that a claim is taken to be, and those that it may also be, if it fits them.
 SLOTS: dict[str, tuple[tuple[Slot, ...], tuple[Slot, ...]]] = {
-    "objective": ((OBJECTIVE,), (FORMULA,)),
+    "objective": ((OBJECTIVE,), (FORMULA, UPDATE)),
     "formula": ((FORMULA,), (HOLDS,)),
     "gradients": ((GRADIENTS,), ()),
     "restriction": ((RESTRICTION,), (PIECE,)),
     "derivative": ((DERIVED,), (PIECE,)),
-    "curve": ((RESTRICTION, DERIVED), (PIECE, BEND)),
+    "curve": ((RESTRICTION, DERIVED), (PIECE, BEND, UPDATE)),
+    "field": ((), (GRADIENTS,)),
     "equation": ((EQUATION,), (PIECE, CANDIDATE, HOLDS)),
     "line": ((LINE,), ()),
     "point": ((REACHED,), (DIRECTION, QUANTITY, CHANGE, GRADIENT)),

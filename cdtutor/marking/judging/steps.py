@@ -32,7 +32,8 @@ def attempted[T](work: Callable[[Version], T], versions: Iterable[Version]) -> l
 class Run:
     """A problem's right run, and the solution that was stated for it, which may have symbols."""
 
-    def __init__(self, stated: Solution) -> None:
+    def __init__(self, stated: Solution, *, negated: bool = False) -> None:
+        """If it is `negated`, −f is minimised in place of maximising f."""
         self.stated = self.solution = stated
         f = stated.problem.objective
         # A symbol is checked at one value that no slip will hit by chance.
@@ -41,6 +42,7 @@ class Run:
         if generic:
             keys = {**stated.problem.keys, "parameters": self.data, "rounds": stated.problem.rounds}
             self.solution = solve(Problem.parse(**keys))
+        self.solution = solve(self.solution.problem.minimising) if negated else self.solution
         self.problem = self.solution.problem
         self.sampler = Sampler(self.problem.objective)
         self.steps = [Step(self, None, [Version.at_start(self.problem)])]
@@ -65,7 +67,7 @@ class Step:
     it comes after from another.
     """
 
-    def __init__(self, run: Run, previous: Step | None, versions: list[Version], slip: object = None) -> None:
+    def __init__(self, run: Run, previous: Step | None, versions: list[Version], slip: Any = None) -> None:
         self.run, self.previous, self.slip, self.slipped = run, previous, slip, slip is not None
         self.versions = versions if len(versions) <= _MOST_VERSIONS else [versions[0], *versions[1 - _MOST_VERSIONS :]]
         self.index: int = previous.index + 1 if previous else 0

@@ -200,13 +200,12 @@ class Version:
 
     def measure(self, kind: str) -> Number:
         """Of the round that this move ends."""
-        if self.origin is None:
-            raise Undefined
+        origin = self.origin or self
         if kind == self.problem.stop and "measure" in self.given:
             return self.given["measure"]
         if kind == "value":
-            return abs(self.value - self.origin.value)
-        return measure(self.problem, self.origin.point, self.point, kind).size
+            return abs(self.value - origin.value)
+        return measure(self.problem, origin.point, self.point, kind).size
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
+from operator import attrgetter
 
 from cdtutor.errors import InputError
 from cdtutor.marking.judging import mistakes, slots
@@ -13,7 +14,7 @@ from cdtutor.marking.judging.decisions import Decisions
 from cdtutor.marking.judging.facts import Facts
 from cdtutor.marking.judging.parts import foreign
 from cdtutor.marking.judging.slots import SLOTS, Slot
-from cdtutor.marking.judging.steps import Run, Step
+from cdtutor.marking.judging.steps import Run, Step, attempted
 from cdtutor.marking.judging.verdicts import (
     Aside,
     Contradiction,
@@ -31,11 +32,13 @@ from cdtutor.marking.judging.verdicts import (
 )
 from cdtutor.marking.meaning.claims import UNTOLD, Claim
 from cdtutor.marking.meaning.names import key as name_of
+from cdtutor.marking.meaning.rounding import Range
 from cdtutor.marking.reading.letters import stem
 from cdtutor.marking.reading.words import has_words, says
+from cdtutor.notation.tree import Num, Power, walk
 
 _SAME = {slots.EQUATION: slots.DERIVED, slots.HEIGHT: slots.LEVEL, slots.KEPT: slots.COORDINATE}
-_DEFINITIONS = (*UNTOLD, "remark")
+_DEFINITIONS = (*UNTOLD, "remark", "field")
 _STAGES = {"value": "value", "probe": "value", "point": "point", "coordinate": "solving", "step": "solving"}
 _STAGES |= dict.fromkeys(("derivative", "formula", "gradients", "gradient", "slope", "curvature"), "derivative")
 _STAGES |= {"restriction": "substitution", "line": "substitution", "test": "norm", "distance": "norm"}
@@ -90,7 +93,8 @@ class Hearing:
         self.openings, self.settled = openings, settled
         self.fillers: dict[Hashable, list[int]] = defaultdict(list)
         self.relied = self._relied()
-        dropped = self._dropped()
+        self.side_tasks = self._side_tasks()
+        dropped = self._dropped() | self.side_tasks
         for i, placed in enumerate(self.history):
             if (placed.slip and i not in self.relied) or i in dropped:
                 self.history[i] = Placed(placed.claim, placed.at)
@@ -140,9 +144,14 @@ class Hearing:
         claim = placed.claim
         if claim.error:
             return Finding(claim, Unchecked(claim.error))
+        if i in self.side_tasks:
+            return Finding(claim, Aside())
         slot = placed if placed.slot and not self._is_stray(i, placed) else None
         if witness := self._contradiction(claim, slot):
-            return self._accused(slot or self._failed(i, placed) or placed, witness)
+            is_chance = slot and claim.role in UNTOLD and not slot.slip and not self._is_named(slot)
+            return self._accused(
+                Placed(claim, placed.at) if is_chance else slot or self._failed(i, placed) or placed, witness
+            )
         if placed.slip:
             return self._accused(placed, ReliedOn(self.history[self.relied[i]].claim.line))
         return self._filling(placed) if slot else self._passing(i, placed)
@@ -209,6 +218,13 @@ class Hearing:
                 verdict = Wrong(OnlyAnswer(claim.line), "rounding")
         elif claim.role in UNTOLD and not self._is_named(placed):
             verdict = Aside()
+        if (
+            claim.flaw
+            and not claim.flaw.by_digits
+            and slot.earns == "result"
+            and not (step.slipped or _is_of_optimum(claim))
+        ):
+            verdict = Unchecked(InputError("check.sides")) if isinstance(verdict, Right) else verdict
         return Finding(claim, verdict, step, slot, key)
 
     def _passing(self, i: int, placed: Placed) -> Finding:
@@ -219,9 +235,18 @@ class Hearing:
         if claim.role in ("datum", "matrix") and not self.facts.include(claim) and not self._failed(i, placed):
             return self._of_datum(placed)
         is_fact = _is_fact(claim, self.facts)
-        is_told = _is_of_optimum(claim) or (
-            has_words(self.texts.get(claim.line, "")) and not says("answer", statement.before)
+        is_told = (
+            _is_of_optimum(claim)
+            or self.facts.is_start(claim)
+            or (has_words(self.texts.get(claim.line, "")) and not says("answer", statement.before))
         )
+        if (
+            is_fact
+            and claim.role == "point"
+            and not placed.at.step.index
+            and not (_is_of_optimum(claim) or self.facts.is_start(claim) or (0, slots.REACHED, None) in self.fillers)
+        ):
+            is_fact = not self._resembles(Placed(claim, placed.at, placed.at.step, slots.REACHED))
         if _is_rounded(claim) and (claim.role == "probe" or not self._failed(i, placed)):
             return Finding(claim, Right())
         if (claim.is_proved and claim.role != "test") or (
@@ -244,7 +269,12 @@ class Hearing:
         ):
             return self._filling(placed)
         is_aside = claim.role in _DEFINITIONS or (claim.flaw and claim.flaw.by_digits and not failed)
-        if is_aside or self._is_definition(i, claim) or says("supposed", self.texts.get(claim.line, "")):
+        if (
+            is_aside
+            or self._is_other_vector(placed)
+            or self._is_definition(i, claim)
+            or says("supposed", self.texts.get(claim.line, ""))
+        ):
             return Finding(claim, Aside())
         return Finding(claim, Unchecked(InputError("check.unplaced")))
 
@@ -341,7 +371,7 @@ class Hearing:
         if self._is_listed(i, claim) or (is_strange and (step.index, "result") in self.marked):
             return False
         if claim.role in ("formula", "direction"):
-            return False
+            return slot is slots.QUANTITY
         is_owed = self._is_owed(Finding(claim, Aside(), step, slot))
         if claim.role == "point":
             is_labelled = bool(claim.name and step.index) or (is_owed and not has_words(prose))
@@ -402,6 +432,25 @@ class Hearing:
         index = self.history[i].at.step.index
         return any(p.step and p.slot and p.slot.earns and p.step.index > index for p in self.history[i : i + 200])
 
+    def _is_other_vector(self, placed: Placed) -> bool:
+        """Whether a pair is no point of the run: it is made from points, or is in a sentence and like none of them."""
+        claim, step = placed.claim, placed.at.step
+        if claim.role != "point" or not claim.result or says("answer", claim.statement.before):
+            return False
+        if claim.name:
+            return bool(claim.terms[0].sources and claim.terms[1:]) and not claim.flaw
+        text = self.texts.get(claim.line, "")
+        if has_words(text) and placed.slot in (slots.GRADIENT, slots.CHANGE):
+            return True
+        if says("no-point", text) or _is_of_optimum(claim):
+            return says("no-point", claim.statement.before) or not _is_of_optimum(claim)
+        points = [*attempted(attrgetter("point"), step.versions), *self.facts.optima]
+        points += [point for point in self.run.path[:1] if not step.index or says("start", claim.statement.before)]
+        written = claim.result.written
+        is_swapped = any(written.agrees(Range(point[::-1], point[::-1])) for point in points)
+        is_like = any(len(list(written.differences(Range(point, point)))) < len(point) for point in points)
+        return has_words(text) and not (is_like or is_swapped)
+
     def _is_definition(self, i: int, claim: Claim) -> bool:
         """A letter that is never an unknown of the run, or one of a list such as a = 1, b = −6."""
         if claim.role not in ("step", "equation", "curve", "probe", "direction") or (
@@ -412,10 +461,17 @@ class Hearing:
             )
         if claim.role == "curve" and not claim.name:
             failed = self._failed(i, self.history[i])
-            return not failed or _identity(failed) in self.fillers
+            is_curved = claim.result and any(
+                isinstance(part, Power) and isinstance(part.exponent, Num) for part in walk(claim.result.node)
+            )
+            return (
+                not failed
+                or _identity(failed) in self.fillers
+                or (bool(claim.statement.before.strip(" $")) and not is_curved)
+            )
         return (
             self._is_listed(i, claim)
-            or claim.role == "direction"
+            or (claim.role == "direction" and not claim.name)
             or (claim.role != "probe" and stem(claim.letter) not in self.letters)
         )
 
@@ -460,6 +516,30 @@ class Hearing:
                 slip = None
         return found
 
+    def _side_tasks(self) -> set[int]:
+        """A sentence brings in a function of a letter that is new to the work, and no point ever comes of it."""
+        found: set[int] = set()
+        letters: set[str] = set()
+        for i, placed in enumerate(self.history):
+            claim, letter = placed.claim, stem(placed.claim.letter)
+            is_new = letters and letter not in letters and not letter.startswith("#")
+            if (
+                is_new
+                and claim.role == "restriction"
+                and (placed.slip or not placed.slot)
+                and has_words(claim.statement.before)
+            ):
+                task = list(takewhile(lambda j: letter in self.history[j].claim.letters, range(i, len(self.history))))
+                after = self.history[task[-1] + 1 :][:1]
+                if not any(
+                    placed.slip and each.step and each.step.slip and each.step.slip[0] is claim and each.slot.earns
+                    for each in after
+                ):
+                    found.update(task)
+            elif i not in found and placed.step and placed.step.index and placed.slot and placed.slot.earns:
+                letters.add(letter)
+        return found
+
     def _dropped(self) -> set[int]:
         """Side work: it led to no point, and the same search then has its right result."""
         found: set[int] = set()
@@ -500,14 +580,20 @@ class Hearing:
         return isinstance(verdict, Wrong | Unchecked | Follows) and not finding.claim.error and not is_arithmetic
 
     def _needed(self, found: list[Finding]) -> set[int]:
-        """The claims that a mark rests on: the first right one for each, or failing that any."""
+        """The claims that a mark rests on: the first right one for each, or failing that any, with its slips."""
         best: dict[Hashable, tuple[bool, int]] = {}
         for i, f in enumerate(found):
-            is_placed = f.step and f.slot and self.history[i].slot and f.claim.role not in UNTOLD
+            is_placed = f.step and f.slot and f.claim.role not in UNTOLD
             if is_placed and f.slot.earns in ("working", "result", "test") and 0 < f.step.index < len(self.run.steps):  # type: ignore[union-attr]
                 mark, rank = (f.step.index, f.slot.earns), (not isinstance(f.verdict, Right), i)  # type: ignore[union-attr]
                 best[mark] = min(best.get(mark, rank), rank)
-        return {i for _, i in best.values()}
+        needed = {i for _, i in best.values() if self.history[i].slot}
+        slips = {placed.claim: i for i, placed in enumerate(self.history) if placed.slip}
+        for i in reversed(range(len(found))):
+            step = self.history[i].step
+            if i in needed and step and step.slip and step.slip[0] in slips:
+                needed.add(slips[step.slip[0]])
+        return needed
 
     def _is_owed(self, finding: Finding) -> bool:
         step, slot = finding.step, finding.slot

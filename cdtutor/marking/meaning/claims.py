@@ -75,6 +75,7 @@ class Claim:
     comparison: Comparison | None = None
     error: InputError | None = None  # of a side that could not be read
     flaw: Flaw | None = None
+    is_new: bool = False  # by its writer's habit, it is no coordinate that was kept, and no point in mid-round
     result: Term | None = field(init=False, default=None)  # the last term that stands on no name
 
     def __post_init__(self) -> None:
@@ -94,9 +95,27 @@ class Claim:
         return is_whole and len(self.terms) > 1 and self.flaw is None
 
     @property
+    def is_worked_out(self) -> bool:
+        """x₁ = (1 − 0)/4 and w₁ = S(12, 2)/6 show their formula, and x₁ = 6/2 does not."""
+        readings = (reading for side in self.statement.sides[1:] for reading in side.readings[:1])
+        return any(isinstance(part, Sum | Product) for reading in readings for part in walk(reading))
+
+    @property
     def is_starred(self) -> bool:
         """X*, f_min or f(X*), which may be the optimum as well as the run's answer."""
         return _STARRED.search(self.statement.sides[0].text) is not None
+
+    @property
+    def is_of_start(self) -> bool:
+        return says("start", self.statement.before)
+
+    @property
+    def letters(self) -> set[str]:
+        """The unknown that it is about, or those of the function that it applies."""
+        applied = (
+            term.node.arguments[1] for term in self.terms if isinstance(term.node, Call) and term.node.function == "at"
+        )
+        return {stem(self.letter), *(name for each in applied for name in names(each))}
 
     @property
     def letter(self) -> str:
@@ -238,6 +257,11 @@ class _Chain:
 
     def _matters(self, side: Side) -> bool:
         """A label or a general formula may go unread, but not the result, nor the numbers that are put in."""
+        later = self.sides[self.sides.index(side) + 1 :] if side in self.sides else []
+        if any(len(_NUMBER.findall(each.text)) > 2 for each in later if each.readings) and re.search(
+            "[a-z]", side.text
+        ):
+            return False
         is_cut = side.error is not None and side.error.key == "check.unknown-word"
         return is_cut or len(_NUMBER.findall(side.text)) > (
             side is not self.sides[-1] or bool(re.search("[a-z]", side.text))
@@ -343,6 +367,8 @@ class _Chain:
         if last.shape != (1, 1):
             if is_general and name and stem(name.name) in ("nabla", "g"):
                 return self._claim("gradients", [self._in_all(term) for term in terms])
+            if is_general and not name and last.letters[1:]:
+                return self._claim("field", terms)
             return self._claim("line" if len(last.letters) == 1 and last.shape == (self.size, 1) else "remark", terms)
         if is_general and order == 1 and by is not None and last.letters != (variable(by),):
             return self._claim("formula", [self._in_all(term) for term in terms], by)
@@ -350,7 +376,8 @@ class _Chain:
             if is_general and not order:
                 return self._claim("objective", terms)
             numbers = sum(isinstance(part, Num) for part in walk(last.node))
-            if name and scope.is_function(name) and numbers > 3 and not any(term.sources for term in terms):
+            is_near = not set(scope.variables).union(STEPS).isdisjoint(last.letters)
+            if name and scope.is_function(name) and is_near and numbers > 3 and not any(term.sources for term in terms):
                 return Claim(self.statement, "unreadable", error=InputError("check.letters"))
             return self._claim("remark", terms)
         if name and name.name.startswith("Delta_"):
@@ -376,6 +403,8 @@ class _Chain:
             f = replace(term, node=scope.f.node)
             if term.written.agrees(f.written.range):
                 scope.objectives.add(name.name)
+            elif term.written.agrees(replace(term, node=Negative(f.node)).written.range):
+                scope.opposites.add(name.name)
             scope.define(name, term)
         elif term.shape == (1, 1) and (scope.is_function(name) or written):
             scope.define(name, term)
@@ -402,16 +431,19 @@ class _Chain:
         if own not in term.letters or term.letters[1:]:
             left = Term(self.sides[0], Name(own), (own,), term.sampler)
             if claim := self._equation([left, term]):
+                claim.coordinate = self.scope.letters.coordinate(name) if claim.role == "formula" else None
                 yield claim
 
     # Numbers and points
 
     def _of_constants(self, terms: list[Term]) -> Claim | None:
+        is_equation = isinstance(self.subject, Call) and not self.name and any(term.letters for term in terms)
         closed = (_first_term(term.side, self.scope, closed=True) if term.letters else term for term in terms)
         terms = [term for term in closed if term and term.shape == terms[-1].shape]
         if not terms:
             return self._claim("test", []) if self.comparison and self._names_points() else None
         role, coordinate = self._role(terms[-1])
+        role = "remark" if is_equation and role == "distance" and not terms[1:] else role  # |λI − H| = λ² − 6λ + 4 = 0
         second = self._second_derivative()
         if role == "curvature" and not second and self.name and len(set(self._pair(self.name))) > 1:
             role = "remark"
@@ -487,10 +519,14 @@ class _Chain:
             return ("probe" if scope.is_function(name) else "remark"), None
         if name.primes == 2 or (self._is_second(name) and not name.name[1:].isdigit()):
             return "curvature", self._by(name)
+        if not name.primes and name.name in scope.objectives | scope.opposites:
+            return "value", None
         if name.primes or (letter in ("g", "nabla") and not arguments_of(self.subject or name)):
             return ("slope" if term() or argument or letter == "g" else "remark"), self._by(name)
         if scope.is_objective(name) or (scope.is_function(name) and (letter == "phi" or name is not self.subject)):
             return "value", None
+        if name.name in COUNTERS and name.name not in scope.unknowns:
+            return "remark", None
         return ("step" if letter in STEPS | scope.unknowns else "number"), None
 
     def _role_of_vector(self, term: Term, letter: str) -> Role:

@@ -80,6 +80,12 @@ def as_subject(node: Node, known: Known, *, of_vector: bool) -> Node:
                 or stem(name.name) in known.counted
             ):
                 return replace(name, label=label)
+        case Name(text, 0, "") if text[:2] in ("f_", "F_") and known.letters.coordinate(Name(text[2:])) is not None:
+            return Name(text[0], 1, text[2:])  # f_x
+        case Product((Name(text, 0, "") as name, Brackets(arguments))) if (
+            first := as_subject(name, known, of_vector=False)
+        ) != name:
+            return Call(APPLY, (first, *(named(argument, known) for argument in arguments)))
         case Product((Name(_, 1 | 2, "") as name, Name() as by)) if known.letters.coordinate(by) is not None:
             return replace(name, label=by.name)  # f′x
         case Product((Name() as name, Brackets(arguments) | Transposed(Brackets(arguments)))):
@@ -113,6 +119,8 @@ def _label(index: Node) -> str:
     match index := ungrouped(index):
         case Num(value, text) if text.isdigit() and value < 10**6:
             return text
+        case Brackets((Num(_, round), Num(_, search))):
+            return f"{round},{search}"
         case Ratio(Num(_, top), Num(_, bottom)):
             return "" if (top, bottom) == ("1", "2") else f"{top}/{bottom}"
     letters = names(index)

@@ -42,6 +42,8 @@ class Written:
         self.numbers = measure(None)
 
     def agrees(self, other: Range) -> bool:
+        if self.numbers == other.low:
+            return True
         return len(other.low) == len(self.numbers) and next(self.differences(other), None) is None
 
     def differences(self, other: Range) -> Iterator[int]:
@@ -125,8 +127,13 @@ class Written:
             for part, mine, low, high in zip(self.parts, self.numbers, *expected, strict=False)
         )
 
+    @cached_property
+    def is_printed(self) -> bool:
+        """Whether it has a program's many digits."""
+        return any(part and _places(part) >= _PRINTED_PLACES for part in self.parts)
+
     def is_nearly(self, expected: Range) -> bool:
-        """Whether it has a program's many digits, and is off only as a numerical search would be."""
+        """Whether it is off only as a numerical search would be."""
         return len(self.parts) == len(self.numbers) == len(expected.low) and all(
             (part := self.parts[i])
             and _places(part) >= _PRINTED_PLACES

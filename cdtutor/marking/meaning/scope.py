@@ -39,6 +39,7 @@ class Scope:
         self.variables = tuple(map(variable, range(size)))
         self.f = Binding(objective(size), ASSUMED, self.variables)
         self.objectives = set(OBJECTIVES)  # their names for f
+        self.opposites: set[str] = set()  # and for −f
         self.functions: dict[str, Binding] = {}
         self.curve: Binding | None = None  # the last function of one letter
         self.unknowns: set[str] = set()
@@ -135,7 +136,7 @@ class _Resolver:
             raise Unknown
         if name.name in scope.data and not (binding and binding.is_vector and name.label):
             return literal(scope.data[name.name])
-        if index is not None and not (binding and binding.is_vector and self.closed):
+        if index is not None and not (binding and binding.is_vector and (self.closed or name.label)):
             binding = binding if name.name not in scope.letters.names or name.label else None
             return self._letter(variable(index), binding or scope.values.get(variable(index)))
         is_unknown = stem(name.name) in STEPS | scope.unknowns or name.name in COUNTERS

@@ -52,8 +52,8 @@ class Document:
     def doubts(self, variables: Sequence[str]) -> Iterator[Rewrite]:
         """The other ways to read it."""
         yield from rewrites.DOUBTS
-        if not SQUARE.search(self.text):
-            yield rewrites.lost_square_of("".join(letter for letter in "atxyz" if f"{letter}2" not in variables))
+        yield rewrites.LOST_SQUARE
+        yield rewrites.lost_square_of("".join(letter for letter in "atxyz" if f"{letter}2" not in variables))
 
     def read(self, text: str, variables: Sequence[str], data: Collection[str], path: Sequence[Point]) -> Reading:
         """`text` is its own, or a rewriting of that. The right `path` helps where a table has no headings."""

@@ -141,7 +141,9 @@ def begins_another(span: list[Token], found: list[Token], i: int, text: str, voc
         return False
     if token.type in ("BAR", "LBAR"):
         has_bars = any(other.type in ("BAR", "LBAR", "RBAR") for other in span)
-        return last.type == "CLOSE" and not has_bars and token.value == "norm"
+        if has_bars or last.type not in ("CLOSE", "NUM"):
+            return False
+        return (last.type == "CLOSE" and token.value == "norm") or _is_size_given(found, i)
     if token.type == "OPEN":  # a point after a label or another point, or a remark in brackets
         return gap > 1 and last.type != "ATOM"
     if not isinstance(token.value, Name):
@@ -152,6 +154,12 @@ def begins_another(span: list[Token], found: list[Token], i: int, text: str, voc
     is_label = len(span) == 1 and _name(last) in vocabulary.names  # along x f(α, 1) = …
     is_subject = (last.type != "ATOM" or is_label) and _is_subject(token.value, vocabulary)
     return gap > 1 or is_subject or _is_whole_result(span, found, i)
+
+
+def _is_size_given(found: list[Token], i: int) -> bool:
+    """Whether a whole result is followed by |g| = …"""
+    end = next((k for k, token in enumerate(found[i + 1 : i + 40], i + 1) if token.type in ("BAR", "RBAR")), i)
+    return _ends_a_result(found, i) and _neighbours(found, end)[1].type == "REL"
 
 
 def _leads_to_a_relation(rest: list[Token]) -> bool:

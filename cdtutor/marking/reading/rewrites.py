@@ -162,6 +162,7 @@ IDIOMS = (
         lambda match: match[1].replace("&", ", ").replace("@", "; "),
         ("[■(3@1)]", "[3; 1]"),
     ),
+    Rewrite("Word's base", r"\{([0-9.]+[a-z])\}(?=_)", r"\1", ("{2x}_{2}^{2}", "2x_{2}^{2}")),
     Rewrite("Word's label", r"\^\(\(([^()\n]{1,8})\) ?\)", r"^{(\1)}", ("X^((1))", "X^{(1)}")),
     Rewrite("space before a bracket", r"(?<=\w) (?=\))", "", ("df/(dx )", "df/(dx)")),
     Rewrite(
@@ -183,6 +184,18 @@ IDIOMS = (
         rf"\[ *({_PRINTED}(?: +{_PRINTED})+) *\]",
         lambda match: f"[{'; '.join(number.rstrip('.') for number in match[1].split())}]",
         ("[ 4.  -2.5]", "[4; -2.5]"),
+    ),
+    Rewrite(
+        "printed point",
+        rf"(?:- )?(?<![\w=*/+])(?<![=*/+] )([A-Za-z]) +(\[{_PRINTED}(?:[,;] ?{_PRINTED})+\])(?! ?[=≈^'ᵀT])",
+        r": \1 = \2 ",
+        ("1 - x [4; 1.5]", "1 : x = [4; 1.5]"),
+    ),
+    Rewrite(
+        "printed value",
+        rf"(?<=\] ) *[-,]? *(f(?:\([xX]\))?) +(?={_PRINTED}[ \t]*$)",
+        r", \1 = ",
+        ("[4; 1] - f(x) -2.5", "[4; 1] , f(x) = -2.5"),
     ),
     Rewrite(
         "gap between coordinates",
@@ -211,7 +224,7 @@ IDIOMS = (
     Rewrite(
         "min before a function",
         r"\\?\bm(?:in|ax)(?:\\limits)?(?:_\{[^{}\n]{0,40}\}|_\\?\w{1,8})?"
-        r"(?=(?:[ \t]|\\[,; ])*(?:[fFφϕ]|\\?(?:var)?phi)\b)",
+        r"(?=(?:[ \t]|\\[,; ])*(?:[fFφϕ]|\\?(?:var)?phi)\b| [-0-9(][^=≈,\n]{0,40}[²^])",
         " minimum ",
         (r"\min_t f(t, 1)", "minimum f(t, 1)"),
     ),

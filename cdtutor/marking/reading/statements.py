@@ -1,5 +1,6 @@
 """Finding the mathematics in prose: chains of expressions joined by relations."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -26,6 +27,9 @@ from cdtutor.notation.tokens import Token, Vocabulary
 from cdtutor.notation.tree import Name, Node
 
 _TOO_LONG = "……"
+_TWO_LETTERS = re.compile(
+    "[a-z]{2}(?![A-Za-z])"
+)  # in a general formula such as 2ax + cy, which spoils only its own side
 _SHORT = 12  # tokens
 _FIELDS = attrgetter("type", "value", "start", "end")
 
@@ -116,7 +120,8 @@ class Reader:
         span, depth = _Span(), 0
         for i, token in enumerate(found):
             is_word = token.type == "WORD"
-            is_kept = (is_word and not token.value.strip(".…⋯")) or (token.type == "COMMA" and depth)
+            is_formula = is_word and _TWO_LETTERS.match(token.value) and is_inside(found, i)
+            is_kept = is_formula or (is_word and not token.value.strip(".…⋯")) or (token.type == "COMMA" and depth)
             if i in prose or (token.type in BREAKS and not is_kept):
                 cut = token.value if is_word and is_inside(found, i) else ""
                 if span.tokens:
@@ -177,6 +182,8 @@ def _unread(sides: list[Side], error: InputError) -> list[Side]:
 
 def _side(relation: str, line: int, whole: str, found: list[Token]) -> Side:
     text = whole[found[0].start : max(token.end for token in found)]
+    if word := next((token.value for token in found if token.type == "WORD" and token.value.strip(".…⋯")), None):
+        return Side(relation, line, text, error=InputError("check.unknown-word", text=word))
     if found[-1].type == "WORD" and len(found) > 2 and found[-2].type == "PLUS":
         found = [*found[:-1], Token("ATOM", Name("C"), found[-1].start, found[-1].end)]  # α² − 6α + …
     if (before := list(takewhile(lambda token: token.type != "WORD", found))) and before[-1].type in VALUES:

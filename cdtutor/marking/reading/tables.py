@@ -85,7 +85,7 @@ def statements(rows: list[Cells], reader: Reader, letters: Letters, path: Sequen
 
 class _Table:
     def __init__(self, grid: list[list[Cell]], letters: Letters, path: Sequence[Point]) -> None:
-        start = next((i for i, row in enumerate(grid) if _is_data(row)), len(grid))
+        start = next((i for i, row in enumerate(grid) if _is_data(row) and not _is_heading(row)), len(grid))
         self.above, self.height = [cell for row in grid[:start] for cell in row], len(grid) - start
         self.labels = [" ".join(cell.text for cell in row if not cell.statements) for row in grid[start:]]
         self.size, self.path = len(letters.variables), path[:200]
@@ -146,6 +146,9 @@ class _Table:
                 else:
                     yield from found
                 continue
+            if self._is_search_by_search(row):
+                yield from _of_cell(column, cell, {}, self._name(column.coordinate))
+                continue
             parts[column.coordinate] = column
             if len(parts) == self.size > 1:
                 yield _point([parts.pop(i) for i in range(self.size)], row, self.labels[row])
@@ -154,6 +157,12 @@ class _Table:
         for index, column in parts.items():
             yield from _of_cell(column, column.cells[row], {}, self._name(index))
         yield from waiting or ()
+
+    def _is_search_by_search(self, row: int) -> bool:
+        """Whether working stands between the row's coordinates, so that each is the result of a search."""
+        places = [i for i, column in enumerate(self.columns) if column.coordinate is not None]
+        between = (column.cells[row] for column in self.columns[places[0] : places[-1]])
+        return len(places) == self.size and any(cell.statements and not cell.is_datum for cell in between)
 
     def _name(self, index: int) -> Side:
         return Side("", 0, "", (Name(f"#{index}"),))

@@ -11,6 +11,7 @@ _NAME = (
 )
 _NUMBER = r"[-−]?(?:[0-9]+(?:[./][0-9]+)?|\\[dt]?frac\{[0-9]+\}\{[0-9]+\})"
 _RESULT = rf"(?= ?\$?{_NUMBER}\$?(?: ?[,;，。；)）]|\.?[ \t]*$|\. | [a-z][a-z]))"
+_MEASURED = rf"(?=\$?{_NUMBER}\$?(?: ?[,;，。；)）<>≤≥]|\.?[ \t]*$|\. ))"
 _PROSE = re.compile(r"(?<![\\\w])[^\W\d_\u2e80-\ud7ff]{3,}|[\u2e80-\ud7ff]{2}")
 _LONGEST = 300  # characters that are looked at, of the words beside a statement
 
@@ -69,6 +70,12 @@ def results() -> tuple[Rewrite, ...]:
             rf"(?P<of>{_any('of')} ?\$?)?(?:(?P<name>{_NAME})|{_any('value')}){verb}{_RESULT}",
             equation,
             ("so x2 is -1.75, and the slope in x1 is 2", "so x2 = -1.75, and the slope in x1 is 2"),
+        ),
+        Rewrite(
+            "measure in words",
+            rf"(?P<what>{_any('measure')})(?:{verb}|[:：]| of)? ?(?=\$?[0-9]){_MEASURED}",
+            lambda match: f"{match['what']} {'≈' if match['about'] else '='} ",
+            ("it moved 0.5, so stop", "it moved = 0.5, so stop"),
         ),
         Rewrite("equals", r"(?<![不于])(约)?等于", lambda match: "≈" if match[1] else "=", ("2x-6等于0", "2x-6=0")),
     )
