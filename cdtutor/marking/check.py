@@ -17,11 +17,13 @@ from cdtutor.marking import rulings
 from cdtutor.marking.entries import entries, line_of
 from cdtutor.marking.judging.align import align
 from cdtutor.marking.judging.facts import Facts
+from cdtutor.marking.judging.findings import Lines, findings
+from cdtutor.marking.judging.record import Record
+from cdtutor.marking.judging.remarks import is_harmless
 from cdtutor.marking.judging.series import is_settled, learnt
 from cdtutor.marking.judging.steps import FAILURES, Run
 from cdtutor.marking.judging.verdicts import Finding, Settled, Unchecked, Wrong
-from cdtutor.marking.judging.witnesses import Hearing, is_harmless
-from cdtutor.marking.meaning.claims import claims
+from cdtutor.marking.meaning.evaluate import claims
 from cdtutor.marking.meaning.scope import Scope
 from cdtutor.marking.reading.document import Document
 from cdtutor.marking.reading.rewrites import rewritten
@@ -66,9 +68,9 @@ def check(
     blocks = rulings.retyped(blocks_of(text), retyped)
     with precision(problem.digits):
         account = _likeliest(problem, Document(rulings.without_asides(blocks, settled)), settled)
-        run, findings = account.facts.run, account.findings
-        evidence = Evidence(run, [(finding, line_of(finding)) for finding in findings])
-        marks, judged = evidence.marks(), list(entries(findings))
+        run, found = account.facts.run, account.findings
+        evidence = Evidence(run, [(finding, line_of(finding)) for finding in found])
+        marks, judged = evidence.marks(), list(entries(found))
     is_full = all(mark.why != "missing" for mark in marks)
     unread = _unread(blocks, {claim.line for claim in judged}, is_full=is_full)
     judged = rulings.completed([*judged, *unread], settled)
@@ -79,7 +81,7 @@ def check(
         unmarked = "on-paper"
     lines = {line.place.line: line for block in blocks for line in block.lines}
     ordered = tuple(sorted((claim for claim in judged if claim.line in lines), key=attrgetter("line")))
-    return Report(run.stated, lines, ordered, marks, evidence.complete, _path(findings), unmarked)
+    return Report(run.stated, lines, ordered, marks, evidence.complete, _path(found), unmarked)
 
 
 @lru_cache(maxsize=16)
@@ -123,7 +125,7 @@ def _account(facts: Facts, named: Problem, document: Document, text: str, settle
     stated = {side.line for statement in reading.statements for side in statement.sides}
     openings = document.headings | {line for line, each in texts.items() if line not in stated and has_words(each)}
     return _Account(
-        Hearing(run, facts, history, texts, doubts, openings, settled).findings(), account.cost, facts, named
+        findings(Record(run, history, texts), facts, Lines(doubts, openings, settled)), account.cost, facts, named
     )
 
 
@@ -131,7 +133,7 @@ def _path(findings: Sequence[Finding]) -> tuple[Point, ...]:
     """The student's point after each step that they reached. Failing any, the points that they wrote."""
     reached = {}
     for claim, _, step, slot, key in findings:
-        if step and claim.result and slot and (slot.earns == "result"):
+        if step and claim.result and slot.earns == "result":
             with suppress(*FAILURES):
                 reached[step.index] = slot.given(step.versions[-1], key, claim.result).point
     written = (f.claim.result() for f in findings if f.claim.role == "point" and f.claim.result)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from cdtutor.descent.methods.method import Move
 from cdtutor.descent.solve import advance
 from cdtutor.marking.judging import slots
-from cdtutor.marking.judging.align import frame_of
+from cdtutor.marking.judging.positions import frame_of
 from cdtutor.marking.judging.steps import FAILURES
 from cdtutor.marking.judging.verdicts import Finding, Ruling, Unchecked, Wrong
 from cdtutor.marking.meaning.claims import Claim

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from cdtutor.handins.blocks import Line, Paragraph, Place
 from cdtutor.marking.judging.steps import Run
-from cdtutor.marking.meaning.claims import Claim, claims
+from cdtutor.marking.meaning.claims import Claim
+from cdtutor.marking.meaning.evaluate import claims
 from cdtutor.marking.meaning.scope import Scope
 from cdtutor.marking.reading.document import Document
 from cdtutor.practice.questions import Kind

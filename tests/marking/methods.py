@@ -1,4 +1,4 @@
-"""Simulated students of the other methods and of problems given as data. They work in fractions, apart from the solver."""
+"""Simulated students of the other methods and of problems given as data. They do not use the solver."""
 
 from fractions import Fraction
 from operator import mul
@@ -7,7 +7,7 @@ METHODS = ("steepest", "gradient", "newton", "conjugate", "powell-basic", "matri
 
 
 def dot(u, v):
-    return sum(map(mul, u, v))
+    return sum(map(mul, u, v, strict=True))
 
 
 class Student:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from cdtutor.descent.derivatives import hessian
 from cdtutor.descent.solve import solve
-from cdtutor.marking.judging.slots import holds_at
+from cdtutor.marking.judging.slots.slot import holds_at
 from cdtutor.marking.judging.steps import FAILURES, Run
 from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.meaning.rounding import Numbers, Range

@@ -7,7 +7,7 @@ from typing import Any
 
 from cdtutor.descent.methods import BY_NAME
 from cdtutor.marking.judging import slots
-from cdtutor.marking.judging.slots import Slot
+from cdtutor.marking.judging.slots.slot import Slot, is_at
 from cdtutor.marking.judging.steps import FAILURES, Step, attempted
 from cdtutor.marking.judging.versions import Frame, Version
 from cdtutor.marking.meaning.claims import Claim
@@ -66,7 +66,7 @@ def name(claim: Claim, step: Step, slot: Slot, key: Any, *, is_worked: bool) -> 
             if slot is not slots.EQUATION
             else [(-slot.of(step.first, key)[0],)]
         )
-        if slot is not slots.SLOPE and any(slots.is_at(claim, Range(each, each)) for each in flipped):
+        if slot is not slots.SLOPE and any(is_at(claim, Range(each, each)) for each in flipped):
             return "sign", None
     except FAILURES:
         pass

@@ -1,41 +1,97 @@
 """The parts of a report that follow another run: another method, another start or another problem."""
 
-from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from bisect import bisect
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from itertools import groupby, pairwise
 
-from cdtutor.marking.judging import slots
-from cdtutor.marking.judging.align import Placed
+from cdtutor.errors import InputError
+from cdtutor.marking.judging import mistakes, slots
+from cdtutor.marking.judging.positions import Placed
+from cdtutor.marking.judging.record import Record
+from cdtutor.marking.judging.verdicts import Aside, Contradiction, Finding, Follows, Right, Unchecked, Wrong
+
+_FEW = 4  # slips that may end the run's own part
 
 
-def foreign(
-    history: Sequence[Placed], misses: Collection[int], needed: Collection[int], openings: Collection[int]
-) -> Iterator[range]:
-    """Each stretch, from a heading or a new start on, that the run does not need and that mostly fails to follow it.
+def is_another_problem(record: Record, found: Sequence[Finding]) -> bool:
+    """Nothing in it is a right step of this run, and no one miscopied number explains that."""
+    if any(isinstance(f.verdict, Right) and f.slot.earns and f.step and f.step.index for f in found):
+        return False
+    weight = 0
+    for claim, verdict, step, slot, key in found:
+        if claim.result and claim.role == "objective" and isinstance(verdict, Wrong | Unchecked):
+            weight += 1 if mistakes.is_miscopy(record.run.problem, claim.result) else 2
+        elif claim.result and isinstance(verdict, Wrong) and slot and step:
+            expected = None if step.index else slot.expected(step, key)
+            is_step = bool(slot.earns) and not isinstance(verdict.witness, Contradiction)
+            weight += len(list(claim.result.written.differences(expected))) if expected else is_step
+    return weight > 1
 
-    All three are indices into the history: of the claims that fail, that the marks rest on, and that open a part.
-    """
+
+def without_other_runs(record: Record, found: Sequence[Finding], openings: Collection[int]) -> list[Finding]:
+    """`openings` are the lines that may open a part. One that may hold the answer for a mark is left to a person."""
+    history, result = record.history, list(found)
+    lines = sorted(openings)
+    passed = [0, *(bisect(lines, placed.claim.line) for placed in history)]
+    starts = {i for i, (before, now) in enumerate(pairwise(passed)) if now > before}
+    misses = {i for i, finding in enumerate(found) if _is_miss(history[i], finding)}
+    for part in _foreign(history, misses, _needed(history, found), starts):
+        wrong = (found[i] for i in part if isinstance(found[i].verdict, Wrong))
+        is_due = any(f.step and record.is_owed(f.step, f.slot) for f in wrong)
+        for i in part:
+            verdict = Unchecked(InputError("check.unplaced")) if is_due and i in misses else Aside()
+            result[i] = Finding(found[i].claim, verdict)
+    return result
+
+
+def _is_miss(placed: Placed, finding: Finding) -> bool:
+    """Whether it speaks against this being the question's run. A slip in arithmetic does not."""
+    claim, verdict = finding.claim, finding.verdict
+    if isinstance(verdict, Wrong) and isinstance(verdict.witness, Contradiction) and claim.flaw and not placed.slip:
+        return claim.role in ("point", "coordinate", "step")
+    if isinstance(verdict, Follows):  # f at a miscopied point says nothing more than the point did
+        return finding.slot.stage <= slots.POINT
+    return isinstance(verdict, Wrong | Unchecked) and not claim.error
+
+
+def _needed(history: Sequence[Placed], found: Sequence[Finding]) -> set[int]:
+    """The claims that a mark rests on: the first right one for each, or failing that the first, with its slips."""
+    best: dict[Hashable, tuple[bool, int]] = {}
+    for i, (claim, verdict, step, slot, _) in enumerate(found):
+        if step and step.index and step.is_asked and slot.earns not in ("", "formula") and not claim.is_untold:
+            mark, rank = (step.index, slot.earns), (not isinstance(verdict, Right), i)
+            best[mark] = min(best.get(mark, rank), rank)
+    needed = {i for _, i in best.values() if history[i].slot}
+    slips = {placed.claim: i for i, placed in enumerate(history) if placed.slip}
+    for i in reversed(range(len(history))):
+        if i in needed and (slip := history[i].step.slip) and slip[0] in slips:
+            needed.add(slips[slip[0]])
+    return needed
+
+
+def _foreign(history: Sequence[Placed], misses: set[int], needed: set[int], openings: set[int]) -> Iterator[range]:
+    """Each stretch, from a heading or a new start on, that the run does not need and that mostly fails to follow it."""
     for is_needed, group in groupby(range(len(history)), key=needed.__contains__):
         stretch = list(group)
         failing = [i for i in stretch if i in misses]
         if is_needed or not failing:
             continue
         starts = [i for i in stretch if i <= failing[0] and (not i or i in openings or _starts_again(history[i]))]
-        if not starts:  # a few slips may end the run's own part
-            starts = [i for i in stretch if i in openings and i <= failing[:4][-1]][:1]
-        if not (starts or len(failing) > 3):
+        starts = starts[-1:] or [i for i in stretch if i in openings and i <= failing[:_FEW][-1]]
+        if not starts and len(failing) < _FEW:
             continue
-        first = starts[-1] if starts else failing[0]
-        last = next((i for i in stretch if i > failing[-1] and i in openings), stretch[-1] + 1)
+        first = (starts or failing)[0]
+        part = range(first, next((i for i in stretch if i > failing[-1] and i in openings), stretch[-1] + 1))
         count = sum(first <= i for i in failing)
-        echoes = sum(_is_echo(history[i]) and i not in misses for i in range(first, last))
+        echoes = sum(i not in misses and _is_echo(history[i]) for i in part)
         if count >= 2 and 2 * count > echoes:
-            yield range(first, last)
+            yield part
 
 
 def _starts_again(placed: Placed) -> bool:
-    return placed.step is not None and not placed.step.index and placed.slot is slots.REACHED
+    return not placed.step.index and placed.slot is slots.REACHED
 
 
 def _is_echo(placed: Placed) -> bool:
     """Whether it says again something that the run has found."""
-    return bool(placed.step and placed.step.index and placed.slot and placed.slot.stage >= slots.STEP)
+    return bool(placed.step.index) and placed.slot.stage >= slots.STEP

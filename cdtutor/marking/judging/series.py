@@ -6,11 +6,11 @@ from dataclasses import replace
 from operator import attrgetter
 
 from cdtutor.marking.judging import slots
-from cdtutor.marking.judging.align import Placed
+from cdtutor.marking.judging.positions import Placed
 from cdtutor.marking.meaning.claims import UNTOLD, Claim, Role
 from cdtutor.marking.reading.letters import stem
 
-_ROLES: dict[slots.Slot | None, Role] = {
+_ROLES: dict[slots.Slot, Role] = {
     slots.LEVEL: "value",
     slots.MEASURE: "test",
     slots.ALPHA: "step",
@@ -43,24 +43,18 @@ def _out_of_habit(history: Sequence[Placed]) -> list[Claim]:
 
     A search from a stale coordinate finds the old value again, and what follows is the right run, a round late.
     """
-    steps = [p for p in history if p.step and p.step.index and p.slot and not p.is_glance and not p.slip]
-    last = max((p.step for p in steps if p.step), key=attrgetter("index"), default=None)
+    steps = [p for p in history if p.slot and p.step.index and not (p.is_glance or p.slip)]
+    last = max((p.step for p in steps), key=attrgetter("index"), default=None)
     if not last or last.slipped or any(p.slot is slots.ALPHA and p.claim.role == "step" for p in steps):
         return []
-    is_short = last.index < len(last.run.steps) - 1
-    results = {p.step.index for p in steps if p.step and p.slot and p.slot.earns == "result"}
-    kept = [p for p in steps if p.slot in (slots.KEPT, slots.FIXED)]
-    midway = [p for p in steps if p.slot is slots.REACHED and p.step and not p.step.ends_round]
-    for odd, usual in ((kept, slots.COORDINATE), (midway, slots.REACHED)):
-        indices = {p.step.index for p in odd if p.step}
-        is_skipped = odd is kept and len(results) == last.index - 1 and {i + 1 for i in indices}.isdisjoint(results)
-        if len(indices) == 1 and odd[0].slot is not slots.FIXED and (is_short or is_skipped):
-            before = steps[: next(i for i, p in enumerate(steps) if p is odd[0])]
-            if any(p.slot is usual and p.step and p.step.ends_round for p in before) and not (
-                kept and usual is slots.REACHED
-            ):
-                return [odd[0].claim]
-    return []
+    kept = [i for i, p in enumerate(steps) if p.slot in (slots.KEPT, slots.FIXED)]
+    odd = kept or [i for i, p in enumerate(steps) if p.slot is slots.REACHED and not p.step.ends_round]
+    if len({steps[i].step.index for i in odd}) != 1 or (first := steps[odd[0]]).slot is slots.FIXED:
+        return []
+    usual = slots.COORDINATE if kept else slots.REACHED
+    missing = set(range(1, last.index)) - {p.step.index for p in steps if p.slot.earns == "result"}
+    is_short = last.index < len(last.run.steps) - 1 or (kept and missing == {first.step.index + 1})
+    return [first.claim] if is_short and any(p.slot is usual and p.step.ends_round for p in steps[: odd[0]]) else []
 
 
 def is_settled(before: Placed, after: Placed) -> bool:

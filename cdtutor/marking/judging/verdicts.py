@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from cdtutor.errors import InputError
-from cdtutor.marking.judging.slots import Slot
+from cdtutor.marking.judging.slots import NOWHERE, Slot
 from cdtutor.marking.judging.steps import Step
 from cdtutor.marking.meaning.claims import Claim
 
@@ -70,5 +70,5 @@ class Finding(NamedTuple):
     claim: Claim
     verdict: Verdict
     step: Step | None = None
-    slot: Slot | None = None
+    slot: Slot = NOWHERE
     key: Any = None

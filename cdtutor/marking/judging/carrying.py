@@ -1,0 +1,50 @@
+"""Going on from a number as the student wrote it, or as their calculator kept it."""
+
+from cdtutor.marking.judging import slots
+from cdtutor.marking.judging.positions import Placed
+from cdtutor.marking.judging.slots import STEP
+from cdtutor.marking.judging.steps import Step, attempted
+
+
+def gone_on(placed: Placed) -> Step:
+    """The step, with a version that goes on from the numbers as they were written."""
+    step, slot, term = placed.step, placed.slot, placed.claim.result
+    if not slot.is_carried or not term or slot is slots.FIXED or slot.is_exactly(step, placed.key, placed.claim):
+        return step
+    if slot.stage >= STEP and term.written.is_coarse(slot.expected(step, placed.key)):
+        return step
+    sources = [*step.versions[:-1][: slot.stage >= STEP], step.versions[-1]]
+    theirs = attempted(lambda version: slot.given(version, placed.key, term), sources)
+    kept = step.versions
+    if len(step.spread) > len(kept) and slot.stage >= STEP:  # the student's own search has ended elsewhere
+        kept = [
+            version
+            for version in kept
+            if slot.fits(step.changed([version.having(alpha=version.alpha)]), placed.key, placed.claim)
+        ]
+    return step.changed([*kept, *theirs] or step.versions)
+
+
+def unrounded_step(placed: Placed) -> Step:
+    """After x = 5/14 ≈ 0.36, the calculator may have kept 5/14."""
+    step, slot, result = placed.step, placed.slot, placed.claim.result
+    assert result
+    before = [t for t in placed.claim.terms if t is not result and not t.sources and t.letters == result.letters][-1:]
+    if not before or placed.claim.flaw:
+        return step
+    return step.changed([*attempted(lambda v: slot.given(v, placed.key, before[0]), step.versions[:1]), *step.versions])
+
+
+def by_coordinates(placed: Placed) -> Placed:
+    """A point that ends several searches may have had each coordinate rounded before the next was found."""
+    step, target, term = placed.at.step, placed.step, placed.claim.result
+    if not term or not 1 < target.index - step.index <= len(step.first.start):
+        return placed
+    while (following := step.next) and following.index < target.index:
+        axis, expected = following.first.axis, slots.REACHED.expected(following, None)
+        if axis is None or not expected or axis in term.written.differences(expected):
+            return placed
+        last = following.versions[-1]
+        point = (*last.point[:axis], term.written.numbers[axis], *last.point[axis + 1 :])
+        step = following.changed([*following.versions, last.having(point=point)])
+    return placed._replace(step=following) if following and following.slip == target.slip else placed

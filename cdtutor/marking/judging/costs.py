@@ -1,0 +1,119 @@
+"""What each way to place a claim costs."""
+
+from collections.abc import Iterable, Iterator
+from math import inf
+from typing import Any
+
+from cdtutor.marking.judging import slots
+from cdtutor.marking.judging.positions import Placed, Position, frame_of, is_at
+from cdtutor.marking.judging.slots import DERIVATIVE, FUNCTION, PLAN, POINT, SLOTS, STEP, VALUE, Slot
+from cdtutor.marking.judging.steps import FAILURES, Step
+from cdtutor.marking.meaning.claims import Claim
+
+# The table of costs. Filling the next slot is free.
+AGAIN = 0.1  # what was said is said again
+HABIT = 0.3  # the unknown changes its meaning
+ROW = 0.15  # a point or a test comes with no word of a search before it
+BEYOND = 0.3  # it is about a step after the last that was asked for
+OTHERWISE = 0.6  # a claim is not what its label suggests
+TRIAL = 1.0  # it is a candidate, and not yet the minimiser
+REMARK = 1.2  # it is true, or a definition, and no step
+BACK = 1.5  # it is about an earlier step
+SKIP = 1.8  # a search is left out
+RETURN = 2.0  # the work goes back to the right path
+LEAP = 3.4  # however many searches are left out
+COINCIDENCE = 3.7  # a point is not a point
+MISS = 4.0  # it is shaped like a step, and fits none
+SLIP = 4.3  # the same, and the work goes on from it
+
+
+def candidates(
+    claim: Claim, at: Position, steps: Iterable[tuple[Step, float]], budget: float
+) -> Iterator[tuple[float, Placed]]:
+    usual, others = SLOTS[claim.role]
+    for step, price in steps:
+        is_near = abs(step.index - at.step.index) <= len(step.first.start)
+        for slot in (*usual, *others) if is_near else usual:
+            if slot is slots.FIXED and price:
+                continue
+            if (
+                slot in others
+                and abs(step.index - at.step.index) > 1
+                and claim.role not in ("direction", "vector", "number")
+            ):
+                continue
+            is_beyond = not step.is_asked and step.index > at.step.index and slot.stage > PLAN
+            cost = price + _distance(claim, at, step, slot) + BEYOND * is_beyond
+            if slot in others:
+                is_chance = claim.role == "point" and slot in (slots.CHANGE, slots.GRADIENT)
+                cost += COINCIDENCE if is_chance else TRIAL if slot is slots.CANDIDATE else OTHERWISE
+            for key in _keys(slot, step, claim) if cost < budget else ():
+                yield cost + _reframing(claim, at, step, slot, key), Placed(claim, at, step, slot, key)
+
+
+def misfit(claim: Claim, step: Step, slot: Slot, key: Any) -> float:
+    """What it costs to take the claim for this slot's value: nothing, unless its last digits are off, or all."""
+    if slot.fits(step, key, claim):
+        return 0 if is_at(claim, step, slot) else inf
+    is_printed = slot.stage >= STEP and claim.result and claim.result.written.is_printed
+    expected = slot.expected(step, key) if is_printed else None
+    return (
+        BACK
+        if expected and claim.result and claim.result.written.is_nearly(expected) and is_at(claim, step, slot)
+        else inf
+    )
+
+
+def _keys(slot: Slot, step: Step, claim: Claim) -> list[Any]:
+    try:
+        return list(slot.keys(step, claim))
+    except FAILURES:
+        return []
+
+
+def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
+    ahead = step.index - at.step.index
+    if claim.is_new and (
+        ahead <= 0 or slot in (slots.KEPT, slots.FIXED) or not (step.ends_round or slot is slots.COORDINATE)
+    ):
+        return 2 * SLIP
+    if slot in (slots.KEPT, slots.FIXED) and claim.is_worked_out and step.index:
+        return LEAP  # nobody works out what stays as it was
+    if slot is slots.KEPT and (ahead > 0 or (not ahead and at.stage < STEP)):
+        return SLIP
+    if ahead == 0 and at.stage >= STEP and slot.stage == PLAN:
+        return BACK
+    if ahead == 0:
+        return AGAIN if slot.stage <= at.stage else OTHERWISE if slot.stage > POINT and at.stage < STEP else 0
+    if ahead < 0:
+        is_start = ahead == -1 and slot.stage >= POINT and at.stage < STEP
+        return 2 * AGAIN if is_start else BACK + min(-ahead, 9) / 100
+    skipped = ahead - (at.stage >= STEP or not at.step.has_search) + (slot.stage > POINT and not claim.argument)
+    if slot is slots.FIXED and not skipped:
+        return AGAIN / 2
+    is_open = FUNCTION <= at.stage <= DERIVATIVE
+    if slot in (slots.REACHED, slots.MEASURE) or (slot is slots.LEVEL and (claim.argument or at.stage >= VALUE)):
+        whole = step.round <= at.step.round + at.step.ends_round and skipped <= len(step.first.start) + 1
+        is_midway = slot is slots.REACHED and not step.ends_round
+        return ROW * skipped + 2 * AGAIN * is_midway if whole else LEAP + min(ahead, 50) / 1000
+    if slot.stage == VALUE and claim.role == "value" and not claim.statement.column and at.stage >= STEP:
+        return SKIP if (claim.name and claim.name.name[1:]) or claim.statement.sides[0].text[2:] else MISS + 0.5
+    return min(SKIP * skipped + is_open * (skipped > 1), MISS + 0.5 if is_open else LEAP + min(ahead, 50) / 1000)
+
+
+def _reframing(claim: Claim, at: Position, step: Step, slot: Slot, key: Any) -> float:
+    """Only a function or a direction can show that the step is taken backwards."""
+    frame = frame_of(key)
+    if frame is None:
+        return 0
+    if claim.letter.startswith("#"):
+        return 0 if frame.is_coordinate else RETURN
+    if step.index == at.step.index and at.letter and frame == at.frame:
+        return 0
+    if step.index == at.step.index and at.letter == claim.letter and slot is not slots.DIRECTION:
+        return 2 * SLIP
+    if frame.scale < 0 and frame != at.frame:
+        return HABIT + OTHERWISE if slot in (slots.LINE, slots.RESTRICTION, slots.DIRECTION) else 2 * SLIP
+    if frame.scale < 0 and slot.stage > FUNCTION and step.index != at.step.index:
+        return REMARK
+    return HABIT if at.frame and frame != at.frame else 0 if frame.scale == 1 else AGAIN

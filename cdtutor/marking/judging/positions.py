@@ -1,0 +1,68 @@
+"""Where a claim stands in a run."""
+
+from typing import Any, NamedTuple
+
+from cdtutor.marking.judging import slots
+from cdtutor.marking.judging.slots import PLAN, Slot
+from cdtutor.marking.judging.steps import Step
+from cdtutor.marking.judging.versions import Frame
+from cdtutor.marking.meaning.claims import Claim
+
+
+class Position(NamedTuple):
+    """How far the work has got. `frame` is what the unknown, called `letter`, last meant."""
+
+    step: Step
+    stage: int
+    frame: Frame | None = None
+    letter: str = ""  # empty until this step has settled the frame
+
+
+class Placed(NamedTuple):
+    """A claim that came `at` some position, and the slot of a step that it fills, or is a `slip` in."""
+
+    claim: Claim
+    at: Position
+    step: Step
+    slot: Slot
+    key: Any = None
+    slip: bool = False
+    mistake: str = ""
+    is_glance: bool = False  # the work went on from where it was
+
+    @property
+    def differences(self) -> int:
+        """How many of the claim's numbers are not the slot's."""
+        expected, term = self.slot.expected(self.step, self.key), self.claim.result
+        return len(list(term.written.differences(expected))) if term and expected else 0
+
+    @property
+    def resembles(self) -> bool:
+        """Whether a point has some of its coordinates right."""
+        return self.differences < len(self.step.first.start)
+
+    @property
+    def is_named(self) -> bool:
+        """Whether it is a quantity of the method by its name or its column, and not by its value alone."""
+        claim = self.claim
+        return self.slot is slots.QUANTITY and (
+            claim.role == "quantity" or slots.QUANTITY.is_named(self.step, self.key, claim)
+        )
+
+
+def unplaced(claim: Claim, at: Position) -> Placed:
+    return Placed(claim, at, at.step, slots.NOWHERE)
+
+
+def is_at(claim: Claim, step: Step, slot: Slot) -> bool:
+    """f(3, 1) is the value of no step but one that ends at (3, 1)."""
+    where = step if slot.stage > PLAN else step.previous
+    if not claim.argument or claim.argument.sources or claim.argument.shape == (1, 1) or slot is slots.QUANTITY:
+        return True
+    point = where and slots.REACHED.expected(where, None)
+    return bool(point and claim.argument.written.agrees(point))
+
+
+def frame_of(key: Any) -> Frame | None:
+    first = key[0] if type(key) is tuple else key
+    return first if isinstance(first, Frame) else None

@@ -1,0 +1,97 @@
+"""What fills no slot and needs none: true remarks, and definitions."""
+
+import re
+from operator import attrgetter
+
+from cdtutor.marking.judging import slots
+from cdtutor.marking.judging.facts import Facts
+from cdtutor.marking.judging.positions import Placed
+from cdtutor.marking.judging.record import Record
+from cdtutor.marking.judging.steps import attempted
+from cdtutor.marking.meaning.claims import UNTOLD, Claim
+from cdtutor.marking.meaning.rounding import Range
+from cdtutor.marking.reading.letters import stem
+from cdtutor.marking.reading.words import has_words, says
+from cdtutor.notation.tree import Num, Power, walk
+
+DEFINITIONS = (*UNTOLD, "remark", "field")
+_NUMBER = re.compile(r"(?<![\w^_{])[0-9]")
+
+
+def is_harmless(claim: Claim, facts: Facts) -> bool:
+    """Whether it is a definition, or true as it stands."""
+    if claim.role in DEFINITIONS or claim.role not in slots.SLOTS or claim.role == "curve":
+        return True
+    if claim.role == "objective" and not (claim.name and stem(claim.name.name) in "fF"):
+        return True
+    is_told = claim.role not in ("point", "value") or claim.is_starred or bool(claim.statement.before.strip(" $,;"))
+    return (claim.is_proved and claim.role != "test") or is_rounded(claim) or (is_told and is_fact(claim, facts))
+
+
+def is_rounded(claim: Claim) -> bool:
+    """Whether it is a trial of f or φ that is true if the numbers put in were rounded."""
+    return bool(claim.flaw and claim.flaw.by_digits and claim.argument and claim.role in ("probe", "value"))
+
+
+def is_fact(claim: Claim, facts: Facts) -> bool:
+    """An f that stands beside a point is f there, unless it is called the least."""
+    is_pinned = claim.flaw and claim.role == "value" and not claim.is_of_optimum
+    return not is_pinned and facts.include(claim)
+
+
+def is_aside(record: Record, facts: Facts, i: int, failed: Placed | None) -> bool:
+    """Whether a claim that is neither shown true nor refuted is no step at all, so that nobody need look."""
+    placed = record.history[i]
+    claim = placed.claim
+    is_rough = claim.flaw and claim.flaw.by_digits and not failed
+    if claim.role in DEFINITIONS or is_rough or says("supposed", record.text(placed)):
+        return True
+    is_strange = stem(claim.letter) not in record.letters and not claim.letter.startswith("#")
+    match claim.role:
+        case "point":
+            return _is_other_vector(record, facts, placed)
+        case "formula":
+            return not _NUMBER.search("".join(side.text for side in claim.statement.sides))
+        case "curve" if not claim.name:
+            is_in_passing = bool(claim.statement.before.strip(" $")) and not _has_a_power(claim)
+            return not failed or bool(record.fillers(failed)) or is_in_passing
+        case "curve":
+            return stem(claim.letter) not in record.letters
+        case "direction":
+            return not claim.name or is_strange
+        case "step" | "equation":
+            return is_strange or is_listed(record, i)
+    return False
+
+
+def is_listed(record: Record, i: int) -> bool:
+    """Whether it is one of a list such as a = 1, b = −6."""
+    claim = record.history[i].claim
+    beside = (p.claim for p in record.history[max(i - 1, 0) : i + 2] if p.claim.line == claim.line and not p.slot)
+    return claim.role == "step" and any(
+        other.name and other.role in ("number", "step") and other.letter != claim.letter for other in beside
+    )
+
+
+def _has_a_power(claim: Claim) -> bool:
+    parts = walk(claim.result.node) if claim.result else ()
+    return any(isinstance(part, Power) and isinstance(part.exponent, Num) for part in parts)
+
+
+def _is_other_vector(record: Record, facts: Facts, placed: Placed) -> bool:
+    """Whether a pair is no point of the run: it is made from points, or is in a sentence and like none of them."""
+    claim, step, text = placed.claim, placed.at.step, record.text(placed)
+    if not claim.result or says("answer", claim.statement.before):
+        return False
+    if claim.name:
+        return bool(claim.terms[0].sources and claim.terms[1:]) and not claim.flaw
+    if has_words(text) and placed.slot in (slots.GRADIENT, slots.CHANGE):
+        return True
+    if claim.is_of_optimum or says("no-point", text):
+        return says("no-point", claim.statement.before) or not claim.is_of_optimum
+    points = [*attempted(attrgetter("point"), step.versions), *facts.optima]
+    points += record.run.path[:1] if not step.index or claim.is_of_start else []
+    written = claim.result.written
+    is_swapped = any(written.agrees(Range(point[::-1], point[::-1])) for point in points)
+    is_like = any(len(list(written.differences(Range(point, point)))) < len(point) for point in points)
+    return has_words(text) and not (is_like or is_swapped)

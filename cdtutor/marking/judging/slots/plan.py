@@ -1,0 +1,202 @@
+"""What comes before the search: f, its derivatives, and the method's own quantities."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from gmpy2 import mpq
+
+from cdtutor.descent.matrices import dot
+from cdtutor.marking.judging.slots.slot import PLAN, Slot, holds_at
+from cdtutor.marking.judging.steps import FAILURES, Step
+from cdtutor.marking.judging.versions import Frame, Rule, Version, root_near
+from cdtutor.marking.meaning.claims import Claim
+from cdtutor.marking.meaning.rounding import Numbers
+from cdtutor.marking.meaning.values import Term, flat, variable
+from cdtutor.marking.reading.letters import stem
+from cdtutor.notation.arithmetic import Undefined
+from cdtutor.notation.numbers import Number
+from cdtutor.notation.tree import Name, names, substitute
+from cdtutor.problems.objective import objective_of
+
+
+class Objective(Slot):
+    """f(x, y), as the question gives it."""
+
+    stage, mistake = PLAN, "setting"
+
+    def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
+        return [None] if step.index == 1 else []
+
+    def of(self, version: Version, key: None) -> Numbers:
+        return version.sampler.of_formula(lambda *point: version.problem.objective(point), len(version.start))
+
+    def given(self, version: Version, key: None, term: Term) -> Version:
+        variables = version.problem.variables
+        formula = substitute(term.node, {variable(i): Name(name) for i, name in enumerate(variables)})
+        if term.sources or term.uses_f or not names(formula) <= set(variables):
+            raise Undefined
+        problem = replace(version.problem, objective=objective_of(formula, variables))
+        return replace(
+            version, problem=problem, origin=version.origin and replace(version.origin, problem=problem), known=None
+        )
+
+
+class Formula(Slot):
+    """∂f/∂xᵢ, or an equation that says that it is zero: for every round at once."""
+
+    stage, earns, mistake = PLAN, "formula", "derivative"
+
+    def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
+        if claim.coordinate is not None and claim.name and claim.name.primes:
+            return [claim.coordinate] if step.index else []
+        # An equation is first taken for the derivative by the variable that it is solved for.
+        return sorted(range(len(step.first.start)), key=lambda i: i != claim.coordinate) if step.index else []
+
+    def of(self, version: Version, key: int) -> Numbers:
+        return version.sampler.of_formula(version.partial(key), len(version.start))
+
+    def fits(self, step: Step, key: int, claim: Claim) -> bool:
+        if super().fits(step, key, claim) or not claim.result or not self.expected(step, key):
+            return claim.result is not None and self.expected(step, key) is not None
+        if claim.name and claim.name.primes:
+            return False
+        # An equation may be scaled or solved, so it need only hold where the derivative is zero.
+        zeros = _zeros(step.first.partial(key), key, step.run.problem.start)
+        return bool(zeros) and all(holds_at(claim, point) for point in zeros)
+
+    def is_exactly(self, step: Step, key: int, claim: Claim) -> bool:
+        return True
+
+    def given(self, version: Version, key: int, term: Term) -> Version:
+        return replace(version, rules={**version.rules, key: term}, known=None)
+
+
+class Update(Formula):
+    """The best xᵢ, as a formula in the others that stands alone."""
+
+    def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
+        is_general = claim.result and claim.result.letters[0][0] == "#" and not claim.name
+        return range(len(step.first.start)) if step.index and is_general else []
+
+    def fits(self, step: Step, key: int, claim: Claim) -> bool:
+        zeros = _zeros(step.first.partial(key), key, step.run.problem.start)
+        return bool(zeros) and claim.letter != variable(key) and all(holds_at(claim, x, x[key]) for x in zeros)
+
+
+@lru_cache(maxsize=256)
+def _zeros(partial: Rule, axis: int, start: tuple[Number, ...]) -> list[tuple[Number, ...]]:
+    """Two irregular points where a partial derivative is zero, or none."""
+
+    def zero(near: tuple[Number, ...]) -> tuple[Number, ...]:
+        x = root_near(lambda x: partial(*near[:axis], x, *near[axis + 1 :]), near[axis])
+        return (*near[:axis], x, *near[axis + 1 :])
+
+    try:
+        return [zero(tuple(x + mpq(k + i, 7) for i, x in enumerate(start))) for k in (1, 5)]
+    except FAILURES:
+        return []
+
+
+class Gradients(Slot):
+    """∇f, for every round at once."""
+
+    stage, earns, mistake = PLAN, "formula", "derivative"
+
+    def of(self, version: Version, key: None) -> Numbers:
+        return version.sampler.of_formula(
+            lambda *x: tuple(version.partial(i)(*x) for i in range(len(x))), len(version.start)
+        )
+
+    def given(self, version: Version, key: None, term: Term) -> Version:
+        rules = {i: lambda *point, i=i: term(*point)[i] for i in range(len(version.start))}
+        return replace(version, rules=rules, known=None)
+
+
+class Quantity(Slot):
+    """g, β, d, H, Δₘ, or whatever else the method works out before its search."""
+
+    stage, earns, mistake = PLAN, "working", "quantity"
+
+    def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
+        shape = len(claim.result.written.numbers) if claim.result else 0
+        found = [name for name, each in step.first.move.quantities.items() if len(flat(each.value)) == shape]
+        return found + ["-d"] * ("d" in found and "H" in step.first.move.quantities)  # H⁻¹g
+
+    def of(self, version: Version, key: str) -> Numbers:
+        if key[0] == "-":
+            return tuple(-x for x in self.of(version, key[1:]))
+        if key not in version.move.quantities:
+            raise Undefined
+        return flat(version.move.quantities[key].value)
+
+    def given(self, version: Version, key: str, term: Term) -> Version:
+        given = {key[1:]: tuple(-x for x in term())} if key[0] == "-" else {key: term()}
+        return replace(version, quantities={**version.quantities, **given}, known=None)
+
+    def is_named(self, step: Step, key: str, claim: Claim) -> bool:
+        """Whether the student calls it what the book does."""
+        usual = {"gradient": "g", "direction": "dS", "matrix": "H"}.get(claim.role, "")
+        return key in usual or (
+            claim.name is not None and claim.role == "number" and claim.name.name.startswith(stem(key))
+        )
+
+
+class Direction(Slot):
+    """Sᵢ, forwards, backwards or of length 1."""
+
+    stage, mistake, is_carried = PLAN, "wrong-coordinate", False
+
+    def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
+        return [frame for frame in step.frames if not frame.is_coordinate]
+
+    def of(self, version: Version, key: Frame) -> Numbers:
+        return tuple(d * key.scale for d in version.line.direction)
+
+
+class Gradient(Slot):
+    """∇f where the step starts."""
+
+    stage, earns, mistake = PLAN, "working", "derivative"
+
+    def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
+        return [None] if step.index and "g" not in step.first.move.quantities else []
+
+    def of(self, version: Version, key: None) -> Numbers:
+        return version.gradient
+
+    def given(self, version: Version, key: None, term: Term) -> Version:
+        return version.having(gradient=term(), slope=dot(term(), version.line.direction))
+
+
+class Slope(Slot):
+    """φ′(0) = ∇f·d, where the step starts."""
+
+    stage, earns, mistake = PLAN, "working", "derivative"
+
+    def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
+        return [None] if step.has_search and claim.coordinate in (None, step.first.axis) else []
+
+    def of(self, version: Version, key: None) -> Numbers:
+        return (version.slope,)
+
+    def given(self, version: Version, key: None, term: Term) -> Version:
+        return version.having(slope=term())
+
+
+class Partial(Slot):
+    """∂f/∂xᵢ where the step starts, by any variable."""
+
+    stage, mistake = PLAN, "derivative"
+
+    def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
+        every = range(len(step.first.start)) if claim.coordinate is None else [claim.coordinate]
+        return every if step.index else []
+
+    def of(self, version: Version, key: int) -> Numbers:
+        return (version.gradient[key],)
+
+    def given(self, version: Version, key: int, term: Term) -> Version:
+        gradient = (*version.gradient[:key], term(), *version.gradient[key + 1 :])
+        return replace(version, quantities={**version.quantities, "g": gradient}, known=None).having(gradient=gradient)
