@@ -148,7 +148,7 @@ def _near(account: Account, claim: Claim) -> Iterator[tuple[Step, float]]:
 
 
 def _far(account: Account, claim: Claim) -> Iterator[tuple[Step, float]]:
-    if claim.role in ("number", "vector", "objective", "formula", "gradients", "line", "probe", "curvature"):
+    if claim.role in ("number", "vector", "datum", "objective", "formula", "gradients", "line", "probe", "curvature"):
         return
     step, furthest, right = account.position.step, account.furthest, account.furthest.run.steps
     is_result = claim.role in ("point", "coordinate", "value", "test", "distance")

@@ -89,6 +89,13 @@ def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
         is_start = ahead == -1 and slot.stage >= POINT and at.stage < STEP
         return 2 * AGAIN if is_start else BACK + min(-ahead, 9) / 100
     skipped = ahead - (at.stage >= STEP or not at.step.has_search) + (slot.stage > POINT and not claim.argument)
+    if (
+        skipped
+        and not step.is_asked
+        and slot in (slots.LEVEL, slots.ALPHA)
+        and not (claim.argument or claim.statement.column)
+    ):
+        return 2 * SLIP  # past the run's end, a lone number is near some step's by chance
     if slot is slots.FIXED and not skipped:
         return AGAIN / 2
     is_open = FUNCTION <= at.stage <= DERIVATIVE

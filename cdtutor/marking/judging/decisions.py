@@ -33,7 +33,11 @@ class Decisions:
         if not step or not size:
             return finding
         end = claim.statement.sides[-1].line
-        words = after + ("" if end + 1 in lines or decision(after) is not None else " " + self.texts.get(end + 1, ""))
+        words = after + (
+            ""
+            if end + 1 in lines or claim.statement.column or decision(after) is not None
+            else " " + self.texts.get(end + 1, "")
+        )
         if comparison and comparison.bound is not None:
             is_small = self._is_small(size, comparison.bound)
             is_asked = after.lstrip("$ ").startswith(("?", "？")) or says("denial", after[:12])
@@ -42,7 +46,7 @@ class Decisions:
                 return self._wrong(finding, is_small)
             if problem.eps and comparison.bound != problem.eps:
                 return finding._replace(verdict=Unchecked(InputError("check.another-eps")))
-        if problem.eps is None or (stops := decision(words)) is None or claim.statement.column:
+        if problem.eps is None or (stops := decision(words)) is None:
             return finding
         is_small = self._is_small(size, problem.eps)
         has_stopped = last <= step.index

@@ -3,16 +3,18 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from operator import attrgetter
 
 from cdtutor.descent.derivatives import hessian
 from cdtutor.descent.solve import solve
 from cdtutor.marking.judging.slots.slot import holds_at
-from cdtutor.marking.judging.steps import FAILURES, Run
+from cdtutor.marking.judging.steps import FAILURES, Run, attempted
 from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.meaning.rounding import Numbers, Range
 from cdtutor.marking.meaning.values import Term, applied, differentiated, flat, objective, variable
 from cdtutor.marking.reading.letters import stem
 from cdtutor.notation.numbers import ZERO, Point
+from cdtutor.notation.shapes import is_array
 from cdtutor.notation.tree import Brackets
 from cdtutor.problems.problem import Problem
 
@@ -67,6 +69,27 @@ class Facts:
                 given = self.problem.eps if stem(claim.name.name) == "epsilon" else self.run.data[claim.name.name]
                 return [] if given is None else [flat(given)]
         return []
+
+    @cached_property
+    def numbers(self) -> set[str]:
+        """The names of those that the method works out, such as β and ρ."""
+        moves = (move for round in self.run.solution.rounds[:2] for move in round.moves)
+        return {stem(name) for move in moves for name, each in move.quantities.items() if not is_array(each.value)}
+
+    def is_of_another_method(self, claim: Claim) -> bool:
+        """Whether it is a point straight down the gradient from the start, where every gradient method goes first."""
+        if claim.role != "point" or not claim.result or self.problem.method in ("steepest", "gradient", "conjugate"):
+            return False
+        start, written = self.problem.start, claim.result.written
+        for gradient in attempted(
+            attrgetter("gradient"), [version for step in self.run.steps[1:2] for version in step.versions]
+        ):
+            i = max(range(len(start)), key=lambda i: abs(gradient[i]))
+            if all(gradient) and start[1:]:
+                steps = [(end[i] - start[i]) / gradient[i] for end in written.range]
+                ends = [tuple(x + t * g for x, g in zip(start, gradient, strict=True)) for t in steps]
+                return all(t * self.problem.sense < 0 for t in steps) and written.agrees(Range.around(ends))
+        return False
 
     @cached_property
     def _hessians(self) -> list[Numbers]:

@@ -30,7 +30,7 @@ def findings(record: Record, facts: Facts, lines: Lines) -> list[Finding]:
     if set(lines.settled.values()) <= {"aside"} and parts.is_another_problem(record, found):
         doubt = Unchecked(InputError("check.another-problem"))
         return [Finding(f.claim, f.verdict if isinstance(f.verdict, Aside) else doubt) for f in found]
-    found = parts.without_other_runs(record, found, lines.openings)
+    found = parts.without_other_runs(record, facts, found, lines.openings)
     found = list(_once([_excused(i, found, record.texts, lines) for i in range(len(found))]))
     return _ruled(_with_a_cause(found), hearing, lines.settled)
 

@@ -23,7 +23,7 @@ from cdtutor.marking.judging.verdicts import (
 )
 from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.reading.letters import stem
-from cdtutor.marking.reading.words import has_words, says
+from cdtutor.marking.reading.words import has_words
 
 # The stage that has failed, by the role of a claim that fills no slot.
 _STAGES = {"point": "point", "coordinate": "solving", "step": "solving", "objective": "setting", "datum": "setting"}
@@ -91,14 +91,16 @@ class Hearing:
         claim, prose = placed.claim, placed.claim.statement.before
         if claim.role == "objective":
             return self._of_objective(claim)
-        is_fact, is_answer = self._is_fact(placed), says("answer", prose)
+        is_fact, is_answer = self._is_fact(placed), claim.is_answer
         is_told = (
             claim.is_of_optimum or self.facts.is_start(claim) or (has_words(record.text(placed)) and not is_answer)
         )
         if is_fact and (is_told or claim.role not in ("point", "value")):
             return Finding(claim, Right())
         failed = witnesses.failed_slot(record, i)
-        if claim.role in ("datum", "matrix") and not failed:
+        if claim.role == "datum" and failed and failed.differences == 1 and claim.terms[-1].shape != (1, 1):
+            return self._miscopied(claim)
+        if claim.role == "datum" or (claim.role == "matrix" and not failed):
             return self._of_datum(claim)
         is_trial = remarks.is_rounded(claim) and (claim.role == "probe" or not failed)
         if is_trial or (claim.is_proved and claim.role != "test"):

@@ -45,7 +45,7 @@ def name(claim: Claim, step: Step, slot: Slot, key: Any, *, is_worked: bool) -> 
 
     Where the step `is_worked`, the student has shown what they started from.
     """
-    if slot is slots.OBJECTIVE or (not step.index and slot.stage == slots.POINT):
+    if slot in (slots.OBJECTIVE, slots.DATUM) or (not step.index and slot.stage == slots.POINT):
         return "setting", None
     if claim.result is None:
         return slot.mistake, None

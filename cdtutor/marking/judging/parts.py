@@ -1,14 +1,17 @@
 """The parts of a report that follow another run: another method, another start or another problem."""
 
 from bisect import bisect
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
 from cdtutor.errors import InputError
 from cdtutor.marking.judging import mistakes, slots
+from cdtutor.marking.judging.facts import Facts
 from cdtutor.marking.judging.positions import Placed
 from cdtutor.marking.judging.record import Record
 from cdtutor.marking.judging.verdicts import Aside, Contradiction, Finding, Follows, Right, Unchecked, Wrong
+from cdtutor.marking.meaning.claims import Claim
+from cdtutor.marking.reading.words import has_words
 
 _FEW = 4  # slips that may end the run's own part
 
@@ -28,14 +31,19 @@ def is_another_problem(record: Record, found: Sequence[Finding]) -> bool:
     return weight > 1
 
 
-def without_other_runs(record: Record, found: Sequence[Finding], openings: Collection[int]) -> list[Finding]:
+def without_other_runs(
+    record: Record, facts: Facts, found: Sequence[Finding], openings: Collection[int]
+) -> list[Finding]:
     """`openings` are the lines that may open a part. One that may hold the answer for a mark is left to a person."""
     history, result = record.history, list(found)
     lines = sorted(openings)
     passed = [0, *(bisect(lines, placed.claim.line) for placed in history)]
     starts = {i for i, (before, now) in enumerate(pairwise(passed)) if now > before}
-    misses = {i for i, finding in enumerate(found) if _is_miss(history[i], finding)}
-    for part in _foreign(history, misses, _needed(history, found), starts):
+    needed = _needed(history, found)
+    own = {history[i].claim for i in needed}
+    misses = {i: 1 + facts.is_of_another_method(f.claim) for i, f in enumerate(found) if _is_miss(history[i], f, own)}
+    starts |= {i for i in misses if has_words(history[i].claim.statement.before)}
+    for part in _foreign(history, misses, needed, starts):
         wrong = (found[i] for i in part if isinstance(found[i].verdict, Wrong))
         is_due = any(f.step and record.is_owed(f.step, f.slot) for f in wrong)
         for i in part:
@@ -44,13 +52,16 @@ def without_other_runs(record: Record, found: Sequence[Finding], openings: Colle
     return result
 
 
-def _is_miss(placed: Placed, finding: Finding) -> bool:
-    """Whether it speaks against this being the question's run. A slip in arithmetic does not."""
+def _is_miss(placed: Placed, finding: Finding, own: set[Claim]) -> bool:
+    """Whether it speaks against this being the question's run. A slip in arithmetic does not.
+
+    Nor does what follows from one of the run's `own` slips, or f at a miscopied point.
+    """
     claim, verdict = finding.claim, finding.verdict
     if isinstance(verdict, Wrong) and isinstance(verdict.witness, Contradiction) and claim.flaw and not placed.slip:
         return claim.role in ("point", "coordinate", "step")
-    if isinstance(verdict, Follows):  # f at a miscopied point says nothing more than the point did
-        return finding.slot.stage <= slots.POINT
+    if isinstance(verdict, Follows):
+        return finding.slot.stage <= slots.POINT and not (placed.step.slip and placed.step.slip[0] in own)
     return isinstance(verdict, Wrong | Unchecked) and not claim.error
 
 
@@ -69,7 +80,9 @@ def _needed(history: Sequence[Placed], found: Sequence[Finding]) -> set[int]:
     return needed
 
 
-def _foreign(history: Sequence[Placed], misses: set[int], needed: set[int], openings: set[int]) -> Iterator[range]:
+def _foreign(
+    history: Sequence[Placed], misses: Mapping[int, int], needed: set[int], openings: set[int]
+) -> Iterator[list[int]]:
     """Each stretch, from a heading or a new start on, that the run does not need and that mostly fails to follow it."""
     for is_needed, group in groupby(range(len(history)), key=needed.__contains__):
         stretch = list(group)
@@ -82,10 +95,16 @@ def _foreign(history: Sequence[Placed], misses: set[int], needed: set[int], open
             continue
         first = (starts or failing)[0]
         part = range(first, next((i for i in stretch if i > failing[-1] and i in openings), stretch[-1] + 1))
-        count = sum(first <= i for i in failing)
-        echoes = sum(i not in misses and _is_echo(history[i]) for i in part)
-        if count >= 2 and 2 * count > echoes:
-            yield part
+        cuts = [first, *(i for i in part[1:] if i in openings), part.stop]
+        sections = (range(*ends) for ends in pairwise(cuts))
+        rest = [i for each in sections if not _follows_the_run(history, misses, each) for i in each]
+        if sum(misses.get(i, 0) for i in rest) >= 2 and not _follows_the_run(history, misses, rest):
+            yield rest
+
+
+def _follows_the_run(history: Sequence[Placed], misses: Mapping[int, int], claims: Sequence[int]) -> bool:
+    echoes = sum(i not in misses and _is_echo(history[i]) for i in claims)
+    return echoes >= 2 * max(sum(misses.get(i, 0) for i in claims), 1)
 
 
 def _starts_again(placed: Placed) -> bool:

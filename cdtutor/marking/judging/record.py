@@ -72,7 +72,7 @@ class Record:
 
     @cached_property
     def is_miscopied(self) -> bool:
-        return any(placed.slot is slots.OBJECTIVE and placed.slip for placed in self.fills)
+        return any(placed.slot in (slots.OBJECTIVE, slots.DATUM) and placed.slip for placed in self.fills)
 
 
 def _identity(placed: Placed) -> Hashable:

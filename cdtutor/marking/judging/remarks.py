@@ -20,7 +20,11 @@ _NUMBER = re.compile(r"(?<![\w^_{])[0-9]")
 
 def is_harmless(claim: Claim, facts: Facts) -> bool:
     """Whether it is a definition, or true as it stands."""
+    if claim.role == "number" and claim.name and stem(claim.name.name) in facts.numbers:
+        return False
     if claim.role in DEFINITIONS or claim.role not in slots.SLOTS or claim.role == "curve":
+        return True
+    if claim.role == "datum" and not (claim.result and claim.result.shape != (1, 1)):
         return True
     if claim.role == "objective" and not (claim.name and stem(claim.name.name) in "fF"):
         return True
@@ -81,7 +85,7 @@ def _has_a_power(claim: Claim) -> bool:
 def _is_other_vector(record: Record, facts: Facts, placed: Placed) -> bool:
     """Whether a pair is no point of the run: it is made from points, or is in a sentence and like none of them."""
     claim, step, text = placed.claim, placed.at.step, record.text(placed)
-    if not claim.result or says("answer", claim.statement.before):
+    if not claim.result or claim.is_answer:
         return False
     if claim.name:
         return bool(claim.terms[0].sources and claim.terms[1:]) and not claim.flaw

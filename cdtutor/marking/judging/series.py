@@ -8,7 +8,9 @@ from operator import attrgetter
 from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.positions import Placed
 from cdtutor.marking.meaning.claims import UNTOLD, Claim, Role
+from cdtutor.marking.meaning.rounding import Numbers
 from cdtutor.marking.reading.letters import stem
+from cdtutor.marking.reading.words import says
 
 _ROLES: dict[slots.Slot, Role] = {
     slots.LEVEL: "value",
@@ -18,6 +20,7 @@ _ROLES: dict[slots.Slot, Role] = {
     slots.REACHED: "point",
     slots.GRADIENT: "gradient",
     slots.DIRECTION: "direction",
+    slots.RESIDUAL: "residual",
     slots.CHANGE: "change",
     slots.QUANTITY: "quantity",
 }
@@ -84,7 +87,14 @@ def _role(members: list[Placed]) -> Role | None:
     votes = Counter(_ROLES[member.slot] for member in fills)
     for role, count in votes.most_common(1):
         numbers = {m.claim.result.written.numbers for m in fills if m.claim.result and _ROLES[m.slot] == role}
-        is_telling = len(numbers) > 1 or any(x and x != int(x) for each in numbers for x in each)
-        if 2 * count >= len(members) and (is_telling or first.role == role) and (members[1:] or first.statement.column):
+        is_telling = len(numbers) > 1 or any(map(_is_telling, numbers))
+        is_series = (
+            members[1:] or first.statement.column or (role == "test" and says("measure", first.statement.before))
+        )
+        if 2 * count >= len(members) and (is_telling or first.role == role) and is_series:
             return role
     return "remark" if first.role == "step" and len(members) > 2 and 3 * len(fills) < len(members) else None
+
+
+def _is_telling(numbers: Numbers) -> bool:
+    return any(x and x != int(x) for x in numbers) or sum(map(bool, numbers)) > 1

@@ -38,7 +38,7 @@ class Run:
         f = stated.problem.objective
         # A symbol is checked at one value that no slip will hit by chance.
         generic = {name: _irregular(*ends, i) for i, (name, ends) in enumerate(f.symbols.items())}
-        self.data = {**f.values, **generic}
+        self.data = {**f.values, **(f.form.data if f.form else {}), **generic}
         if generic:
             keys = {**stated.problem.keys, "parameters": self.data, "rounds": stated.problem.rounds}
             self.solution = solve(Problem.parse(**keys))

@@ -70,7 +70,7 @@ def of_failure(record: Record, i: int, failed: Placed) -> Witness | None:
     claim, statement = failed.claim, failed.claim.statement
     if failed.slot.fits(failed.step, failed.key, claim) or claim.role == "curve":
         return None
-    is_tied = statement.column is not None or (says("answer", statement.before) and failed.slot.stage >= slots.POINT)
+    is_tied = statement.column is not None or (claim.is_answer and failed.slot.stage >= slots.POINT)
     if others := [j for j in record.fillers(failed) if j != i]:
         other = record.history[others[0]].claim
         is_older = record.history[i].slot and claim.is_of_start

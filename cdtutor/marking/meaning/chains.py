@@ -11,6 +11,7 @@ from cdtutor.marking.meaning.scope import ASSUMED, Scope, Unknown
 from cdtutor.marking.meaning.values import Term, applied
 from cdtutor.marking.reading.letters import stem
 from cdtutor.marking.reading.statements import Side, Statement
+from cdtutor.notation.shapes import shape
 from cdtutor.notation.tree import (
     Brackets,
     Call,
@@ -59,7 +60,7 @@ class Chain:
             if found and not options[-1] and all(found) and self._matters(side):
                 self.error = self.error or next(each for each in found if isinstance(each, InputError))
         shapes = {term.shape for term in like} | {terms[0].shape for terms in options if len(terms) == 1}
-        usual = ((1, 1), (self.size, 1), (self.size, self.size))
+        usual = {(1, 1), (self.size, 1), (self.size, self.size), *map(shape, self.scope.data.values())}
         return [min(ts, key=lambda t: (t.shape not in shapes, t.shape not in usual)) for ts in options if ts]
 
     def _matters(self, side: Side) -> bool:

@@ -96,6 +96,10 @@ class Claim:
         return self.is_starred or says("optimum", self.statement.before)
 
     @property
+    def is_answer(self) -> bool:
+        return says("answer", self.statement.lead or self.statement.before)
+
+    @property
     def is_of_start(self) -> bool:
         return says("start", self.statement.before)
 

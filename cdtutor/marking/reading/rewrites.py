@@ -42,6 +42,7 @@ _ROOT = (
     "(?: (?:of|de|di|aus|uit|van|из|z|з))?"
 )
 _UNIT = r"(?:k?[NJW]|[mck]?m|kg|lbf?|ft|in|[kM]?Pa|rad)"
+_VARIABLE = r"[w-z](?:_?[0-9]|[₁-₉])?"
 _EQUALS = "[=≈＝]"
 
 
@@ -309,6 +310,19 @@ IDIOMS = (
     ),
     Rewrite("Newton's dot", r"\\dot\s*(?:\{(\\?[A-Za-z]+)\}|(\\[A-Za-z]+|[a-z]\b))", r" \1\2'", (r"\dot{g}", "g'")),
     Rewrite("backtick for a prime", r"(?<=[fFghφ])(?<![A-Za-z`].)`(?=\()", "'", ("f`(x)", "f'(x)")),
+    Rewrite(
+        "arrow to a result",
+        rf"(?<![\w(^])({_VARIABLE})(?: ?: ?{_NUMBER})? ?(?:→|->) ?(?={_NUMBER} *(?:$|[,;，；]| \(| {{2}}))",
+        r"\1 = ",
+        ("x1: 1 → 3, y -> 2", "x1 = 3, y = 2"),
+    ),
+    Rewrite(
+        "variable as a label",
+        rf"^([ \t]*{_VARIABLE}) ?(?:方向|direction|search|step)?[:：] *"
+        rf"(?=[-−(0-9][-−+*/×·()0-9. ]{{0,60}}[=≈] ?{_NUMBER}(?![^,，;\n]*[=≈]))",
+        r"\1 = ",
+        ("x: (9 - 1)/2 = 4", "x = (9 - 1)/2 = 4"),
+    ),
     Rewrite("assignment", r"←|\\leftarrow|\\gets|(?<=\w )<-(?= )", "=", ("x <- 3", "x = 3")),
     Rewrite(
         "Typst's times",

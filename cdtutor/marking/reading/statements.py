@@ -66,6 +66,7 @@ class Statement:
     before: str = ""
     after: str = ""
     column: tuple[int, int] | None = None
+    lead: str = ""  # the last words before it on its line: in "Answer: x = 3, y = 1", both have the same
 
     @property
     def line(self) -> int:
@@ -141,12 +142,15 @@ class Reader:
 
 
 def _with_prose(spans: list[_Span]) -> Iterator[Statement]:
+    lead = ""
     for i, span in enumerate(spans):
         first, last = span.texts[0], span.texts[-1]
         start = spans[i - 1].tokens[-1].end if i and spans[i - 1].texts[-1] is first else 0
         end = spans[i + 1].tokens[0].start if i + 1 < len(spans) and spans[i + 1].texts[0] is last else None
+        before = first.text[start : span.tokens[0].start]
+        lead = lead if start and not before.strip(" ,;$、") else before
         for sides in _read(span):
-            yield Statement(sides, first.text[start : span.tokens[0].start], last.text[span.tokens[-1].end : end])
+            yield Statement(sides, before, last.text[span.tokens[-1].end : end], lead=lead)
 
 
 def _may_be_a_claim(span: _Span) -> bool:

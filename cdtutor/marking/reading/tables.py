@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+from cdtutor.marking.reading import words
 from cdtutor.marking.reading.letters import Letters
 from cdtutor.marking.reading.rows import Cells, Text
 from cdtutor.marking.reading.statements import Reader, Side, Statement
@@ -130,7 +131,18 @@ class _Table:
     def statements(self) -> Iterator[Statement]:
         yield from (each for cell in self.above for each in cell.statements if len(each.sides) > 1)
         for row in range(self.height):
-            yield from self._of_row(row)
+            said = self._decision(row)
+            yield from (replace(each, after=said) if said else each for each in self._of_row(row))
+
+    def _decision(self, row: int) -> str:
+        """What the row says in words about stopping, as by a yes under "converged?"."""
+        for column in self.columns:
+            heading, text = column.heading.text, column.cells[row].text
+            if words.decision(text) is not None:
+                return text
+            if words.decision(heading) is not None and words.says("yes", text) and not words.says("not", text):
+                return heading
+        return ""
 
     def _of_row(self, row: int) -> Iterator[Statement]:
         """From left to right, except that a lone number waits until the row's first point has been given."""

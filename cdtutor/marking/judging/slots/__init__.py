@@ -1,6 +1,7 @@
 """The places in a step that a claim may fill, and which of them each role suggests."""
 
 from cdtutor.marking.judging.slots.plan import (
+    Datum,
     Direction,
     Formula,
     Gradient,
@@ -8,6 +9,7 @@ from cdtutor.marking.judging.slots.plan import (
     Objective,
     Partial,
     Quantity,
+    Residual,
     Slope,
     Update,
 )
@@ -40,7 +42,7 @@ __all__ = ["DERIVATIVE", "FUNCTION", "PLAN", "POINT", "STEP", "TEST", "VALUE", "
 
 OBJECTIVE, FORMULA, GRADIENTS, QUANTITY = Objective(), Formula(), Gradients(), Quantity()
 DIRECTION, GRADIENT, SLOPE, PARTIAL, CURVATURE = Direction(), Gradient(), Slope(), Partial(), Curvature()
-BEND, UPDATE = Bend(), Update()
+DATUM, UPDATE, RESIDUAL, BEND = Datum(), Update(), Residual(), Bend()
 LINE, RESTRICTION, DERIVED, EQUATION, PIECE = Line(), Restriction(), Derivative(), Equation(), Piece()
 CANDIDATE, PROBE, ALPHA, COORDINATE, KEPT, FIXED = Candidate(), Probe(), Alpha(), Coordinate(), Kept(), Fixed()
 REACHED, LEVEL, HEIGHT, MEASURE, CHANGE, HOLDS = Point(), Value(), Height(), Measure(), Change(), Holds()
@@ -49,6 +51,7 @@ NOWHERE = Nowhere()
 # For each role: the slots that a claim is taken to be, and those that it may also be, if it fits them.
 SLOTS: dict[str, tuple[tuple[Slot, ...], tuple[Slot, ...]]] = {
     "objective": ((OBJECTIVE,), (FORMULA, UPDATE)),
+    "datum": ((DATUM,), ()),
     "formula": ((FORMULA,), (HOLDS,)),
     "gradients": ((GRADIENTS,), ()),
     "restriction": ((RESTRICTION,), (PIECE,)),
@@ -70,7 +73,8 @@ SLOTS: dict[str, tuple[tuple[Slot, ...], tuple[Slot, ...]]] = {
     "test": ((MEASURE,), ()),
     "distance": ((MEASURE,), (CHANGE, QUANTITY)),
     "change": ((CHANGE,), ()),
+    "residual": ((RESIDUAL,), (QUANTITY,)),
     "quantity": ((QUANTITY,), ()),
-    "number": ((QUANTITY,), (LEVEL, MEASURE, ALPHA, SLOPE, CHANGE)),
-    "vector": ((QUANTITY,), (REACHED, GRADIENT, DIRECTION, CHANGE)),
+    "number": ((QUANTITY,), (LEVEL, MEASURE, ALPHA, SLOPE, RESIDUAL, CHANGE)),
+    "vector": ((QUANTITY,), (REACHED, GRADIENT, RESIDUAL, DIRECTION, CHANGE)),
 }

@@ -1,6 +1,6 @@
 """What comes before the search: f, its derivatives, and the method's own quantities."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from gmpy2 import mpq
 
 from cdtutor.descent.matrices import dot
+from cdtutor.descent.methods.updates import Regression, update_of
 from cdtutor.marking.judging.slots.slot import PLAN, Slot, holds_at
 from cdtutor.marking.judging.steps import FAILURES, Step
 from cdtutor.marking.judging.versions import Frame, Rule, Version, root_near
@@ -17,8 +18,10 @@ from cdtutor.marking.meaning.values import Term, flat, variable
 from cdtutor.marking.reading.letters import stem
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import Number
+from cdtutor.notation.shapes import Value, shape
 from cdtutor.notation.tree import Name, names, substitute
 from cdtutor.problems.objective import objective_of
+from cdtutor.problems.problem import Problem
 
 
 class Objective(Slot):
@@ -37,10 +40,33 @@ class Objective(Slot):
         formula = substitute(term.node, {variable(i): Name(name) for i, name in enumerate(variables)})
         if term.sources or term.uses_f or not names(formula) <= set(variables):
             raise Undefined
-        problem = replace(version.problem, objective=objective_of(formula, variables))
-        return replace(
-            version, problem=problem, origin=version.origin and replace(version.origin, problem=problem), known=None
-        )
+        return _of_problem(version, replace(version.problem, objective=objective_of(formula, variables)))
+
+
+class Datum(Objective):
+    """A matrix, a vector or a number that the question gives."""
+
+    def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
+        return [claim.letter] if step.index == 1 and _data(step.first).get(claim.letter) is not None else []
+
+    def of(self, version: Version, key: Any) -> Numbers:
+        return flat(_data(version)[key])
+
+    def given(self, version: Version, key: Any, term: Term) -> Version:
+        if term.shape != shape(_data(version)[key]):
+            raise Undefined
+        keys = {**version.problem.keys, "parameters": {**_data(version), key: term()}}
+        return _of_problem(version, Problem.parse(**keys))
+
+
+def _data(version: Version) -> Mapping[str, Value]:
+    form = version.problem.objective.form
+    return form.data if form else {}
+
+
+def _of_problem(version: Version, problem: Problem) -> Version:
+    origin = version.origin and replace(version.origin, problem=problem)
+    return replace(version, problem=problem, origin=origin, known=None)
 
 
 class Formula(Slot):
@@ -168,6 +194,46 @@ class Gradient(Slot):
 
     def given(self, version: Version, key: None, term: Term) -> Version:
         return version.having(gradient=term(), slope=dot(term(), version.line.direction))
+
+
+class Residual(Slot):
+    """b − Qx or y − Aw where the step starts, or the entry of b − Qx that the step is about. The key is its sign."""
+
+    stage, earns, mistake = PLAN, "working", "quantity"
+
+    def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
+        if not (step.has_search and step.run.problem.objective.form and claim.result):
+            return []
+        is_whole = claim.result.shape != (1, 1)
+        return [(sign, is_whole) for sign in (1, -1) if is_whole or (step.first.axis is not None and sign > 0)]
+
+    def of(self, version: Version, key: tuple[int, bool]) -> Numbers:
+        sign, is_whole = key
+        if not is_whole:
+            return (-version.slope,)
+        if (share := _own_share(version)) is None:
+            return tuple(-sign * g for g in version.gradient)
+        return tuple(sign * (r - own) for r, own in zip(version.move.quantities["r"].value, share, strict=True))
+
+    def given(self, version: Version, key: tuple[int, bool], term: Term) -> Version:
+        sign, is_whole = key
+        if not is_whole:
+            return version.having(slope=-term())
+        if len(theirs := term()) != len(self.of(version, key)):
+            raise Undefined
+        if (share := _own_share(version)) is not None:
+            partial = tuple(sign * r + own for r, own in zip(theirs, share, strict=True))
+            return replace(version, quantities={**version.quantities, "r": partial}, known=None)
+        gradient = tuple(-sign * r for r in theirs)
+        if "g" in version.move.quantities:
+            return replace(version, quantities={**version.quantities, "g": gradient}, known=None)
+        return version.having(gradient=gradient, slope=dot(gradient, version.line.direction))
+
+
+def _own_share(version: Version) -> Numbers | None:
+    """wⱼaⱼ, which a regression's partial residual has and its whole residual has not."""
+    update, j = update_of(version.problem), version.axis or 0
+    return tuple(version.start[j] * a for a in update.columns[j]) if isinstance(update, Regression) else None
 
 
 class Slope(Slot):
