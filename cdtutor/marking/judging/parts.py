@@ -42,6 +42,8 @@ def without_other_runs(
     needed = _needed(history, found)
     own = {history[i].claim for i in needed}
     misses = {i: 1 + facts.is_of_another_method(f.claim) for i, f in enumerate(found) if _is_miss(history[i], f, own)}
+    tables = [placed.claim.statement.column and placed.claim.statement.column[0] for placed in history]
+    starts |= {i for i, (before, now) in enumerate(pairwise([None, *tables])) if now and now != before}
     starts |= {i for i in misses if has_words(history[i].claim.statement.before)}
     for part in _foreign(history, misses, needed, starts):
         wrong = (found[i] for i in part if isinstance(found[i].verdict, Wrong))
