@@ -22,7 +22,7 @@ from cdtutor.notation.printer import ROUNDED
 
 _NEEDLESS_PAD = re.compile(r"\0(?:(?<![^\n]\0)|(?=[\n.,;:)]|\Z))")
 _VOCABULARY = """say join sentences heading paragraph strong code display items table marked figure form
-prose marks_of slide bookmark room page_break small_table""".split()
+prose marks_of slide bookmark room page_break small_table unbroken""".split()
 _DRAWN_AS = {"latex": "pdf", "docx": "png", "pptx": "png", "text": "png"}
 _MEDIA = {"svg": "svg+xml", "jpg": "jpeg"}
 _ACCOUNTS = {"compare": Comparison, "golden": golden, "lipschitz": lipschitz}
@@ -106,6 +106,10 @@ class Writer:
     def strong(self, part: object) -> Safe:
         text = self.text(part)
         return Safe(self.macros.strong(text).rstrip(PAD * text.isascii() * bool(self._space)))
+
+    def unbroken(self, part: object) -> Safe:
+        """Kept on one line, if the format has pages."""
+        return Safe(getattr(self.macros, "unbroken", str)(self.text(part)))
 
     def code(self, text: str) -> Safe:
         """Somebody's own writing, exactly as it stands."""

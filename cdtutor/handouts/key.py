@@ -85,11 +85,7 @@ class Key:
 
     def _point(self, m: Maths, point: Point) -> Safe:
         text = m.alone(f"({m.coordinates(point, m.printer_for(point))})")
-        return self._unbroken(text) if len(point) <= _SHORT_POINT else self._written(text)
+        return self._unbroken(text) if len(point) <= _SHORT_POINT else Safe(self.writer.text(text.replace(ROUNDED, "")))
 
     def _unbroken(self, text: str) -> Safe:
-        has_pages = self.writer.format not in ("text", "markdown")
-        return Safe(self._written(text).replace(" ", "\xa0")) if has_pages else self._written(text)
-
-    def _written(self, text: str) -> Safe:
-        return Safe(self.writer.escape(text.replace(ROUNDED, "")))
+        return self.writer.unbroken(text.replace(ROUNDED, ""))

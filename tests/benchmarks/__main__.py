@@ -16,6 +16,7 @@ from cdtutor import Problem, check, render, save, solve
 from cdtutor.documents.options import SUFFIXES
 from cdtutor.notation.latex import LatexPrinter
 from cdtutor.problems.keys import KEYS
+from tests.benchmarks.handouts import handouts
 from tests.benchmarks.measuring import cdtutor, process, seconds, server
 from tests.benchmarks.peers import METHODS, SCRIPT, maxima_seconds, sympy_script
 from tests.descent.examples import EXAMPLES
@@ -198,25 +199,6 @@ def marking(folder):
             (class_folder / f"{student}.txt").write_text(homework(f, 2), "utf-8")
         wall, memory = cdtutor("grade", f.text, class_folder, "-o", folder / f"marks{count}", *flags(keys)[2:])
         row(f"{count:,} students", f"{wall:.1f}", f"{memory:.0f}")
-
-
-def handouts(folder):
-    table("Handouts and exercises", "Seconds", "MB")
-    for name, arguments in {
-        **{f"the lecture as {file}": ("handout", "-o", file) for file in ("en.pdf", "en.html", "en.tex", "en.docx")},
-        "the lecture as zh.pdf": ("handout", "-o", "zh.pdf", "--lang", "zh"),
-        **{
-            f"{count} variants: {what}": arguments
-            for count in (50, 500)
-            for what, arguments in {
-                "generate": ("generate", "--count", count, "--seed", random.randrange(10**6), "-o", f"{count}.toml"),
-                "answer key": ("solve", f"{count}.toml", "-o", "key.md"),
-                "sheets as PDF": ("handout", f"{count}.toml", "-o", "sheets.pdf"),
-            }.items()
-        },
-    }.items():
-        wall, memory = cdtutor(*arguments, cwd=folder)
-        row(name, f"{wall:.1f}", f"{memory:.0f}")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import pytest
 
 from cdtutor import Problem, save, solve
 from cdtutor.documents.lines import phrases, rows
-from tests.handouts.pages import printed
+from tests.handouts.pages import printed, texts
 
 THREE = Problem.parse("3x^2+5y^2+7z^2+4xy+6yz+2xz-x-2y-3z", start=[1, 2, 3], eps="0.001")
 
@@ -38,6 +38,13 @@ def test_a_formula_stays_on_its_line_wherever_it_falls(cli, write, program, suff
         heights += [text.get_charbox(i)[1] for i, letter in enumerate(letters) if letter in "(349"]
     assert len(heights) == 4 * 16
     assert all(abs(first - last) < 5 for first, last in zip(heights[::2], heights[1::2], strict=True))
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "tex"])
+def test_a_steps_marks_stay_on_their_line(cli, program, suffix):
+    cli("solve", "x^2+xy+2y^2-7x", "--start", "1,2", "--rounds", 2, "--points", 15, "--marks", "-o", f"a.{suffix}")
+    text = "".join(texts(printed(program, f"a.{suffix}")))
+    assert len(re.findall(r"\[[\d.]+ for the \w+\]", text)) == 8
 
 
 @pytest.mark.parametrize("numbers", ["auto", "fraction"])
