@@ -137,8 +137,9 @@ class Handout:
         words = catalogue(self.options.lang, "lecture")
         return {key.partition(".")[2]: text for key, text in words.items() if key.startswith("flowchart.")}
 
-    def examples(self) -> list[Solution]:
-        return list(map(solve, self.plan.examples or (self.lecture.example(),)))
+    def examples(self) -> list[Run]:
+        problems = self.plan.examples or (self.lecture.example(),)
+        return [(str(number), solve(problem)) for number, problem in enumerate(problems, 1)]
 
     def example(self, solution: Solution, *, is_first: bool) -> Safe:
         """A lecturer's own is worked like any solution. The first shows the lecture's two meanings of α."""

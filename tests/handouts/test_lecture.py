@@ -36,6 +36,12 @@ def test_the_optional_sections(cli):
     assert re.search(r"3 │ 1.5 │ 1.5 │ +0 │ 2", text) and "the threshold sets w₃ to zero" in text
 
 
+def test_an_example_with_several_methods_ends_with_their_comparison(cli, write):
+    write("a.toml", '[[example]]\nobjective = "x^2+xy+y^2"\nstart = [1, 2]\nrounds = 1\nmethod = ["powell", "newton"]')
+    text = cli("handout", "a.toml").stdout
+    assert text.count("The methods compared") == 1 and text.index("Example 2") < text.index("The methods compared")
+
+
 def test_each_idea_is_a_paragraph_of_its_own(cli):
     text = cli("handout", "--sections", "idea,optimality").stdout
     assert not re.search(r"[.:]\n[A-Z]", text)

@@ -21,7 +21,7 @@ def words(file):
 def test_a_solution_and_a_key(cli, suffix):
     cli("solve", "x^4+y^2-x+|y-1|", "--start", "0,0", "--rounds", 1, "--marks", *OWN, "-o", f"a.{suffix}")
     cli("handout", RELEASE / "set.toml", "--copy", "key", *OWN, "-o", f"key.{suffix}")
-    assert "Piece by piece" in words(f"a.{suffix}") and "Round 2" in words(f"key.{suffix}")
+    assert "Piece by piece" in words(f"a.{suffix}") and "(3, 1.5)" in words(f"key.{suffix}")
 
 
 def test_the_lecture(cli):
