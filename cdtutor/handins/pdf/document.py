@@ -123,7 +123,7 @@ def _line(line: Printed, place: Place) -> Line:
     """Words that have one strange letter among them are still only words."""
     whole = re.sub(r"¿(?![^\W\d])", UNKNOWN, " ".join(line.texts))  # as LibreOffice prints a formula that is faulty
     is_doubtful = line.is_doubtful or (
-        UNKNOWN in whole and (whole.count(UNKNOWN) > 2 or bool(re.search("[0-9=≈]", whole)))
+        UNKNOWN in whole and (whole.count(UNKNOWN) > 2 or bool(re.search("[0-9=≈<>≤≥{]", whole)))
     )
     texts = line.texts if line.kind is Output else list(map(with_dollars, line.texts))
     doubt: Doubt | None = "layout" if is_doubtful else None

@@ -19,6 +19,7 @@ from cdtutor.handins.pdf.strokes import drawings, strokes_of
 _NO_GAP = re.compile(r"(^(?:[•◦▪●–-]|\(?[0-9a-z][0-9.]{0,4}[.)])|[^\W\d]{3}(?= \\quad [^\W\d]{3})) \\quad ")
 _BOLD = re.compile(r"(?i)bold|BX|black")
 _WORDS = re.compile(r"(?=.*\w{2})(?:[^\W\d]|[ .,:;，。：])+")
+_PAGE_NUMBER = re.compile(r"[-–— ]*[0-9]{1,3}(?: ?/ ?[0-9]{1,3})?[-–— ]*")
 _MANY_SHAPES = 20  # with no label among them, they are handwriting
 
 
@@ -119,9 +120,8 @@ def _without_number(lines: list[Row]) -> list[Row]:
     """A page's number stands alone, well above or below the rest."""
 
     def is_number(line: Row, other: Row) -> bool:
-        return bool(re.fullmatch(r"[-–— ]*[0-9]{1,3}(?: ?/ ?[0-9]{1,3})?[-–— ]*", line.text())) and (
-            abs(line.base - other.base) > 1.7 * line.size or line is other
-        )
+        is_alone = abs(line.base - other.base) > 1.7 * line.size or line is other
+        return is_alone and bool(_PAGE_NUMBER.fullmatch(line.text().replace(UNKNOWN, "")))  # a slide's is at the edge
 
     lines = lines[:-1] if lines and is_number(lines[-1], lines[-2:][0]) else lines
     return lines[1:] if lines and is_number(lines[0], lines[:2][-1]) else lines
