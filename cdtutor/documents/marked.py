@@ -25,7 +25,7 @@ _MARKS: dict[str, tuple[tuple[int, int, int], tuple[Stroke, ...]]] = {
     "unchecked": ((190, 115, 0), _QUERY),
     "wrong": ((205, 30, 30), (((0, -4), (8, 4)), ((0, 4), (8, -4)))),
 }
-_GAP, _WIDTH = 7, 24  # points before a mark, and for it with its line's number
+_GAP, _WIDTH = 9, 24  # points before a mark, and for it with its line's number
 
 
 def marked_up(originals: Iterable[tuple[bytes, Mapping[Place, str]]], feedback: bytes) -> bytes:

@@ -10,9 +10,10 @@ from PIL import Image
 
 from cdtutor import InputError, Problem, check
 from cdtutor.handins.blocks import Code, Figure, Heading, Output, Paragraph, Picture
-from cdtutor.handins.pdf.characters import character
+from cdtutor.handins.pdf.characters import character, respell_bitmaps
 from cdtutor.handins.pdf.document import read
 from cdtutor.handins.pdf.lines import joined
+from cdtutor.handins.pdf.pieces import Piece
 from tests.handins.typesetting import HAND, by_typst, lines_of, spelling, typeset
 from tests.marking.students import Student
 from tests.quadratics import draw
@@ -238,6 +239,26 @@ def test_factorials_are_no_false_map():
     }
 
 
+def test_a_glyph_that_is_mapped_to_a_phrase():
+    pdf = by_typst("x = 3")
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf))
+    for font in writer.pages[0]["/Resources"]["/Font"].values():
+        table = font["/ToUnicode"]
+        table.set_data(re.sub(rb"> <(0020|0078)>", rb"> <\g<1>003D00350035>", table.get_data()))
+    writer.write(data := io.BytesIO())
+    assert "x=55" in pypdf.PdfReader(data).pages[0].extract_text()
+    assert [line.text for line in lines_of(data.getvalue())] == ["x = 3"]
+
+
+@pytest.mark.parametrize(
+    ("codes", "word"), [("Èòåðàöèÿ¼ 2", "Итерацияё 2"), ("La dérivée a déjà été annulée à cette étape", None)]
+)
+def test_the_alphabet_of_a_bitmap_font(codes, word):
+    glyphs = [Piece(code, 0, 0, 0, 0, 0, 10) for code in codes * 2]
+    respell_bitmaps(glyphs)
+    assert "".join(glyph.text for glyph in glyphs) == (word or codes) * 2
+
+
 def test_a_password_and_too_many_pages():
     writer = pypdf.PdfWriter(clone_from=io.BytesIO(by_typst("x = 3")))
     writer.encrypt("secret")
@@ -261,6 +282,7 @@ def test_a_font_without_a_map():
         ("f = 2x", "− 3y = 4", True, "f = 2x − 3y = 4"),
         ("X = (3,", "1.5)", False, "X = (3, 1.5)"),
         ("so x2 is", "−1.75.", True, "so x2 is −1.75."),
+        ("f = 2 ·\ufffd", "· 3", True, "f = 2 ·\ufffd · 3"),
         ("x < ε", r"\frac{1}{2} y", True, None),
         ("f = 2x", "−6 + 2x = 0", False, None),
         ("x = 3", "– the first coordinate", True, None),

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from cdtutor.handins.pdf.pieces import UNKNOWN
+from cdtutor.handins.pdf.pieces import UNKNOWN, Piece
 
 _ = UNKNOWN
 # TeX's fonts by their own codes: big brackets and operators, symbols, and mathematical italic.
@@ -35,6 +35,7 @@ _PRIVATE = dict(zip(range(0xF8EB, 0xF8FF), f"⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪{_}�
     2: "-",  # as pdfium gives a hyphen at the end of a line
     0xE020: "\u0338",  # KaTeX's stroke through a relation
 }
+_CYRILLIC = dict(enumerate("ё№«»" + bytes(range(0xC0, 0x100)).decode("cp1251"), 0xBC))
 _EXTENDERS = {"\u20d2": "|", "\u20e6": "‖", "⎸": "⏐", "⎯": "⏐"}
 _SILENT = re.compile("[\t\ufe00-\ufe0f]")
 _SAME = {"〈": "⟨", "〉": "⟩", "\u2329": "⟨", "\u232a": "⟩", "∣": "|", "∥": "‖", "ℎ": "h", "\u00ad": "-", "Ʃ": "∑"}
@@ -42,6 +43,14 @@ _SAME = {"〈": "⟨", "〉": "⟩", "\u2329": "⟨", "\u232a": "⟩", "∣": "|
 
 def is_words_equation(font: str) -> bool:
     return font.replace(" ", "").startswith("CambriaMath")
+
+
+def respell_bitmaps(glyphs: list[Piece]) -> None:
+    """TeX's bitmap fonts do not say their alphabet. Where most letters are beyond ASCII, it is the Cyrillic."""
+    letters = [glyph.text for glyph in glyphs if glyph.text.isalpha()]
+    if sum("À" <= letter <= "ÿ" for letter in letters) > max(len(letters) / 2, 8):
+        for glyph in glyphs:
+            glyph.text = glyph.text.translate(_CYRILLIC)
 
 
 @cache

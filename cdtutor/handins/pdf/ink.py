@@ -5,13 +5,15 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
 from cdtutor.errors import InputError
 from cdtutor.handins.blocks import Box
-from cdtutor.handins.pdf.characters import character, is_words_equation
+from cdtutor.handins.pdf.characters import character, is_words_equation, respell_bitmaps
 from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, touch
 
 Point = tuple[float, float]
@@ -70,6 +72,15 @@ class _Style(NamedTuple):
     turn: int | None
 
 
+class _Character(NamedTuple):
+    address: int  # of its object
+    style: _Style
+    text: str
+    origin: Point
+    box: Box  # of its ink
+    room: Box
+
+
 def ink_of(page: Any) -> Ink:
     paper = Box(*page.get_cropbox())
     objects = list(_objects(page.raw, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject, Matrix()))
@@ -114,8 +125,7 @@ def _seen_text(objects: list[tuple[Any, int, Matrix]], paper: Box) -> dict[int, 
     return seen
 
 
-def _characters(text: Any, seen: dict[int, Matrix]) -> Iterator[tuple[int, _Style, str, Point, Box, Box]]:
-    """Each with its object, its origin, the box of its ink and the box of its room."""
+def _characters(text: Any, seen: dict[int, Matrix]) -> Iterator[_Character]:
     raw, styles, high = text.raw, dict[int, _Style](), 0
     x, y, left, right, bottom, top = (ctypes.c_double() for _ in range(6))
     room = pdfium.FS_RECTF()
@@ -142,7 +152,7 @@ def _characters(text: Any, seen: dict[int, Matrix]) -> Iterator[tuple[int, _Styl
         if max(box.top - box.bottom, box.right - box.left) > _LONGEST_GLYPH * style.size:
             box = _clipped(box, owner, seen[address])  # as MathJax makes the middle of a tall bracket
             y.value = (box.bottom + box.top) / 2 - AXIS * style.size
-        yield (
+        yield _Character(
             address,
             style,
             character(min(code, 0x10FFFF), style.font, is_mapped),
@@ -164,12 +174,21 @@ def _style(text: Any, index: int) -> _Style:
     return _Style(font, max(abs(pdfium.FPDFText_GetFontSize(text, index)) * scale, 0.1), turn)
 
 
-def _add_glyphs(ink: Ink, characters: list[tuple[int, _Style, str, Point, Box, Box]], paper: Box) -> None:
-    turn, space, last = TURNS[ink.turn], None, None
+def _glyphs(characters: list[_Character], paper: Box) -> Iterator[_Character]:
+    """One glyph may stand for several characters, as a ligature does."""
+    shown = (each for each in characters if each.text and touch(each.box, paper))
+    for _, (first, *more) in groupby(shown, attrgetter("address", "origin", "box")):
+        rest = "".join(each.text for each in more)
+        if is_words_equation(first.style.font) and first.text != " " and rest.isalnum():
+            raise InputError("handins:false-map")
+        is_phrase = first.text == " " or len(rest) > 2  # LibreOffice has mapped a glyph to all that first followed it
+        yield first._replace(text=first.text + rest) if rest and not is_phrase else first
+
+
+def _add_glyphs(ink: Ink, characters: list[_Character], paper: Box) -> None:
+    turn, space = TURNS[ink.turn], None
     edge = turn.box(*paper).right
-    for address, style, text, origin, box, room in characters:
-        if not text or not touch(box, paper):
-            continue
+    for _, style, text, origin, box, room in _glyphs(characters, paper):
         if ink.turn:
             origin, box, room = turn.point(*origin), turn.box(*box), turn.box(*room)
         if style.turn != ink.turn:
@@ -177,10 +196,6 @@ def _add_glyphs(ink: Ink, characters: list[tuple[int, _Style, str, Point, Box, B
         elif text == " ":
             space = room
             ink.unnamed += [box] * (box.top - box.bottom > 0.2 * style.size)
-        elif last == (address, origin, box):  # one glyph that stands for several characters
-            if is_words_equation(style.font) and text.isalnum():
-                raise InputError("handins:false-map")
-            ink.glyphs[-1].text += text
         else:
             left, right = (origin[0], room.right) if room.right > origin[0] + 0.1 else (box.left, box.right)
             is_false = text == "!" and is_words_equation(style.font) and box.right - box.left > style.size / 5
@@ -190,7 +205,8 @@ def _add_glyphs(ink: Ink, characters: list[tuple[int, _Style, str, Point, Box, B
             ink.glyphs.append(
                 Piece(text, left, box.bottom, right, box.top, origin[1], style.size, style.font or UNKNOWN, spaced)
             )
-            space, last = None, (address, origin, box)
+            space = None
+    respell_bitmaps([glyph for glyph in ink.glyphs if glyph.font == UNKNOWN])
 
 
 def _path(raw: Any, outer: Matrix, paper: Box) -> Path | None:

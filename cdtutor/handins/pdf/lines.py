@@ -9,7 +9,7 @@ from cdtutor.handins.pdf.rows import Row
 RELATION = re.compile("[=≈<>≤≥]")
 _SIGNS = "-−–+=≈·⋅×∗*/<>≤≥"
 _ENDS_OPEN = re.compile(r"(?:[−+=≈·⋅×/<>≤≥(\[]|(?<![^\W\d_]{2})[-–]|\s[∗*])$")
-_ENDS_IN_MATHS = re.compile(r"(?:[0-9)\]}|‖²³]|(?<![^\W\d_])[A-Za-zα-ω])$")
+_ENDS_IN_MATHS = re.compile(r"(?:[0-9)\]}|‖²³\ufffd]|(?<![^\W\d_])[A-Za-zα-ω])$")
 _ENDS_IN_WORD = re.compile(r"(?:(?<![-−+=≈·⋅×/])\s[^\W\d_]{2,}|[\u4e00-\u9fff])$")
 _STARTS_IN_MATHS = re.compile(r"[-−–] ?(?:[0-9(\\]|[A-Za-zα-ω](?![^\W\d_]{2}))")
 _LATIN_WORD = (

@@ -106,7 +106,10 @@ def _commas(text: str) -> str:
 
 def closed_up(text: str) -> str:
     """Inside brackets, a wide gap parts only the entries of a vector."""
-    return _BRACKETED.sub(lambda inside: inside[0].replace(r" \quad ", "  "), text) if r"\quad" in text else text
+    if r"\quad" not in text:
+        return text
+    text = text.replace(r"( \quad )", f"({UNKNOWN})")  # what they hold was taken for something else
+    return _BRACKETED.sub(lambda inside: inside[0].replace(r" \quad ", "  "), text)
 
 
 def _runs(pieces: Iterable[Piece]) -> list[list[Piece]]:
@@ -184,7 +187,7 @@ def _between(before: Term, piece: Piece) -> str:
     gap = (piece.left - before.right) / em
     if last.font and piece.font and not before.above and not before.below and gap < 0.15 and _is_askew(last, piece):
         return UNKNOWN
-    if gap > WIDE and not (piece.spaced and gap < 1.5) and not (last.text in "=≈" and gap < 3):
+    if gap > WIDE and not (piece.spaced and gap < 1.5) and not (last.text in "=≈+×·⋅" and gap < 3):
         return r" \quad "
     if last.text[-1] in _IN_NUMBERS and piece.text[0] in _IN_NUMBERS and not piece.spaced:
         if last.text[-1] == "," and 0.13 < gap < 0.3:
