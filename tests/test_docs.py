@@ -29,7 +29,7 @@ def test_examples_run(name, cli, tmp_path, chinese_font):
         typed, _, command = line.rpartition(" | ")
         program, *arguments = shlex.split(command, comments=True)
         assert program == "cdtutor"
-        if arguments[0] == "serve":  # it would never return
+        if arguments[0] in ("serve", "review"):  # they would never return
             arguments.append("--help")
         cli(*arguments, status=int("exits with 1" in line), input=shlex.split(typed)[1] if typed else None)
     for code in blocks(name, "python"):

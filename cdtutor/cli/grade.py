@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cdtutor.cli import shared
+from cdtutor.wording import catalogue
 
 if TYPE_CHECKING:
     from cdtutor.grading.course import Job
@@ -44,6 +45,8 @@ def grade(output: Path, same_homework: bool, **flags: Any) -> None:
     with alone_in(output):
         published = grading.grade(job, progress)
     click.echo("\n".join(published.sentences(output, job.options.lang)))
+    if any(row.needs_look for row in published.rows):
+        click.echo(catalogue(job.options.lang, "grading")["review"].format(folder=output))
 
 
 def job_of(command: dict[str, Any], output: Path) -> Job:

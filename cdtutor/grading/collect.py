@@ -58,7 +58,11 @@ class Handed:
             return read_bytes(self.source)
         try:
             archive = _opened(self.source)
-            with archive.open(archive.infolist()[self.member]) as file:
+            member = archive.infolist()[self.member]
+            # In a download that has replaced it, this place may be another student's.
+            if _stamp(member.file_size, member.CRC) != self.stamp:
+                raise zipfile.BadZipFile
+            with archive.open(member) as file:
                 data = file.read(MAX_FILE_BYTES + 1)
         except _ZIP_FAULTS:
             raise InputError("file.damaged", kind="zip") from None
@@ -91,8 +95,6 @@ def collect(source: Path, encoding: str | None, ours: Iterable[Path]) -> list[Ha
     except _ZIP_FAULTS:
         raise InputError("grading:not-a-folder").at(file=str(source)) from None
     found = [inner for file in found for inner in _unpacked(file, encoding, _DEEPEST)]
-    if not found:
-        raise InputError("grading:nothing").at(file=str(source))
     return sorted(found, key=lambda file: file.path)
 
 

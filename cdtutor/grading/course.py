@@ -123,10 +123,17 @@ def gather(job: Job) -> Course:
         raise InputError("sites:needs-roster")
     files.codec(job.encoding)
     roster = read_roster(job.roster, job.encoding, job.problems.students) if job.roster else None
+    if roster and roster.layout.site != plain.SITE and not any(map(job.problems.questions, roster)):
+        example = job.problems.students[0]
+        raise InputError("sites:other-ids", student=example).at(file=str(job.roster))
     column = named_column(roster, job.column) if roster and job.column else None
     names = dict(roster or {})
     names |= {student: "" for student in job.problems.students if student not in names}
     handed = collect(job.submissions, job.encoding, [*job.protected, job.output])
+    earlier = Record.read(job.output)
+    # A class that wrote on paper has only its list. But an empty folder must not wipe out marks.
+    if not handed and (not roster or (earlier.homework.work if earlier.homework else earlier.results)):
+        raise InputError("grading:nothing").at(file=str(job.submissions))
     download = read_download(handed, roster, names)
     owners = _owners(handed, download, names, job.questions)
     aliases = roster.aliases if roster else {} if names else _by_folder(owners, job.questions)
@@ -142,7 +149,7 @@ def gather(job: Job) -> Course:
     work = theirs | {file.path: [file] for file in strays}
     homework = Homework.of(job.problems, work)
     stems = plain.stems(theirs)
-    _refuse_another(job, work, {stems[student]: own for student, own in theirs.items()})
+    _refuse_another(job, earlier, work, {stems[student]: own for student, own in theirs.items()})
     overrides = read_overrides(job.corrections, job.encoding, asked, aliases) if job.corrections else {}
     tasks = [Task(student, names.get(student, ""), own, overrides.get(student, {})) for student, own in theirs.items()]
     return Course(tasks, strays, homework, download, roster, column, aliases)
@@ -166,9 +173,10 @@ def _by_folder(owners: Mapping[Handed, Owner], questions: list[str]) -> dict[str
     return {str(name): owner for name, owner in zip(names, owners.values(), strict=True) if isinstance(owner, str)}
 
 
-def _refuse_another(job: Job, work: Mapping[str, list[Handed]], by_stem: Mapping[str, list[Handed]]) -> None:
+def _refuse_another(
+    job: Job, earlier: Record, work: Mapping[str, list[Handed]], by_stem: Mapping[str, list[Handed]]
+) -> None:
     """Its results would be lost, and its corrections would go to papers that they were not meant for."""
-    earlier = Record.read(job.output)
     if job.same_homework:
         return
     # A record may know students' zips only from the outside.

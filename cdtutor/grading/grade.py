@@ -1,5 +1,6 @@
 """Grading a whole class, on every core, with a time limit for each student."""
 
+import gc
 import os
 import signal
 from collections.abc import Callable, Generator, Iterable, Mapping
@@ -18,6 +19,8 @@ from cdtutor.grading.student import Marked, Row, Task, mark
 from cdtutor.processes import clean_context
 
 Progress = Callable[[list[Task]], Iterable[Task]]
+
+_FEW = 30  # students, whom one worker marks while the desk has the other cores
 
 
 def grade(job: Job, progress: Progress = iter) -> Published:
@@ -42,7 +45,7 @@ def _in_parallel(
     job: Job, tasks: list[Task], known: Mapping[str, Marked], progress: Progress
 ) -> Generator[tuple[Task, Marked]]:
     due = [task for task in tasks if task.student not in known]
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = 1 if known and len(due) <= _FEW else os.process_cpu_count() or 1
     workers, context = max(min(cores, len(due)), 1), clean_context(__name__)
     pool = ProcessPool(workers, initializer=_start_worker, initargs=[job], context=context)
     try:
@@ -75,6 +78,7 @@ _job: Job
 def _start_worker(job: Job) -> None:
     global _job
     _job = job
+    gc.freeze()  # or else a collection would copy every page that the workers share
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 

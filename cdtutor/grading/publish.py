@@ -29,9 +29,12 @@ class Published(NamedTuple):
 
     def sentences(self, folder: Path, lang: str) -> list[str]:
         words, graded = catalogue(lang, "grading"), sum(row.status == GRADED for row in self.rows)
+        doubtful = sum(row.needs_look for row in self.rows)
+        missing = len(self.rows) - graded - doubtful
         edited = {"folder.left": self.edits.left, "folder.moved": self.edits.moved}
         return [
-            words["done"].format(graded=graded, doubtful=len(self.rows) - graded, folder=folder),
+            words["done"].format(graded=graded, doubtful=doubtful, folder=folder),
+            *[words["missing"].format(count=missing)] * bool(missing),
             *(note.reason(lang) for note in self.notes),
             *(words[key].format(files=some(names), folder=self.edits.to) for key, names in edited.items() if names),
         ]
@@ -58,9 +61,8 @@ def publish(job: Job, course: Course, results: Iterable[tuple[Task, Marked]]) ->
         scores = {row.student: row.score for row in rows if row.status == GRADED and row.score is not None}
         notes = _add_list(job, course, scores, draft)
         notes += _add_feedback(job, course, {id: name for id, name in feedback.items() if id in scores}, draft, earlier)
-        waiting = sum(row.status not in (GRADED, "missing") for row in rows)
-        if notes and (waiting or course.strays):
-            notes.append(InputError("sites:upload.left-out", results=waiting, files=len(course.strays)))
+        waiting = {"left-out": sum(row.needs_look for row in rows), "strays": len(course.strays)}
+        notes += [InputError(f"sites:upload.{key}", count=count) for key, count in waiting.items() if count and notes]
         if named := len(course.download.senders.keys() & course.download.by_name):
             notes.append(InputError("sites:upload.by-name", count=named, site=course.download.site))
         if course.gone:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from gmpy2 import mpfr
 
 from cdtutor.grading.collect import Handed
 from cdtutor.grading.decisions import Decision, Ruling, basis_of
 from cdtutor.grading.script import Answer, Script
-from cdtutor.handins.blocks import Line, Paragraph, Place
+from cdtutor.handins.blocks import Block, Line, Paragraph, Place
 from cdtutor.marking.check import check
 from cdtutor.marking.report import Report
 from cdtutor.marking.scheme import Item, scheme, worth
@@ -22,6 +22,14 @@ def name_of(item: Item) -> str:
     return f"{item.kind} {item.round + 1}" + ("" if item.search is None else f".{item.search + 1}")
 
 
+@lru_cache(maxsize=32)
+def _check(problem: Problem, blocks: tuple[Block, ...], rulings: tuple[tuple[int, Ruling], ...] = ()) -> Report:
+    """Most of the teacher's keys change no line, and need not wait for the checker."""
+    settled = {n: ruling.verdict for n, ruling in rulings if ruling.verdict}
+    retyped = {n: ruling.retyped for n, ruling in rulings if ruling.retyped is not None}
+    return check(problem, blocks, settled, retyped)
+
+
 class Question:
     """`recorded` is the teacher's last decision, which may have been made about other files or another key."""
 
@@ -32,7 +40,7 @@ class Question:
 
     @cached_property
     def _blank(self) -> Report:
-        return check(self.problem, ())
+        return _check(self.problem, ())
 
     @cached_property
     def basis(self) -> str:
@@ -52,7 +60,7 @@ class Question:
     @cached_property
     def rivals(self) -> dict[str, Report]:
         """The files that answer it, by path. Photos are pages of one answer, and a covering note is no answer."""
-        reports = {path: check(self.problem, answer.blocks) for path, answer in self._answers.items()}
+        reports = {path: _check(self.problem, tuple(answer.blocks)) for path, answer in self._answers.items()}
         photos = [path for path, report in reports.items() if report.unmarked == "on-paper"]
         with_work = {path: report for path, report in reports.items() if report.has_work and path not in photos}
         return with_work | {path: reports[path] for path in photos[:1]} or dict(list(reports.items())[:1])
@@ -89,9 +97,7 @@ class Question:
             return None
         if not self.rulings and self.path in self.rivals:
             return self.rivals[self.path]
-        settled = {n: ruling.verdict for n, ruling in self.rulings.items() if ruling.verdict}
-        retyped = {n: ruling.retyped for n, ruling in self.rulings.items() if ruling.retyped is not None}
-        return check(self.problem, self.answer.blocks, settled=settled, retyped=retyped)
+        return _check(self.problem, tuple(self.answer.blocks), tuple(self.rulings.items()))
 
     @property
     def is_by_hand(self) -> bool:
@@ -103,7 +109,7 @@ class Question:
         """On the points that the teacher copied from paper. `3 1.5` will do for (3, 1.5)."""
         texts = enumerate(self.decision.points.splitlines(), 1)
         lines = tuple(Line(_as_point(text.strip()), Place(n)) for n, text in texts if text.strip())
-        return check(self.problem, [Paragraph(lines)]) if lines else self._blank
+        return _check(self.problem, (Paragraph(lines),)) if lines else self._blank
 
     @cached_property
     def report(self) -> Report:

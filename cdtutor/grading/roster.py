@@ -55,10 +55,14 @@ class Roster(Mapping[str, str]):
         if not layout.entries:
             raise InputError("table.empty")
         known = set(students)
-        columns = zip(*(entry.ids for entry in layout.entries), strict=True)
+        # Many schools make an address of the student number.
+        listed = [
+            entry._replace(ids=[*entry.ids, *(id.partition("@")[0] for id in entry.ids)]) for entry in layout.entries
+        ]
+        columns = zip(*(entry.ids for entry in listed), strict=True)
         hits = [sum(as_listed(as_typed(id, known), known) in known for id in column) for column in columns]
         best, entries = hits.index(max(hits)), dict[str, Entry]()
-        for entry in layout.entries:
+        for entry in listed:
             student = student_id(next(filter(None, [entry.ids[best], *entry.ids]), ""), entry.row + 1, known)
             if student in entries:
                 raise InputError("table.twice", row=entry.row + 1, student=student)

@@ -11,6 +11,8 @@ from cdtutor.grading.course import Course, Job
 from cdtutor.grading.folder import Record, digest
 from cdtutor.grading.student import Marked, Row, Task
 
+_PASSING = ("file.damaged", "file.unreadable")  # as a file is while it is being replaced
+
 
 class _Entry(NamedTuple):
     grounds: str
@@ -37,6 +39,8 @@ def standing(job: Job, course: Course) -> dict[str, Marked]:
     for task in course.tasks:
         if (entry := entries.get(task.student)) and entry.grounds == _grounds(common, course, task):
             name = course.feedback_name(task.student, job.options)
+            if any(note.key in _PASSING for note in entry.row.notes):
+                continue
             if not entry.has_feedback:
                 found[task.student] = Marked(entry.row)
             elif name in record.results and (job.output / name).is_file():

@@ -57,6 +57,10 @@ class Row:
     def score(self) -> float | None:
         return None if self.total is None else self.total / (sum(self.worths.values()) or len(self.scores))
 
+    @property
+    def needs_look(self) -> bool:
+        return self.status not in (GRADED, "missing")
+
     def flag(self, status: str, note: InputError | None = None) -> Row:
         """The first reason to look is the one that the status names."""
         self.status = status if self.status == GRADED else self.status

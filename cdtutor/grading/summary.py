@@ -44,5 +44,6 @@ def summary(writer: Writer, rows: Sequence[Row], questions: Sequence[str], title
         ]
         for mistake, count in students.most_common()
     ]
-    body = writer.render("summary", looks=looks, scores=scores, mistakes=mistakes, graded=len(rows) - len(doubtful))
+    counts = {"graded": len(rows) - len(doubtful), "doubtful": sum(row.needs_look for row in rows)}
+    body = writer.render("summary", looks=looks, scores=scores, mistakes=mistakes, **counts)
     return writer.document(say("grading:summary.title"), body, [title or ""])

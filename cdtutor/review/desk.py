@@ -49,7 +49,7 @@ class Desk:
         self.moved: list[Published] = []
         self.job = load()
         self.journal = Journal(self.job.output)
-        self._gather(self.job)
+        self._gather(self.job, list(_times(self.job)))
         self._note(self.course, published := update(self.job, self.course, progress))
         self.publisher = Publisher(self.course, published, self.present, self._note)
 
@@ -57,18 +57,20 @@ class Desk:
 
     def present(self) -> tuple[Job, Course]:
         """Late files and a corrected set are taken in as they come."""
+        if (times := list(_times(self.job))) != self._times:
+            self._gather(self._load(), times)
         with self._lock:
-            if list(_times(self.job)) != self._times:
-                self._gather(self._load())
             return self.job, self.course
 
-    def _gather(self, job: Job) -> None:
-        times, self._gathered = list(_times(job)), gather(job)
-        self.job, self._times, self._problems = job, times, pickle.dumps(job.problems)
-        self._strays = {file.path: file for file in self._gathered.strays}
-        self._read.cache_clear()
-        self._failed.clear()
-        self._decide()
+    def _gather(self, job: Job, times: list[tuple[str, int, int]]) -> None:
+        """The `times` were taken first, so that a change in the meantime is noticed next time."""
+        gathered = gather(job)
+        with self._lock:
+            self.job, self._gathered, self._times, self._problems = job, gathered, times, pickle.dumps(job.problems)
+            self._strays = {file.path: file for file in gathered.strays}
+            self._read.cache_clear()
+            self._failed.clear()
+            self._decide()
 
     def _decide(self) -> None:
         self.course = self._gathered.decided(self.journal)
@@ -126,7 +128,7 @@ class Desk:
             row, is_open = Row("", name, status), status == "unmatched"
         else:
             row = self.rows[name]
-            is_open = row.status not in (GRADED, "missing", "no-problem")
+            is_open = row.needs_look and row.status != "no-problem"
         return {
             "number": number,
             "student": row.student,
@@ -151,7 +153,6 @@ class Desk:
 
     def _seen(self, number: int) -> tuple[Task, str]:
         with self._lock:
-            self.present()
             return self._task(number), self._revision(number)
 
     # One script

@@ -1,5 +1,6 @@
 """What the desk has a worker do, since a student's file may take any time to read or to check."""
 
+import gc
 import pickle
 from collections.abc import Sequence
 from dataclasses import replace
@@ -50,6 +51,7 @@ def _set(problems: bytes) -> ProblemSet:
 
 
 def warm_up() -> None:
+    gc.freeze()  # or else a collection would copy every page that the workers share
     task, problems = Task("", "", (), {}), ProblemSet.parse("x^2+xy+y^2", start="1,2", rounds=1)
     answer = Answer("", text.read("x = -1"))
     judge(task, Script({"": answer}, {problems.ids[0]: {"": answer}}), pickle.dumps(problems), Options("html"), None)

@@ -52,8 +52,8 @@ class Shown(NamedTuple):
 
 
 def typeset(line: Line) -> Markup:
-    """Mathematics is set again where its writer saw it set. Whatever was typed stands as it was typed."""
-    if line.place.unit in ("line", "row") or len(line.text) > _LONGEST:
+    """With its formulas set. What was typed with no dollar signs stands as it was typed."""
+    if len(line.text) > _LONGEST or (line.place.unit in ("line", "row") and "$" not in line.text):
         return escape(line.text)
     if isinstance(line, Row):
         return Markup(" │ ").join(typeset(Line(cell, line.place)) for cell in line.cells)

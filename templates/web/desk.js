@@ -81,7 +81,7 @@ async function open(number) {
   present(script.entry);
   roll.select(number);
   history.replaceState(null, "", `#${number}`);
-  move(rows().find(isOpen) ?? marking.querySelector(".wrong[data-kind]") ?? rows()[0]);
+  move(rows().find(isOpen) ?? marking.querySelector(".wrong[data-kind]") ?? marking.querySelector(".missing") ?? rows()[0]);
   fetchAhead();
 }
 
@@ -189,7 +189,7 @@ function move(row) {
   cursor?.classList.remove("here");
   cursor = row;
   const kind = row?.dataset.kind;
-  const usable = { right: kind, wrong: kind && kind !== "file", aside: kind === "line" || !shown.student, edit: kind === "line" || kind === "part", all: kind, nothing: kind };
+  const usable = { right: kind, wrong: kind && kind !== "file", aside: kind === "line" || !shown.student, edit: kind === "line" || kind === "part", all: kind, nothing: kind, comment: kind };
   for (const [name, is] of Object.entries(usable)) document.querySelector(`[data-action="${name}"]`).disabled = !is;
   document.querySelector('[data-action="give"]').hidden = Boolean(shown.student);
   pages.point(kind === "line" ? linesOf(row) : []);
@@ -200,7 +200,7 @@ function move(row) {
   if (kind === "file") pages.showFile(row.dataset.on);
   const own = section(question().dataset.question, key);
   const mark = own.querySelector(`[data-search="${row.dataset.search}"]`) ?? own.querySelector('[data-search="end"]');
-  key.scrollTop = (row.dataset.search ? (mark?.nextElementSibling ?? own) : own).offsetTop - 32;
+  key.scrollTop = (row.dataset.search ? (mark?.nextElementSibling ?? own) : own).offsetTop - own.firstElementChild.offsetHeight;
 }
 
 function step(by) {
@@ -257,7 +257,12 @@ async function save(field) {
   const [text, amends] = [field.value, typing.field === field && typing.revision === shown.revision];
   const order = { do: name, question: field.closest("section").dataset.question, on, text, amends };
   if (on) field.readOnly = true;
-  const isStep = await send(order).finally(() => (field.readOnly = false));
+  const isStep = await send(order)
+    .catch((error) => {
+      field.focus(); // to mend it, or to leave it with Escape
+      throw error;
+    })
+    .finally(() => (field.readOnly = false));
   if (isStep && isLive(field)) typing = { field, revision: shown.revision };
   if (field.value === text) unsaved.delete(field);
 }
@@ -359,7 +364,7 @@ const KEYS = {
   "⇧ArrowDown": "panDown", "⇧ArrowUp": "panUp", "⇧ArrowRight": "panRight", "⇧ArrowLeft": "panLeft", "]": "keyDown", "[": "keyUp", "?": "help",
 };
 
-let held; // what was typed for a field that has yet to open
+let held; // the keys for a field that has yet to open
 
 function perform(name) {
   if (name in views) return views[name]();
@@ -367,7 +372,7 @@ function perform(name) {
   if (shown) act(decisions[name] ?? movements[name]);
 }
 
-/** A field opens in its turn. Letters that come before it has must not be taken for decisions. */
+/** A field opens in its turn. Keys that come before it has must be neither lost nor taken for decisions. */
 function opening(open) {
   if (!waiting) return open();
   held = [];
@@ -375,11 +380,19 @@ function opening(open) {
     const keys = held;
     held = undefined;
     open();
-    const field = document.activeElement;
-    if (!keys.length || !field.matches("input, textarea")) return;
-    field.setRangeText(keys.join(""), field.selectionStart, field.selectionEnd, "end");
-    field.dispatchEvent(new Event("input", { bubbles: true }));
+    if (document.activeElement.matches("input, textarea")) keys.forEach(replay);
   });
+}
+
+/** A key that a script presses types nothing by itself. */
+function replay({ key, code, shiftKey, ctrlKey, metaKey }) {
+  const field = document.activeElement;
+  const event = new KeyboardEvent("keydown", { key, code, shiftKey, ctrlKey, metaKey, bubbles: true, cancelable: true });
+  const text = { Enter: "\n", Backspace: "" }[key] ?? key;
+  if (!field.dispatchEvent(event) || !field.matches("input, textarea") || text.length > 1 || ctrlKey || metaKey) return;
+  const { selectionStart: start, selectionEnd: end } = field;
+  field.setRangeText(text, text || start < end ? start : Math.max(start - 1, 0), end, "end");
+  field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 /** A letter goes by its place if the keyboard writes another script, and Caps Lock changes nothing. */
@@ -410,10 +423,10 @@ document.addEventListener("keydown", (event) => {
   const target = event.target;
   if (target.closest("dialog")) return;
   if (target.dataset.field) return inField(event, target);
-  const isBrowsers = (event.altKey || event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph") && event.key.toLowerCase() !== "z";
+  const isBrowsers = !event.getModifierState("AltGraph") && (event.altKey || ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() !== "z"));
   if (target === $("find") || isBrowsers || (event.key === "Enter" && target.matches("a"))) return;
   const name = nameOf(event);
-  if (held) held.push(event.key.length === 1 ? event.key : "");
+  if (held) held.push(event);
   else if (/^[\d.]$/.test(event.key)) opening(() => cursor?.dataset.kind === "part" && edit(event.key));
   else if (!name) return;
   else if (!(event.repeat && (name in decisions || waiting))) perform(name);

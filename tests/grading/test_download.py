@@ -1,11 +1,12 @@
 """Who gets each file of a download."""
 
 import json
+import os
 from random import Random
 
 import pytest
 
-from cdtutor import ProblemSet
+from cdtutor import InputError, ProblemSet
 from cdtutor.documents.options import Options
 from cdtutor.grading.collect import collect
 from cdtutor.grading.course import Job, gather
@@ -145,3 +146,11 @@ def test_the_names_under_which_a_site_hands_files_out(write):
         "a_b.pdf",
     ]
     assert file_names(None, ["a", "A"], "sheet.pdf") == {"a": "a.pdf", "A": "A-2.pdf"}
+
+
+def test_a_replaced_download_never_gives_another_students_file(write):
+    first, second = collect(write("in.zip", zipped({"a.txt": "Ann's", "b.txt": "Bo's"})), None, [])
+    os.utime(write("in.zip", zipped({"0.txt": "late", "b.txt": "Bo's", "a.txt": "Ann's"})), (1, 1))
+    assert second.read() == b"Bo's"
+    with pytest.raises(InputError):
+        first.read()

@@ -3,6 +3,7 @@ import pytest
 
 from cdtutor import InputError
 from cdtutor.grading.sites import read_roster
+from tests.grading.sites import CANVAS
 
 CLASS = {"007": "张玥", "12": "B, c"}
 
@@ -50,3 +51,7 @@ def test_a_doubtful_roster_is_refused(write, text, key):
     with pytest.raises(InputError) as caught:
         read_roster(write("class.csv", text))
     assert caught.value.key == key
+
+
+def test_canvass_numbers_after_a_spreadsheet(write):
+    assert read_roster(write("class.csv", CANVAS.replace(",101,", ",101.0,"))).entries["2021001"].number == "101"

@@ -49,7 +49,7 @@ def test_moodle_there_and_back(grade, form, stale):
     expected[1][4], expected[2][4], expected[3][4] = "10", stale, "10"
     assert rows("marks/upload/Grades-OPT-Homework 4-77.csv") == expected
     assert moodle_feedback() == {n: contents()[f"feedback/s{n}_example.org.md"] for n in (101, 102, 103)}
-    assert "1 of the students' results, and 0 of the files" in said
+    assert "looked at them: 1." in said and "Not handed in: 1." in said and 'cdtutor review "marks"' in said
 
 
 def test_upload_follows_corrections_and_edited_feedback(grade, write):
@@ -59,7 +59,7 @@ def test_upload_follows_corrections_and_edited_feedback(grade, write):
     said = grade(MOODLE, worksheet(), "--out-of", 5).output
     assert [row[4] for row in rows("marks/upload/list.csv")[1:]] == ["5", "3.75", "5", "1.67", ""]
     assert moodle_feedback()[101] == b"Well done." and 104 in moodle_feedback()
-    assert "says out of 10.00" in said and "Left out" not in said and not Path("marks/kept").exists()
+    assert "says out of 10.00" in said and "left out" not in said and not Path("marks/kept").exists()
 
 
 def test_the_participant_list_sets_the_work_and_the_worksheet_takes_the_marks(cli, write, grade):
@@ -149,3 +149,16 @@ def test_a_zip_of_zips_and_a_schools_workbook(grade, tmp_path):
 
 def test_the_flags_for_a_list_need_one(grade):
     assert "--roster" in grade(MOODLE, None, "--out-of", 10, status=2).stderr
+
+
+def test_a_schools_ids_are_found_in_the_worksheet_or_asked_for(grade):
+    problems = "".join(f'[[problem]]\nstudent = "{id}"\n{PROBLEM}' for id in ("2021001", "2021002"))
+    files = {"Wei Li_103_assignsubmission_file/a.txt": STALE}
+    sheet = worksheet(people={103: "Wei Li", 104: "Wei Li"})
+    assert "headed ID number" in grade(files, sheet, problems=problems, status=2).stderr
+    added = sheet.replace("comments", "comments,ID number").replace("Hi", "Hi,2021002", 1)
+    added = added.replace("Hi\r", "Hi,2021001\r")
+    for listed in (added, sheet.replace("s103", "2021002").replace("s104", "2021001")):
+        grade(files, listed, problems=problems)
+        assert gradebook("student", "score") == [("2021002", "0.75"), ("2021001", "")]
+        assert [row[4] for row in rows("marks/upload/list.csv")] == ["Grade", "7.5", ""]

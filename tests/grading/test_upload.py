@@ -16,7 +16,7 @@ from cdtutor.grading.sites import read_roster
 from cdtutor.grading.sites.filling import filled
 from cdtutor.grading.sites.upload import fill_list, named_column, only_column
 from cdtutor.sheets import read_table, workbook_sheets
-from tests.grading.sites import CANVAS, ENGLISH, worksheet, zipped
+from tests.grading.sites import CANVAS, CHINESE, ENGLISH, worksheet, zipped
 
 
 def fill(path, column=None, out_of=None, encoding=None):
@@ -127,8 +127,11 @@ def test_a_workbook_keeps_its_formulas_and_looks(workbook):
         (CANVAS.replace("10.00", ""), "12345", "sites:upload.no-points"),
         (worksheet(), "Feedback comments", "sites:column"),
         (worksheet(ENGLISH.replace("Maximum Grade", "Scale"), maximum="Fail\nPass"), None, "sites:upload.no-column"),
+        (worksheet(CHINESE, "参与者", maximum="不及格\n及格"), None, "sites:upload.no-column"),
+        (worksheet(f"Note,{ENGLISH}").replace("\nParticipant", "\nx,Participant"), None, "sites:rearranged"),
+        ("".join(f"x,y,{line}" for line in CANVAS.splitlines(True)), None, "sites:rearranged"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_a_column_is_never_guessed(write, text, column, key):
     with pytest.raises(InputError) as caught:

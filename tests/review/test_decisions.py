@@ -120,6 +120,7 @@ def test_a_changed_file_is_asked_about_again(graded, sit):
     before = teacher.sees(PAPER)["entry"]
     graded({name: photo(text="x1 = 4") for name in FILES if name.endswith(".jpg")})
     assert gradebook("status")[1:3] == [("graded",), ("changed",)] and uploaded()[1:3] == ["10", ""]
+    teacher.waits()
     teacher.request(f"scripts/{before['number']}", {"revision": before["revision"], "do": "all"}, 409)
     assert teacher.does(PAPER, "keep") == ("graded", 1)
 
@@ -153,8 +154,8 @@ def test_the_file_of_corrections_has_the_last_word(graded, sit, write):
     teacher = sit()
     teacher.does(PAPER, "all")
     write("marks/overrides.csv", "student,mark,reason\ns103@example.org,0.4,late\n")
-    assert "file of corrections" in teacher.sees(PAPER)["marking"]
     teacher.waits()
+    assert "file of corrections" in teacher.sees(PAPER)["marking"]
     assert uploaded()[2] == "4"
 
 
@@ -172,6 +173,18 @@ def test_a_file_that_names_no_question_can_be_given_one(graded, sit):
     teacher = sit()
     teacher.does(ANN, "file", 0, "right", question="2")
     assert teacher.does(ANN, "finish") == ("graded", 1)
+
+
+def test_a_class_that_wrote_on_paper_needs_only_its_list(graded, sit, cli):
+    Path("in").mkdir()
+    assert "Not handed in: 5." in graded({})
+    teacher = sit()
+    assert teacher.does(ANN, "all") == ("graded", 1)
+    teacher.waits()
+    assert uploaded() == ["10", "", "", "", ""]
+    graded()
+    Path("empty").mkdir()
+    assert "no files here" in cli("grade", "set.toml", "empty", "--roster", "list.csv", status=2).stderr
 
 
 def test_finishing_gives_an_absent_student_nothing(graded, sit):

@@ -74,7 +74,16 @@ def test_paper_and_further_parts_in_chinese(graded, page):
         expect(page.locator('[data-region="copied"] li')).to_have_class(["wrong", "follows"])
         press(page, "Escape")
         find(page, "s101")
-        press(page, *"1.5", "Enter", "r")
+        press(page, "4", "Enter")
+        expect(page.locator("#message")).to_contain_text("0 到 3")
+        press(page, "Escape")
+        held = []
+        page.route("**/scripts/*", lambda route: held.append(route), times=1)  # keys outrun the first save
+        for key in *"1.5", "Enter", *"12", "Backspace", "Enter":
+            page.keyboard.press(key)
+        while not held:
+            page.wait_for_timeout(50)
+        held[0].continue_()
         expect(page.locator("#score")).to_have_text("85%")
         page.get_by_role("link", name="English").click()
         expect(page.locator("#marking")).to_contain_text("Further parts")

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cdtutor.errors import InputError
 from cdtutor.grading.collect import Handed
 from cdtutor.grading.roster import Column, Entry, Layout
 from cdtutor.grading.sites.senders import Sender, Sent, named_by
-from cdtutor.grading.tables import NUMBER, headed, rows_below
+from cdtutor.grading.tables import NUMBER, as_typed, headed, rows_below
 from cdtutor.sheets import Table
 
 SITE = "Canvas"
@@ -33,6 +34,8 @@ def layout(table: Table) -> Layout | None:
     """Of an exported gradebook."""
     header = next((index for index, row in enumerate(table.rows) if "Section" in row and "ID" in row[1:3]), None)
     if header is None:
+        if any("Points Possible" in row for row in table.rows):
+            raise InputError("sites:rearranged", site=SITE)
         return None
     headings, rows = table.rows[header], rows_below(table, header)
     own, section = headings.index("ID"), headings.index("Section")
@@ -41,10 +44,11 @@ def layout(table: Table) -> Layout | None:
     ids = headed(headings, "sis user id") + headed(headings, "sis login id")
     if points is None and not (assignments or ids):
         return None
+    people = [row for row in rows if row != points and any(cell not in _POSTING for cell in table.rows[row])]
+    numbers = {row: as_typed(table.cell(row, own), ()) for row in people}
     entries = [
-        Entry(row, ", ".join(table.rows[row][:own]), [table.cell(row, i) for i in (*ids, own)], table.cell(row, own))
-        for row in rows
-        if row != points and any(cell not in _POSTING for cell in table.rows[row])
+        Entry(row, ", ".join(table.rows[row][:own]), [*(table.cell(row, i) for i in ids), number], number)
+        for row, number in numbers.items()
     ]
     most = {i: "" if points is None else table.cell(points, i) for i in assignments}
     columns = [Column(i, headings[i], most[i] if NUMBER.fullmatch(most[i]) else "") for i in assignments]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from cdtutor.errors import InputError
 from cdtutor.grading.collect import Handed
 from cdtutor.grading.roster import Column, Entry, Layout
 from cdtutor.grading.sites.plain import identities
@@ -14,6 +15,7 @@ SITE = "Moodle"
 
 _PREFIX = re.compile(r"(?:^|/)(?P<name>[^_/]*)(?:_(?P<number>[0-9]+))?_assignsubmission_[a-z0-9]+(?:_?/|_)")
 _IDENTIFIER = re.compile(r"([^0-9]+)([0-9]+)")  # "Participant 101"
+_PARTICIPANT = re.compile(r"(?:Part[ie]cipante?|Teilnehmer/in|参与者|Участник) ?[0-9]+")
 
 
 def layout(table: Table) -> Layout | None:
@@ -22,18 +24,22 @@ def layout(table: Table) -> Layout | None:
     rows = [] if header is None else rows_below(table, header)
     found = [match for row in rows if (match := _IDENTIFIER.fullmatch(table.cell(row, 0)))]
     if header is None or len(found) < len(rows) or len({match[1] for match in found}) != 1:
+        if rows and all(any(map(_PARTICIPANT.fullmatch, table.rows[row][1:])) for row in rows):
+            raise InputError("sites:rearranged", site=SITE)  # read as a school's list, it would be out of 100
         return None
     headings = table.rows[header]
     cells = [[table.cell(row, i) for row in rows] for i in range(len(headings))]
     grade = _grade_column(cells)
     # A school's ids may have letters before their digits too, but hardly a whole word.
-    is_worded = len(found[0][1].encode()) > 6 and grade is not None and len(headings) > grade + 2
+    is_worded = len(found[0][1].encode()) > 6 and (
+        len(headings) > grade + 2 if grade else len(headings) > 4 and not identities(headings[:1])
+    )
     if not is_worded and not (headed(headings[:1], "identifier") and found[0][1].strip() == "Participant"):
         return None
-    ids = [i for i in identities(headings) if 0 < i < (grade or len(headings))]
+    ids = [i for i in identities(headings) if i]
     # With anonymous marking, the status comes second.
-    is_named = (
-        ids or headed(headings[1:2], ".*name|姓名|全名") or (grade != 2 and 2 * len(set(cells[1])) > len(rows) + 1)
+    is_named = headed(headings[1:2], ".*name|姓名|全名") or (
+        grade != 2 and (2 in ids or 2 * len(set(cells[1])) > len(rows) + 1)
     )
     entries = [
         Entry(row, table.cell(row, 1) if is_named else "", [*(table.cell(row, i) for i in ids), match[2]], match[2])

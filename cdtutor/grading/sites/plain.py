@@ -27,7 +27,7 @@ _LAST = (
 )
 _MARKS = r".*(?:\b(?:marks?|scores?|grades?|points|punkte)\b|\b(?:homework|assignment|hw)|成绩|分数|得分|作业).*"
 _POINTS = re.compile(r"(?i)(?:total pts:|out of|满分) ?([0-9]+(?:[.,][0-9]+)?)|[(（]([0-9]+) ?(?:分|points|pts)[)）]")
-_BLACKBOARDS = re.compile(r".*\[Total Pts: [0-9.,]+ Score\].*")  # an assignment's, and not a total's "up to"
+_BLACKBOARDS = re.compile(r"(?i).*\[Total Pts: [0-9.,]+ Score\].*")  # an assignment's, and not a total's "up to"
 _RESERVED = re.compile(r"(?i)con|prn|aux|nul|(?:com|lpt)[0-9]")  # no file on Windows may have these names
 
 
