@@ -130,9 +130,9 @@ class Question:
 
     @cached_property
     def open_marks(self) -> list[str]:
-        """Those that wait for the teacher. A line that is right, but that the checker cannot place, may earn any."""
+        """Those that wait for the teacher. A line that they call right may earn more than the checker can see."""
         right = {n for n, ruling in self.rulings.items() if ruling.verdict == "right"}
-        is_vouched = bool(right - {claim.line for claim in self.report.claims if claim.round is not None})
+        is_vouched = bool(right - {line for mark in self.report.marks for line in mark.lines})
         is_open = (self.is_by_hand or is_vouched) and not self.is_absent
         return [name_of(mark.item) for mark in self.report.marks if mark.why == "missing" and is_open]
 

@@ -97,6 +97,7 @@ class Said(NamedTuple):
     override: Override | None
     parts: dict[str, tuple[float, float]]
     comment: str
+    is_copied: bool  # whether the lines that were judged are points that the teacher typed
 
 
 def mark(task: Task, script: Script, problems: ProblemSet, options: Options) -> Marked:
@@ -202,7 +203,8 @@ def _said(task: Task, question: Question) -> Said:
     decision = question.decision
     override = task.overrides.get(question.id) or (None if decision.mark is None else Override(decision.mark, ""))
     points = {part.letter: float(part.points) for part in question.problem.parts if part.letter in decision.parts}
-    return Said(override, {n: (decision.parts[n] * most, most) for n, most in points.items()}, decision.comment)
+    parts = {letter: (decision.parts[letter] * most, most) for letter, most in points.items()}
+    return Said(override, parts, decision.comment, bool(decision.points))
 
 
 def feedback(

@@ -1,13 +1,21 @@
 """What each decision does to the gradebook, the feedback and upload/, and that it lasts."""
 
 import json
+import pickle
+import tomllib
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from cdtutor import InputError
+from cdtutor import InputError, ProblemSet
+from cdtutor.documents.options import Options
 from cdtutor.grading.decisions import Decision, Journal
+from cdtutor.grading.script import Script
+from cdtutor.grading.student import Task
+from cdtutor.problems.keys import METHODS
+from cdtutor.review import jobs
+from cdtutor.review.orders import Order
 from tests.grading.homework import NEXT, PROBLEM, RIGHT, SECOND, STALE, TWO, contents, gradebook
 from tests.grading.sites import moodle_feedback, rows
 from tests.review.classroom import DOUBTFUL, FILES, PARTS, STRAY, photo
@@ -78,6 +86,8 @@ def test_typed_points_show_which_follow(graded, sit):
     shown = teacher.sees(PAPER)["marking"].partition('data-region="copied"')[2].partition("</ul>")[0]
     assert [part.partition('"')[0] for part in shown.split('<li class="')[1:]] == ["wrong", "follows"]
     assert teacher.does(PAPER, "all")[1] < 1
+    teacher.waits()
+    assert "as your teacher copied them" in feedback(PAPER)
     teacher.does(PAPER, "clear")
     teacher.does(PAPER, "points", text="(3, 1)\n3 1.5")
     assert teacher.does(PAPER, "all") == ("graded", 1)
@@ -216,6 +226,43 @@ def test_feedback_as_json_has_the_teachers_words(graded, sit):
     teacher.waits()
     told = json.loads(feedback(ANN))
     assert (told["score"], told["comments"], told["parts"]) == (1, {"1": "好"}, {"1": {"b": 3, "c": 1}})
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        *(f'method = "{method}"' for method in METHODS if method != "gradient"),
+        'method = "gradient"\nstep = 0.1',
+        'rule = "greedy"',
+        'line_search = "golden"',
+        'bounds = "x1=[0,2]"',
+        'objective = "x1^2+a*x1*x2+x2^2"\nparameters = { a = [-1, 1] }',
+        'objective = "x1^2-x2^2"',
+        'objective = "(x1-2)^4+(x1-2x2)^2+|x2|"',
+        'objective = "1/2 x^T Q x - b^T x"\n[parameters]\nQ = [[2, 1], [1, 3]]\nb = [1, 2]',
+    ],
+)
+def test_every_kind_of_problem_can_be_marked_on_paper(keys):
+    table = tomllib.loads(PROBLEM) | {"rounds": 3} | tomllib.loads(keys)
+    problems, task = pickle.dumps(ProblemSet.from_table(table)), Task("ada", "", (), {})
+    for lang in ("en", "zh"):
+        assert "<math" in jobs.judge(task, Script(), problems, Options("html", lang), None).key
+    typed = jobs.judge(task, Script(), problems, Options("html"), Order("", "points", "1", text="9 1\n?"))
+    assert 'data-region="copied"' in typed.marking and typed.row.status == "on-paper"
+    assert jobs.judge(task, Script(), problems, Options("html"), Order("", "all")).row.score == 1
+
+
+def test_results_that_cannot_be_written_lose_no_decision(graded, sit):
+    graded()
+    teacher = sit()
+    teacher.does(PAPER, "all")
+    Path("set.toml").write_text("objective =")
+    with pytest.raises(InputError):
+        teacher.waits()
+    teacher.does(TYPED, "line", 3, "aside")
+    Path("set.toml").write_text(PROBLEM)
+    teacher.waits()
+    assert uploaded()[1:3] == ["7.5", "10"]
 
 
 def test_a_journal_that_is_cut_at_any_byte_keeps_every_whole_step(tmp_path):
