@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import groupby
 from random import Random
 
+import matplotlib.figure
 import pypdf
 import pytest
 from PIL import Image
@@ -257,6 +258,25 @@ def test_the_alphabet_of_a_bitmap_font(codes, word):
     glyphs = [Piece(code, 0, 0, 0, 0, 0, 10) for code in codes * 2]
     respell_bitmaps(glyphs)
     assert "".join(glyph.text for glyph in glyphs) == (word or codes) * 2
+
+
+def test_a_page_with_one_of_matplotlibs_plots():
+    figure = matplotlib.figure.Figure()
+    axes = figure.subplots()
+    axes.plot([1, 3, 3, 3.5], [1, 1, 1.5, 1.5], "o-")
+    axes.set(title="The path of the search", xlabel="first coordinate", ylabel="second coordinate")
+    figure.savefig(plot := io.BytesIO(), format="pdf")
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(by_typst("x = 3")))
+    writer.append(plot)
+    writer.write(data := io.BytesIO())
+    blocks = read(data.getvalue())
+    assert blocks[0].lines[0].text == "x = 3" and Figure in map(type, blocks) and Picture not in map(type, blocks)
+    assert not any(line.doubt or re.search("[0-9]", line.text) for block in blocks[1:] for line in block.lines)
+
+
+def test_a_drawing_that_runs_far_beyond_the_paper():
+    far = "#place(curve(curve.move((0pt, 90pt)), curve.quad((50pt, 4e8pt), (100pt, 90pt))))"
+    assert list(map(type, read(by_typst(f"x = 3 {far}")))) == [Paragraph, Figure]
 
 
 def test_a_password_and_too_many_pages():

@@ -60,6 +60,8 @@ def character(code: int, font: str, is_mapped: bool) -> str:
     if table and (not is_mapped or code < 0x20 or (table is _EXTENSION and chr(code).isalnum() and code < 0x80)):
         code -= 0 if code < 0xA1 else 0xA1 if code < 0xAB else 0xA3  # some fonts have the first codes again up here
         return table[code : code + 1] or UNKNOWN
+    if not is_mapped and font.startswith("DejaVu") and 0x20 <= code < 0x7F:
+        return chr(code)  # as in Matplotlib's plots
     if not is_mapped:
         # A font without a name is one of TeX's bitmaps, whose codes are ASCII and then a language's letters.
         return _TEX_TEXT.get(code, chr(code) if 0x20 <= code < 0x100 else UNKNOWN) if not font else UNKNOWN

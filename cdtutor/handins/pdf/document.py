@@ -47,7 +47,7 @@ def _lines(document: pypdfium2.PdfDocument) -> Iterator[_Set]:
     for number, page in enumerate(document, 1):
         ink = ink_of(page)
         page.close()
-        _check_map(ink, is_from_mac)
+        _check_equations(ink, is_from_mac)
         texts.append("".join(glyph.text for glyph in ink.glyphs))
         check_length(texts)
         lines, within = printed(ink), 0
@@ -58,6 +58,8 @@ def _lines(document: pypdfium2.PdfDocument) -> Iterator[_Set]:
             count, within = count + 1, within + any(line.texts)
             place = Place(count, "page", number, max(within, 1), box=TURNS[-ink.turn].box(*line.box))
             yield _Set(line, place, line.box.right > margin - 6 * line.size, line in running)
+    if (whole := "".join(texts)).count(UNKNOWN) > 20 + len(whole) / 2:
+        raise InputError("handins:false-map")
 
 
 def _running(lines: list[Printed], paper: Box) -> list[Printed]:
@@ -72,10 +74,9 @@ def _running(lines: list[Printed], paper: Box) -> list[Printed]:
     return []
 
 
-def _check_map(ink: Ink, is_from_mac: bool) -> None:
-    unknown = [glyph for glyph in ink.glyphs if glyph.text == UNKNOWN]
-    in_equations = sum(is_words_equation(glyph.font) for glyph in unknown)
-    if in_equations > (0 if is_from_mac else 8) or len(unknown) > 20 + len(ink.glyphs) / 2:
+def _check_equations(ink: Ink, is_from_mac: bool) -> None:
+    unknown = sum(glyph.text == UNKNOWN and is_words_equation(glyph.font) for glyph in ink.glyphs)
+    if unknown > (0 if is_from_mac else 8):
         raise InputError("handins:false-map")
 
 

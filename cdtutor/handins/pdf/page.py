@@ -50,7 +50,8 @@ def printed(ink: Ink) -> list[Printed]:
     second = _second_column(lines)
     for column in _columns(lines, second):
         found += _lines(_side_by_side(column), em)
-    strays += [box for box in shapes if not _is_bullet(box, found, em)] + ink.slanted + strokes.images
+    strays += [box for box in shapes if not _is_bullet(box, found, em)] + strokes.images
+    strays += [box for box in ink.slanted if not any(touch(box, figure.box, 3 * em) for figure in figures)]  # an axis's
     unread = [box for box in filter(is_free, strays) if not _doubt_beside(box, found, em)]
     pictures = [
         Printed(Picture, box, [""]) for box in unread if max(box.right - box.left, box.top - box.bottom) > em / 2

@@ -10,6 +10,7 @@ from cdtutor.handins.blocks import Box
 UNKNOWN = "\N{REPLACEMENT CHARACTER}"  # stands for whatever is not accounted for, and puts its line in doubt
 AXIS = 0.27  # of an em above the baseline: the height of a minus, of a fraction's bar and of a bracket's middle
 _BAND = 8
+_TALLEST = 2000  # a plot may run far beyond the paper
 
 
 @dataclass(slots=True, eq=False)
@@ -81,9 +82,10 @@ class Sheet:
 
     def within(self, left: float, bottom: float, right: float, top: float) -> list[Piece]:
         """Those whose middle is there."""
+        bands = range(int(bottom // _BAND), int(top // _BAND) + 1)
         return [
             piece
-            for band in range(int(bottom // _BAND), int(top // _BAND) + 1)
+            for band in (bands if top - bottom < _TALLEST else sorted(filter(bands.__contains__, self._bands)))
             for piece in self._bands[band]
             if piece.right >= left and piece.left <= right and left <= piece.x <= right and bottom <= piece.y <= top
         ]
