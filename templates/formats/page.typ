@@ -18,7 +18,6 @@ $-- The page of a PDF: a pandoc template for Typst.
 })
 #show table: set par(justify: false)
 #show figure.where(kind: table): set block(breakable: true, sticky: false)
-#show figure.where(kind: table): it => layout(size => if measure(it.body).height < 0.28 * size.height { block(breakable: false, width: 100%, it) } else { it })
 #show heading: set text(hyphenate: false)
 #show heading: set par(justify: false)
 #show heading: set block(above: 1.5em, below: 0.9em)
@@ -29,8 +28,13 @@ $-- The page of a PDF: a pandoc template for Typst.
 #show math.equation.where(block: false): set math.lr(size: 85%)
 // A deep formula parts the lines, and a table's rows.
 #show math.equation.where(block: false): set text(bottom-edge: "bounds")
-// A formula in a sentence stays on one line, and one that is too wide for its cell shrinks.
+// A formula in a sentence stays on one line.
 #show math.equation.where(block: false): it => context if measure(it).width < 15cm { box(it) } else { it }
+$-- Measuring tables takes time and memory, which slides and the marker's key can spare.
+$if(unmeasured)$
+$else$
+// A short table stays whole, and a formula that is too wide for its cell shrinks.
+#show figure.where(kind: table): it => layout(size => if measure(it.body).height < 0.28 * size.height { block(breakable: false, width: 100%, it) } else { it })
 #show table.cell: cell => layout(size => {
   show math.equation: it => context {
     let share = size.width / calc.max(measure(it).width, 1pt)
@@ -38,6 +42,7 @@ $-- The page of a PDF: a pandoc template for Typst.
   }
   cell
 })
+$endif$
 #set math.cases(gap: 0.5em)
 #show raw: set text(font: ("DejaVu Sans Mono", $fonts$, "New Computer Modern Math"))
 #let horizontalrule = line(length: 100%)
