@@ -398,6 +398,8 @@ class _Scanner:
                 return [run]
             if re.fullmatch(r"[fFxXyz](?:min|opt|new|old)|[xXf]k|d[xXfF]", run):
                 return [f"{run[0]}_{run[1:]}" if run[0] != "d" else f"Delta_{run[1]}"]
+            if run[-1] == "e" and _SPACED_NUMBER.match(self.text, self.end):  # be 2, and not b·e·2
+                return None
             is_formula = len(words) == len(letters) or (letters and len(words) == 2 and len(words[-1]) == 1)
             known |= set(_SQUARED.findall(self.text)) if self.text[self.start - 1].isdigit() else set()  # u² − 2uv + v²
             return words if is_formula and set(letters) <= known | ({"e"} if len(run) == 2 else set()) else None
@@ -492,6 +494,7 @@ _PARTS = re.compile(
 )
 _LOG_BASE = re.compile(r"(10|2)(?=\()|_([0-9]+)|_\{([0-9]+)\}|([₀-₉]+)")
 _SQUARED = re.compile(r"(?<![A-Za-z])[a-z](?=[²^])")
+_SPACED_NUMBER = re.compile(" [0-9]")
 _OPERAND = re.compile(r"[-+*/] ?Ans|Ans ?[+*/^²]")
 _LOST_POWER = re.compile(r"[0-9]+[A-Za-z(]")  # sin2x may be sin²x
 _OPENS = re.compile(r"\s*(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[]|\\\{|\\lbrace)")

@@ -77,6 +77,8 @@ def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
         ahead <= 0 or slot in (slots.KEPT, slots.FIXED) or not (step.ends_round or slot is slots.COORDINATE)
     ):
         return 2 * SLIP
+    if claim.role == "coordinate" and claim.terms[1:] and ahead <= 0 and _is_due(claim, at):
+        return 2 * SLIP  # from a stale coordinate, the search finds an old value again
     if slot in (slots.KEPT, slots.FIXED) and claim.is_worked_out and step.index:
         return LEAP  # nobody works out what stays as it was
     if slot is slots.KEPT and (ahead > 0 or (not ahead and at.stage < STEP)):
@@ -106,6 +108,12 @@ def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
     if slot.stage == VALUE and claim.role == "value" and not claim.statement.column and at.stage >= STEP:
         return SKIP if (claim.name and claim.name.name[1:]) or claim.statement.sides[0].text[2:] else MISS + 0.5
     return min(SKIP * skipped + is_open * (skipped > 1), MISS + 0.5 if is_open else LEAP + min(ahead, 50) / 1000)
+
+
+def _is_due(claim: Claim, at: Position) -> bool:
+    """Whether the round is under way, and its next search is along the claim's coordinate."""
+    due = at.step.next if at.stage >= STEP and not at.step.ends_round else None
+    return due is not None and due.is_asked and due.first.axis == claim.coordinate
 
 
 def _reframing(claim: Claim, at: Position, step: Step, slot: Slot, key: Any) -> float:

@@ -15,7 +15,7 @@ from cdtutor.marking.meaning.values import Term, applied, differentiated, flat, 
 from cdtutor.marking.reading.letters import stem
 from cdtutor.notation.numbers import ZERO, Point
 from cdtutor.notation.shapes import is_array
-from cdtutor.notation.tree import Brackets
+from cdtutor.notation.tree import Brackets, Name, Negative, Power, names, substitute, walk
 from cdtutor.problems.problem import Problem
 
 
@@ -42,6 +42,21 @@ class Facts:
         if not claim.result or claim.role not in ("point", "equation") or not claim.is_of_start:
             return False
         return claim.result.written.agrees(Range(start, start)) if claim.role == "point" else holds_at(claim, start)
+
+    def is_term(self, claim: Claim) -> bool:
+        """Whether it is one of the equations whose squared errors f adds up."""
+        f, term = self.problem.objective, claim.result
+        letters = {name: Name(variable(i)) for i, name in enumerate(f.variables)}
+        bases = (substitute(part.base, letters) for part in walk(f.formula) if isinstance(part, Power))
+        errors = (
+            node
+            for base in bases
+            if names(base) <= set(term.letters if term else ())
+            for node in (base, Negative(base))
+        )
+        with suppress(*FAILURES):
+            return any(term and term.written.agrees(replace(term, node=node).written.range) for node in errors)
+        return False
 
     def _is_stationary(self, point: Term) -> bool:
         if self.problem.objective.is_quadratic and self.optima:

@@ -55,7 +55,7 @@ def is_aside(record: Record, facts: Facts, i: int, failed: Placed | None) -> boo
         case "point":
             return _is_other_vector(record, facts, placed)
         case "formula":
-            return not _NUMBER.search("".join(side.text for side in claim.statement.sides))
+            return facts.is_term(claim) or not _NUMBER.search("".join(side.text for side in claim.statement.sides))
         case "curve" if not claim.name:
             is_in_passing = bool(claim.statement.before.strip(" $")) and not _has_a_power(claim)
             return not failed or bool(record.fillers(failed)) or is_in_passing

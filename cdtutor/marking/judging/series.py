@@ -50,7 +50,7 @@ def _out_of_habit(history: Sequence[Placed]) -> list[Claim]:
     last = max((p.step for p in steps), key=attrgetter("index"), default=None)
     if not last or last.slipped or any(p.slot is slots.ALPHA and p.claim.role == "step" for p in steps):
         return []
-    kept = [i for i, p in enumerate(steps) if p.slot in (slots.KEPT, slots.FIXED)]
+    kept = [i for i, p in enumerate(steps) if p.slot is slots.FIXED or (p.slot is slots.KEPT and not p.step.ends_round)]
     odd = kept or [i for i, p in enumerate(steps) if p.slot is slots.REACHED and not p.step.ends_round]
     if len({steps[i].step.index for i in odd}) != 1 or (first := steps[odd[0]]).slot is slots.FIXED:
         return []

@@ -11,6 +11,7 @@ from cdtutor.marking.meaning.values import Term, differentiated, variable
 from cdtutor.marking.reading.letters import stem
 from cdtutor.marking.reading.words import ends_with, says
 from cdtutor.notation.numbers import nearest_fraction
+from cdtutor.notation.shapes import is_matrix, rows
 from cdtutor.notation.tree import (
     Call,
     Name,
@@ -36,6 +37,8 @@ def of_constants(chain: Chain, terms: list[Term]) -> Claim | None:
         role = "remark"
     if role == "value" and second:  # f₁₂ is one or the other
         role, second = ("curvature", second) if is_exactly(terms[-1].written, second[0].written) else (role, [])
+    elif role == "value" and chain.name and chain.is_second(chain.name):
+        role = "number"
     claim = chain.claim(role, (second or chain.own_term(terms[-1])) + terms, coordinate)
     if chain.name and not chain.name.primes and not arguments_of(chain.subject or chain.name):
         chain.scope.bind(chain.name, claim.result or terms[-1])
@@ -125,4 +128,7 @@ def _role_of_vector(chain: Chain, term: Term, letter: str) -> Role:
     is_unlabelled = chain.subject is not None or chain.sides[0].relation or not names(chain.sides[0].readings[0])
     if ends_with("direction", prose):
         return "direction"
-    return "point" if is_unlabelled and not ends_with("no-point", prose) else "vector"
+    is_other = ends_with("no-point", prose) or (ends_with("is", prose) and says("no-point", prose.rpartition(". ")[2]))
+    matrices = (rows(data) for data in chain.scope.data.values() if is_matrix(data))
+    is_row = any(term() in matrix for matrix in matrices)
+    return "point" if is_unlabelled and not (is_other or is_row) else "vector"

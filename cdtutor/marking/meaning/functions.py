@@ -100,7 +100,8 @@ def _remember(chain: Chain, name: Name, term: Term) -> None:
 
 
 def _equation(chain: Chain, terms: list[Term]) -> Claim | None:
-    left, right = terms[-2:]
+    last = max(i for i, term in enumerate(terms) if term.letters)
+    left, right = terms[min(last, len(terms) - 2)], terms[-1]
     letters = tuple(sorted({*left.letters, *right.letters}))
     is_general = set(letters) <= set(chain.scope.variables)
     if left.shape != right.shape or not letters or (letters[1:] and not is_general):
@@ -110,7 +111,7 @@ def _equation(chain: Chain, terms: list[Term]) -> Claim | None:
     difference = Term(side, node, chain.scope.variables if letters[1:] else letters, left.sampler)
     chain.scope.unknowns.update(map(stem, letters))
     claim = chain.claim("formula" if letters[1:] else "equation", [difference])
-    claim.flaw = next(flaws(terms[:-1]), None)
+    claim.flaw = next(flaws([term for term in terms if term is not right or not right.letters]), None)
     return claim
 
 

@@ -127,6 +127,11 @@ class Written:
             for part, mine, low, high in zip(self.parts, self.numbers, *expected, strict=False)
         )
 
+    @property
+    def is_decimal(self) -> bool:
+        """Whether it has so many places that it may well be rounded."""
+        return any(part and _places(part) > 2 for part in self.parts)
+
     @cached_property
     def is_printed(self) -> bool:
         """Whether it has a program's many digits."""

@@ -12,7 +12,7 @@ from cdtutor.marking.meaning.values import Sampler, Term, applied, differentiate
 from cdtutor.marking.reading.letters import Letters, stem
 from cdtutor.marking.reading.statements import Side
 from cdtutor.notation.shapes import Value, is_array, transposed
-from cdtutor.notation.tree import Brackets, Call, Name, Node, has_kink, literal, rebuild, ungrouped, walk
+from cdtutor.notation.tree import Brackets, Call, Name, Node, Transposed, has_kink, literal, rebuild, ungrouped, walk
 from cdtutor.problems.problem import Problem
 
 ASSUMED = 0  # the source of a meaning that is only the usual one, such as e₁
@@ -43,6 +43,8 @@ class Scope:
         self.functions: dict[str, Binding] = {}
         self.curve: Binding | None = None  # the last function of one letter
         self.unknowns: set[str] = set()
+        form = problem.objective.form
+        self.whole = form.unknown if form else None  # the vector of all the variables
         self.has_kink = has_kink(problem.objective.formula)
         self.writes_square_points = False
         self.counted: set[str] = {"X"} - letters.names
@@ -82,6 +84,8 @@ class Scope:
         old = self.values.get(key(name))
         binding = Binding(term.node, term.side.line, term.letters, term.shape != (1, 1), bool(old))
         self.values[key(name)] = binding
+        if binding.is_vector and stem(name.name) in ("g", "d", "r") and key(name) != stem(name.name):
+            self.values[stem(name.name)] = binding._replace(is_again=True)  # g is the latest of g₀, g₁, …
         if name.label in ("0", "1") and (binding.is_vector or self.letters.coordinate(name) is not None):
             self.counted.add(name.name if binding.is_vector else stem(name.name))
         if not term.letters and not binding.is_vector and (index := self.letters.coordinate(name)) is not None:
@@ -125,7 +129,10 @@ class _Resolver:
             return self._name(node)
         if isinstance(node, Call) and node.function == APPLY and isinstance(name := node.arguments[0], Name):
             return self._apply(name, node.arguments[1:])
-        return rebuild(node, self)
+        resolved = rebuild(node, self)
+        if isinstance(resolved, Transposed) and isinstance(resolved.operand, Name):
+            raise Unknown  # it is a vector, and no unknown number
+        return resolved
 
     def _name(self, name: Name) -> Node:
         scope = self.scope
@@ -142,6 +149,8 @@ class _Resolver:
         is_unknown = stem(name.name) in STEPS | scope.unknowns or name.name in COUNTERS
         if binding and (binding.is_vector or binding.letters or not is_unknown):
             return self._bound(binding)
+        if not binding and name.name == scope.whole and not name.label:
+            return Brackets(tuple(self._name(Name(each)) for each in scope.variables))
         if not binding and (entry := self._entry(name)):
             return entry
         if not _LETTER.fullmatch(stem(name.name)) or scope.is_objective(name):
@@ -161,9 +170,9 @@ class _Resolver:
         return applied(binding.node, binding.letters, tuple(self._name(Name(each)) for each in binding.letters))
 
     def _entry(self, name: Name) -> Node | None:
-        """Q₁₂ or b₂ of the problem's data."""
-        data: Value = self.scope.data.get(stem(name.name))
-        index = name.name[len(stem(name.name)) :]
+        """Q₁₂ or b₂ of the problem's data, or A's column a₁."""
+        letter, index = stem(name.name), name.name[len(stem(name.name)) :]
+        data: Value = self.scope.data.get(letter, self.scope.data.get(letter.upper()))
         if not is_array(data) or not index.isdigit():
             return None
         data = transposed(data) if len(index) == 1 and is_array(data[0]) else data

@@ -67,7 +67,7 @@ def results() -> tuple[Rewrite, ...]:
     return (
         Rewrite(
             "result in words",
-            rf"(?P<of>{_any('of')} ?\$?)?(?:(?P<name>{_NAME})|{_any('value')}){verb}{_RESULT}",
+            rf"(?P<of>{_any('of')}(?: the)? ?\$?)?(?:(?P<name>{_NAME})|{_any('value')}){verb}{_RESULT}",
             equation,
             ("so x2 is -1.75, and the slope in x1 is 2", "so x2 = -1.75, and the slope in x1 is 2"),
         ),

@@ -181,7 +181,8 @@ class Holds(Slot):
     stage, is_carried = POINT, False
 
     def keys(self, step: Step, claim: Claim) -> Iterable[Any]:
-        return [None] if claim.letter.startswith("#") or claim.role == "formula" else []
+        is_derivative = claim.name is not None and claim.name.primes
+        return [None] if claim.letter.startswith("#") or (claim.role == "formula" and not is_derivative) else []
 
     def fits(self, step: Step, key: None, claim: Claim) -> bool:
         return any(attempted(lambda version: holds_at(claim, version.point), step.versions))

@@ -1,6 +1,9 @@
 """A place in a step that a claim may fill. It knows its value there, and how to go on from the student's own."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from itertools import chain
 from typing import Any, ClassVar
 
 from cdtutor.marking.judging.steps import FAILURES, Step, attempted
@@ -9,6 +12,7 @@ from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.meaning.rounding import Numbers, Range
 from cdtutor.marking.meaning.values import Curve, Term, variable
 from cdtutor.notation.numbers import ZERO, Number, is_finite
+from cdtutor.notation.tree import Num
 
 PLAN, FUNCTION, DERIVATIVE, STEP, POINT, VALUE, TEST = range(7)  # the stages of a step, in order
 
@@ -34,8 +38,12 @@ class Slot:
         raise NotImplementedError
 
     def slipped(self, step: Step, key: Any, term: Term) -> list[Version]:
-        """The versions that go on from a slip here."""
+        """The versions that go on from a slip here. A wrong decimal may have been rounded, too."""
         versions = attempted(lambda version: self.given(version, key, term), step.versions)
+        if term.shape == (1, 1) and not term.letters and term.written.is_decimal:
+            ends = [replace(term, node=Num(x)) for (x,) in term.written.range]
+            nearby = (attempted(partial(self.given, key=key, term=end), step.versions[-1:]) for end in ends)
+            versions = [*versions[:-1], *chain.from_iterable(nearby), *versions[-1:]]
         return attempted(lambda version: version.move and version, versions)
 
     def expected(self, step: Step, key: Any) -> Range | None:
