@@ -112,7 +112,7 @@ def _options(
                 cheapest = min(cheapest, cost := cost + price)
                 yield from _taken(account, cost, placed)
     if cheapest > 2 * AGAIN and budget > REMARK:
-        cost = REMARK if is_harmless(claim) else MISS
+        cost = REMARK if is_harmless(claim) else MISS + OTHERWISE * claim.is_new
         yield Account(account.cost + cost, at, account.furthest, unplaced(claim, at), account)
     if (
         cheapest >= OTHERWISE

@@ -22,6 +22,8 @@ from cdtutor.marking.judging.verdicts import (
     Wrong,
 )
 from cdtutor.marking.meaning.claims import Claim
+from cdtutor.marking.meaning.names import key as name_of
+from cdtutor.marking.meaning.rounding import Range
 from cdtutor.marking.reading.letters import stem
 from cdtutor.marking.reading.words import has_words
 
@@ -95,7 +97,9 @@ class Hearing:
         is_told = (
             claim.is_of_optimum or self.facts.is_start(claim) or (has_words(record.text(placed)) and not is_answer)
         )
-        if is_fact and (is_told or claim.role not in ("point", "value")):
+        if claim.role == "coordinate":  # after φ or φ′, it is that search's result
+            is_told = claim.is_of_optimum or not slots.FUNCTION <= placed.at.stage <= slots.DERIVATIVE
+        if is_fact and (is_told or claim.role not in ("point", "value", "coordinate")):
             return Finding(claim, Right())
         failed = witnesses.failed_slot(record, i)
         if claim.role == "datum" and failed and failed.differences == 1 and claim.terms[-1].shape != (1, 1):
@@ -108,9 +112,11 @@ class Hearing:
         witness = failed and witnesses.of_failure(record, i, failed)
         if failed and witness and not (is_fact and isinstance(witness, Contradiction)):
             return self.accused(failed, witness)
-        if claim.is_proved or (is_fact and not is_answer):
+        if claim.is_proved or (is_fact and (not is_answer or claim.role == "coordinate")):
             return Finding(claim, Right())
-        if placed.slot and has_words(prose) and (placed.step is record.run.steps[-1] or not is_answer):
+        is_recalled = has_words(prose) and (claim.role != "coordinate" or claim.is_of_start or placed.step.index)
+        is_recalled = is_recalled or (not placed.step.index and claim.name is not None and "0" in name_of(claim.name))
+        if placed.slot and is_recalled and (placed.step is record.run.steps[-1] or not is_answer):
             return self._filling(placed)
         is_aside = remarks.is_aside(record, self.facts, i, failed)
         return Finding(claim, Aside() if is_aside else Unchecked(InputError("check.unplaced")))
@@ -136,8 +142,10 @@ class Hearing:
         name = claim.name.name if claim.name else ""
         if name == "epsilon" and self.record.run.problem.eps:
             return self._miscopied(claim)
-        is_given = any(len(value) == len(claim.terms[-1].written.numbers) for value in self.facts.values(claim))
-        is_doubtful = is_given and ((claim.role == "datum" and stem(name) != "epsilon") or name == "H")
+        given = [value for value in self.facts.values(claim) if len(value) == len(claim.terms[-1].written.numbers)]
+        written = claim.terms[-1].written
+        is_like = any(len(list(written.differences(Range(x, x)))) == 1 < len(x) for x in given)
+        is_doubtful = is_like or (given and ((claim.role == "datum" and stem(name) != "epsilon") or name == "H"))
         return Finding(claim, Unchecked(InputError("check.unplaced")) if is_doubtful else Aside())
 
     def _miscopied(self, claim: Claim) -> Finding:

@@ -1,6 +1,6 @@
 """An alignment, indexed: who fills which slot, what goes on from each slip, and what the writer's habits are."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, takewhile
@@ -52,6 +52,14 @@ class Record:
     def is_habit(self, placed: Placed) -> bool:
         """Whether the writer fills this slot in other rounds."""
         return (_SAME.get(placed.slot, placed.slot), placed.step.number) in self._habits
+
+    def keeps_to_its_row(self, column: Hashable) -> bool:
+        """Whether most of a column is about the step that its row has reached."""
+        return self._rows[column, True] > max(self._rows[column, False], 1)
+
+    @cached_property
+    def _rows(self) -> Counter[tuple[Hashable, bool]]:
+        return Counter((p.claim.statement.column, p.step.index == p.at.step.index) for p in self.fills)
 
     @cached_property
     def progress(self) -> list[Placed | None]:

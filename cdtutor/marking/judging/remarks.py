@@ -58,6 +58,8 @@ def is_aside(record: Record, facts: Facts, i: int, failed: Placed | None) -> boo
             return facts.is_term(claim) or not _NUMBER.search("".join(side.text for side in claim.statement.sides))
         case "curve" if not claim.name:
             is_in_passing = bool(claim.statement.before.strip(" $")) and not _has_a_power(claim)
+            if failed and _is_like_working(record, failed):
+                return False
             return not failed or bool(record.fillers(failed)) or is_in_passing
         case "curve":
             return stem(claim.letter) not in record.letters
@@ -77,6 +79,12 @@ def is_listed(record: Record, i: int) -> bool:
     )
 
 
+def _is_like_working(record: Record, failed: Placed) -> bool:
+    """Whether one coefficient alone keeps a bare expression from being the φ′ that no other line gives."""
+    options = (failed._replace(slot=slots.DERIVED, key=key) for key in slots.DERIVED.keys(failed.step, failed.claim))
+    return any(each.differences == 1 and not record.fillers(each) for each in options)
+
+
 def _has_a_power(claim: Claim) -> bool:
     parts = walk(claim.result.node) if claim.result else ()
     return any(isinstance(part, Power) and isinstance(part.exponent, Num) for part in parts)
@@ -94,8 +102,9 @@ def _is_other_vector(record: Record, facts: Facts, placed: Placed) -> bool:
     if claim.is_of_optimum or says("no-point", text):
         return says("no-point", claim.statement.before) or not claim.is_of_optimum
     points = [*attempted(attrgetter("point"), step.versions), *facts.optima]
-    points += record.run.path[:1] if not step.index or claim.is_of_start else []
+    points += record.run.path[:1] if step.index < 2 or claim.is_of_start else []
     written = claim.result.written
     is_swapped = any(written.agrees(Range(point[::-1], point[::-1])) for point in points)
     is_like = any(len(list(written.differences(Range(point, point)))) < len(point) for point in points)
-    return has_words(text) and not (is_like or is_swapped)
+    is_recalled = any(x and x == y for x, y in zip(record.run.path[0], written.numbers, strict=True))
+    return has_words(text) and not (is_like or is_swapped or is_recalled)

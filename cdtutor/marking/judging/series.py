@@ -52,7 +52,9 @@ def _out_of_habit(history: Sequence[Placed]) -> list[Claim]:
         return []
     kept = [i for i, p in enumerate(steps) if p.slot is slots.FIXED or (p.slot is slots.KEPT and not p.step.ends_round)]
     odd = kept or [i for i, p in enumerate(steps) if p.slot is slots.REACHED and not p.step.ends_round]
-    if len({steps[i].step.index for i in odd}) != 1 or (first := steps[odd[0]]).slot is slots.FIXED:
+    if not odd or (first := steps[odd[0]]).slot is slots.FIXED:
+        return []
+    if any(steps[i].step.index - (steps[i].slot is slots.FIXED) != first.step.index for i in odd):
         return []
     usual = slots.COORDINATE if kept else slots.REACHED
     missing = set(range(1, last.index)) - {p.step.index for p in steps if p.slot.earns == "result"}

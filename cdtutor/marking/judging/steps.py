@@ -109,10 +109,13 @@ class Step:
 
     @cached_property
     def spread(self) -> list[Version]:
-        """Golden section may end anywhere within its tolerance of the true minimiser."""
+        """Golden section may end anywhere within its tolerance, and after a slip the formulas for α differ."""
         problem = self.first.problem
-        if not problem.is_golden or not self.has_search or self.first.given.keys() & {"alpha", "point"}:
+        if not self.has_search or self.first.given.keys() & {"alpha", "point"}:
             return self.versions
+        if not problem.is_golden:
+            others = attempted(attrgetter("by_formulas"), self.versions[-1:] if self.slipped else ())
+            return [*(version for each in others for version in each), *self.versions]
         reach = problem.tolerance
         ends = attempted(lambda v: [v.having(alpha=v.best_step + d) for d in (-reach, reach)], self.versions[-1:])
         return [*self.versions, *(version for pair in ends for version in pair)]

@@ -11,6 +11,7 @@ from cdtutor.descent.linesearch.inexact import LipschitzStep
 from cdtutor.descent.linesearch.line import Line
 from cdtutor.descent.linesearch.minimise import minimise
 from cdtutor.descent.linesearch.search import Search
+from cdtutor.descent.matrices import dot
 from cdtutor.descent.methods import BY_NAME
 from cdtutor.descent.methods.method import Move, Plan
 from cdtutor.descent.solve import advance
@@ -161,6 +162,16 @@ class Version:
         else:
             found = root_near(self.dphi, found)
         return min(max(found, line.low - self.here), line.high - self.here)
+
+    @property
+    def by_formulas(self) -> list[Version]:
+        """With α as gᵀg/dᵀHd, as −gᵀd/dᵀHd and as the root of φ′. On the right path they are the same."""
+        quantities = self.move.quantities
+        if "g" not in quantities or self.move.plan.step or self.given or not self.problem.objective.is_quadratic:
+            return []
+        g, d, bend = quantities["g"].value, self.line.direction, slope(self.dphi, ZERO)
+        steps = (self.problem.sense * dot(g, g) / bend, -dot(g, d) / bend, self.stationary)
+        return [self.having(alpha=step) for step in dict.fromkeys(steps) if abs(step - self.alpha) > _NOTHING]
 
     @cached_property
     def stationary(self) -> Number:

@@ -114,6 +114,13 @@ def is_stray(record: Record, i: int) -> bool:
     claim, step, slot, at = placed.claim, placed.step, placed.slot, placed.at
     if claim.role == "point" and slot in (slots.CHANGE, slots.GRADIENT):
         return True
+    if claim.statement.column and slot in (slots.LEVEL, slots.MEASURE) and step.index != at.step.index:
+        is_beside = (
+            i and record.history[i - 1].claim.line == claim.line and record.history[i - 1].step.index == step.index
+        )
+        return record.keeps_to_its_row(claim.statement.column) and not (
+            is_beside or slot.fits(at.step, placed.key, claim)
+        )
     is_last = step.index == at.step.index - 1
     is_start = is_last and at.stage < slots.STEP and slot.stage >= slots.POINT
     if (step.index >= at.step.index and not placed.is_glance) or is_start or claim.is_proved or claim.is_untold:
@@ -125,7 +132,10 @@ def is_stray(record: Record, i: int) -> bool:
     if claim.statement.column or slot not in (slots.REACHED, slots.LEVEL, slots.MEASURE, slots.ALPHA, slots.COORDINATE):
         return False
     names = (record.history[j].claim.name for j in record.fillers(placed) if j < i)
-    if claim.name and claim.name.name + claim.name.label != stem(claim.name.name) and claim.name in names:
+    is_indexed = claim.name and (
+        claim.name.label or (claim.role != "coordinate" and claim.name.name != stem(claim.name.name))
+    )
+    if is_indexed and claim.name in names:
         return False
     following = next((p for p in later[1:4] if p.slot and p.claim.role == claim.role), None)
     return not (following and step.index < following.step.index <= at.step.index)

@@ -57,7 +57,12 @@ class Chain:
         for side in sides:
             found = list(_terms(side, self.scope))
             options.append([term for term in found if isinstance(term, Term)])
-            if found and not options[-1] and all(found) and self._matters(side):
+            if (
+                found
+                and not options[-1]
+                and all(found)
+                and (self._matters(side) or (side is self.sides[-1] and "frac" in side.text))
+            ):
                 self.error = self.error or next(each for each in found if isinstance(each, InputError))
         shapes = {term.shape for term in like} | {terms[0].shape for terms in options if len(terms) == 1}
         usual = {(1, 1), (self.size, 1), (self.size, self.size), *map(shape, self.scope.data.values())}

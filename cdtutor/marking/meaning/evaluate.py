@@ -60,7 +60,7 @@ def _split(statement: Statement, scope: Scope, eps: Number | None) -> tuple[list
 
 def _claims(chain: Chain) -> Iterator[Claim]:
     terms = chain.terms
-    if chain.error and _is_shaped_like_a_step(chain):
+    if chain.error and (chain.error.key == "formula.undefined" or _is_shaped_like_a_step(chain)):
         yield Claim(chain.statement, "unreadable", error=chain.error)
     elif any(letter in COUNTERS for term in terms[-1:] for letter in term.letters) and _is_general(chain):
         return  # of every round

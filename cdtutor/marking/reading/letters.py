@@ -36,7 +36,8 @@ def _aliases(variables: Sequence[str], text: str) -> Sequence[str]:
     """Their names for the variables, if they use none of the problem's: x, y for x₁, x₂, or the other way round."""
     size, capitals = len(variables), [name.upper() for name in variables]
     squared = re.compile(rf"(?<![A-Za-z]){capitals[0][0]}_?{capitals[0][1:]}(?:\^2|²) ?[-+]")
-    if not set(capitals) & set(variables) and "F" not in capitals and squared.search(text) and variables[0] not in text:
+    is_usual = text.count(capitals[0]) > 4 * text.count(variables[0])
+    if is_usual and not set(capitals) & set(variables) and "F" not in capitals and squared.search(text):
         return capitals
     used = {letter + "".join(SUBSCRIPTS.get(c, c) for c in index) for letter, index in set(_NAME.findall(text))}
     header = re.findall("[a-z]", match[1]) if (match := _HEADER.search(text)) else []

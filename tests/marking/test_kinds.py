@@ -1,0 +1,101 @@
+"""Other methods, problems given as data, maxima, and what reports say around the run. All of it is model-written."""
+
+from random import Random
+
+import pytest
+
+from cdtutor import Problem, check
+from tests.marking.methods import METHODS, Student
+from tests.quadratics import draw
+
+BOWL = {"objective": "x1^2+2x2^2-4x1-2x1x2", "start": [1, 1], "rounds": 1}
+HILL = {"objective": "max 4x1+2x1x2-x1^2-2x2^2"}
+UNTIL = {"rounds": None, "eps": "0.6"}
+SYSTEM = {"objective": "1/2 x^T Q x - b^T x", "parameters": {"Q": [[4, 1], [1, 3]], "b": [1, 2]}, "start": [0, 0]}
+LASSO = {
+    "objective": "1/2 ||y - A w||^2 + lambda ||w||_1",
+    "parameters": {"A": [[1, 1], [1, 0], [0, 1]], "y": [6, 3, 3], "lambda": 1},
+    "start": [0, 0],
+}
+ROUND = "2x1 - 6 = 0, x1 = 3 / 4x2 - 6 = 0, x2 = 1.5 / X1 = (3, 1.5), f = -7.5 / "
+
+
+def checked(text, keys):
+    return check(Problem.parse(**BOWL | keys), text.replace(" / ", "\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("phi(a) = -a^2 + 6a - 2 / a = 3 / df/dx2 = 6 - 4x2 = 0 / x2 = 1.5 / f(3, 1.5) = 7.5", HILL),
+        ("g = -f = x1^2 + 2x2^2 - 4x1 - 2x1x2 / 2a = 6 / a = 3 / X1 = (3, 1), g = -7 / 4x2 = 6 / x2 = 1.5", HILL),
+        ("f = x1^2 + 2x2^2 - 4x1 - 2x1x2 / f(a, 1) = a^2 - 6a + 2 / a = 3 / 4x2 = 6 / x2 = 1.5 / f = -7.5", HILL),
+        ("f(x) = 1/2 x^T Q x - b^T x / r = b - Qx = (1, 2) / x1 = 1/4 / r = (0, 1.75) / x2 = 0.5833", SYSTEM),
+        ("r = (6,3,3) / w1 = 4 / r = (2,-1,3) / w2 = 2", LASSO),
+        ("a1·a1 = 2, a1·y = 9 / w1 = S(9, 1)/2 = 4 / w2 = S(5, 1)/2 = 2", LASSO),
+        (
+            "The best x1 is (x2 + 5)/2, and the best x2 is (x1 + 2)/2. / (3, 1) / (3, 2.5)",
+            {"objective": "x1^2+x2^2-x1x2-5x1-2x2"},
+        ),
+        ("Group (2, 3), sheet 4 / " + ROUND, {}),
+        (ROUND + "Steepest descent, to compare: / g = (-4, 2), t = 0.25 / X = (2, 0.5), f = -5.5", {}),
+        (ROUND + "From the start (0, 0) we'd have: / x1 = 2, x2 = 1, f = -6", {}),
+        (ROUND + "The gradient at my final point is (-1, 0).", {}),
+        (ROUND + "put x1 = u + 4, x2 = v + 2 / f = u^2 + 2v^2 - 2uv - 8", {}),
+        (ROUND + "X0 = (1, 1) / M = (X0 + X1)/2 = (2, 1.25)", {}),
+    ],
+)
+def test_right_work_earns_every_mark_with_no_look(text, keys):
+    report = checked(text, keys)
+    assert (report.correct, report.score) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "line", "mistake"),
+    [
+        ("x1 = 3 / f = 7 / x2 = 1.4 / f = 7.48", HILL, 3, "solving"),
+        ("f = x1^2 + 2x2^2 - 4x1 - 2x1x2 / x1 = 3 / f = -7 / x2 = 1.6 / f = -7.48", HILL, 4, "solving"),
+        ("r = (1, 2) / x1 = 0.25 / r = (0, 1.25) / x2 = 0.4167", SYSTEM, 3, "quantity"),
+        ("Q = [[4, 1], [1, 3]], b = (1, 3) / x1 = 0.25 / x2 = 0.9167", SYSTEM, 1, "setting"),
+        (ROUND + "## Conclusion / After one round we reach (3, 2.75) with f = -4.375.", {}, 5, "point"),
+        (ROUND + "The final function value is -7.9.", {}, 4, "value"),  # it is that of round 2
+        (ROUND + "Result: x1 = 3, x2 = 1.05", {}, 4, "solving"),
+        ("x1: 1 → 3 / x2: 1 → 1.4", {}, 2, "solving"),
+        ("x1 = 3, x2 = 1.5 / x1 = 3.5, x2 = 1.5 / x1 = 3.5, x2 = 1.75", {"rounds": 3}, 2, "stale-coordinate"),
+        ("(3, 1.5) / (3.5, 1.5) / (3.5, 1.75)", {"rounds": 3}, 2, "stale-coordinate"),
+        ("x1 = 3, x2 = 1.5 / The distance is 2.06, so we stop.", UNTIL, 2, "stop-decision"),
+        ("x1 = 3, x2 = 1.5 / 位移为2.06，停止迭代", UNTIL, 2, "stop-decision"),
+        ("k,x1,x2,dist,stop? / 0,1,1,, / 1,3,1.5,2.06,yes", UNTIL, 3, "stop-decision"),
+        ("k,x1,x2,f / 0,1,1,-3 / 1,3,1,-7 / 1,3,1.5,-7 / 2,3.5,1.5,-7.75", {"rounds": 2}, 4, "value"),
+        ("| k | df/dx1 = 0 | x1 | df/dx2 = 0 | x2 | / | 1 | 2x1 - 6 = 0 | 3 | 4x2 - 6 = 0 | -1.5 |", {}, 2, "sign"),
+    ],
+)
+def test_one_slip_is_charged_once(text, keys, line, mistake):
+    report = checked(text, keys)
+    assert ([(claim.line, claim.mistake) for claim in report.mistakes], report.provisional) == (
+        [(line, mistake)],
+        False,
+    )
+    assert sum(mark.why == "wrong" for mark in report.marks) == 1
+
+
+def test_the_students_points_are_in_the_order_of_the_run():
+    report = checked("a = 3 / x2 = 1.5 / w^(2,1) = [3.5, 1.5]ᵀ / the optimum is (4, 2)", {"rounds": 2})
+    assert report.points == ((3, 1), (3, 1.5), (3.5, 1.5))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_simulated_students_of_each_method(method):
+    tried = 0
+    for seed in range(20):
+        f = draw(random := Random(f"{method} {seed}"), 2)
+        try:
+            right = (careful := Student(random, f)).work(method)
+            slipped = (student := Student(random, f, random.randint(1, careful.chances))).work(method)
+        except ZeroDivisionError:
+            continue
+        problem, tried = Problem.parse(**careful.keys), tried + 1
+        assert check(problem, right).correct, (careful.keys, right)
+        report = check(problem, slipped)
+        assert {claim.line for claim in report.mistakes} == {student.slip_line}, (careful.keys, slipped)
+    assert tried > 15
