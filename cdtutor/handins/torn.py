@@ -8,7 +8,7 @@ from cdtutor.handins.blocks import Block, Paragraph, each_line
 
 # The end of a line and the start of the next, where the two are halves of one formula.
 _TEARS = [
-    re.compile(r"=(?:.*[-+−(,=])? *\n {0,3}[0-9]+ *$"),  # x = ⏎ 3, unless it is indented, as MATLAB prints
+    re.compile(r"(?<!^ans )=(?:.*[-+−(,=])? *\n *[0-9]+ *$"),  # x = ⏎ 3, but MATLAB prints ans so
     re.compile(r"^ *[0-9]+ *\n.*= *[-−]? *$"),  # 3 ⏎ x =
     re.compile(
         r"=.*(?<![.,0-9])[1-9][0-9]* *\n *(?:[2-9]|[1-9][0-9]+)(?: *$| [,)]|\)\W*T?$| *[=≈] *[-−]?[0-9]+[.,][0-9])"
