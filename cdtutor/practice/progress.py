@@ -12,6 +12,7 @@ from cdtutor.marking.judging.slots import SLOTS, Slot
 from cdtutor.marking.judging.steps import FAILURES, Run, Step, attempted
 from cdtutor.marking.judging.versions import Frame
 from cdtutor.marking.meaning.claims import Claim
+from cdtutor.marking.meaning.rounding import Numbers, Range
 from cdtutor.marking.reading.words import decision
 from cdtutor.notation.numbers import precision
 from cdtutor.practice.entries import readings
@@ -151,7 +152,7 @@ class Progress:
         others = [other for other in claims if other is not claim]
         if not all(map(self._is_true, others)) or (not is_test and any(each.comparison for each in claims)):
             return Refusal("more")
-        if expected and claim.result.written.is_too_short(_PLACES_IN_A_TEST if is_test else PLACES, expected):
+        if expected and _is_off(claim.result.written.numbers, expected, _PLACES_IN_A_TEST if is_test else PLACES):
             return Refusal("rounded")
         return self._undecided(claim, claims, entry) if is_test else None
 
@@ -202,6 +203,12 @@ class Progress:
         if claim.is_proved and claim.role == "number" and not claim.name:
             return Refusal("not-asked")
         return Refusal("wrong", *mistakes.name(claim, self.step, slot, key, is_worked=False))
+
+
+def _is_off(numbers: Numbers, expected: Range, places: int) -> bool:
+    """Short decimals allow much, and more so in a sum or a quotient: 1.5/0.5 might be 3.3."""
+    compared = ((x, low, high) for x, low, high in zip(numbers, *expected, strict=True) if None not in (x, low))
+    return any(max(low - x, x - high) * 10**places >= 1 for x, low, high in compared)
 
 
 def _is_flawed(claim: Claim) -> bool:

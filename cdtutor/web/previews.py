@@ -1,6 +1,7 @@
 """What is typed, typeset as it is read. Nothing here is solved or judged."""
 
 from collections import defaultdict
+from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
@@ -31,7 +32,8 @@ def lines_as_read(f: Objective, text: str, writer: Writer) -> dict[int, str]:
     with precision():
         document = Document(blocks_of(text))
         for statement in document.read(document.text, f.variables, [*f.values, *f.symbols], ()).statements:
-            for line, sides in groupby(statement.sides, attrgetter("line")):
+            first, *others = statement.sides  # what stood before the first relation was a word or a table's heading
+            for line, sides in groupby([replace(first, relation=""), *others], attrgetter("line")):
                 chains[line].append(Math(" ".join(map(_side, sides))))
             faults |= {side.line: side.error.reason(writer.options.lang) for side in statement.sides if side.error}
     return {

@@ -54,7 +54,7 @@ class Site:
             return []
         owner = self.listed(number).keys.get("student") if number else None
         student = as_listed(str(owner or student).strip(), students := self.problems.students)
-        if student and student not in students:
+        if student and students and student not in students:
             raise InputError("web:no-student", student=student).at(key="student")
         return [
             {"number": str(self._numbers[problem]), "id": id, "title": problem.title, "student": problem.student}

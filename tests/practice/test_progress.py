@@ -166,7 +166,8 @@ def test_a_true_line_that_is_not_due_is_neither_ticked_nor_called_wrong(entry, r
 
 def test_the_run_goes_on_from_a_rounded_number_or_from_the_exact_one():
     first = ("3a^2 + 22a + 32", "-3.667", "(-3.667, 4)")
-    assert after(begun("separable"), first[0]).after("-3.7").reason == "rounded"
+    for entry in ("-3.7", "a ≈ -4", "-2.0/0.5"):
+        assert after(begun("separable"), first[0]).after(entry).reason == "rounded"
     for constant in ("121/3", "40.333"):
         after(begun("separable"), *first, f"3a^2 - 4a - {constant}", "2/3", "(-11/3, 0.667)")
 

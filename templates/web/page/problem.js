@@ -71,7 +71,7 @@ $("#more").addEventListener("toggle", ({ target }) => update({ hasMore: target.o
 // A set's questions
 
 function drawQuestions(state) {
-  const { value: questions = [], isPending } = answerTo(requests.questions(state.student, state.listed === OWN ? "" : state.listed));
+  const { value: questions = config.questions, isPending } = answerTo(requests.questions(state.student, state.listed === OWN ? "" : state.listed));
   const titled = ({ id, title, student }) => [say("numbered", { id }), title, student].filter(Boolean).join(" · ");
   const options = [...(state.listed ? [] : [[say("id-first"), ""]]), ...questions.map((each) => [titled(each), each.number]), [say("own"), OWN]];
   if (!isPending) redraw($("#listed"), options, () => options.map(([text, value]) => element("option", { text, value })));
