@@ -60,7 +60,9 @@ $("#recipe").addEventListener("input", ({ target }) => {
 
 $("#recipe").addEventListener("submit", async (event) => {
   event.preventDefault();
-  await moveOn(exerciseOf(state).number + 1, []);
+  const { number, entries } = exerciseOf(state);
+  if ($("#practice").hidden) await ask(practice(state.recipe, number, entries)); // the present one never came
+  else await moveOn(number + 1, []);
   bringIntoView("#recipe-error", $("#practice"));
 });
 

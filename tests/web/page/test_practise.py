@@ -24,16 +24,28 @@ def enter(page, entry):
     settle(page)
 
 
+def not_due(progress):
+    """A later search's α, the old point, and a test with no decision or the wrong one."""
+    first, second, *_ = progress.solution.searches
+    match progress.due.kind, progress.due.round + progress.due.move:
+        case "alpha", 0:
+            return [f"a = {second.alpha}", "70+80=150"]
+        case "point", 0:
+            return ["X = ({}, {})".format(*first.start)]
+        case "test", _:
+            value, sign, _ = answer(progress).split()
+            return [value, f"{value} {'<' if sign == '>' else '>'} eps"]
+    return []
+
+
 @pytest.mark.parametrize("kind", ["separable", "lasso"])
 def test_it_moves_on_only_for_what_is_due_and_ends_with_the_point(page, class_address, kind):
     page.set_viewport_size(PHONE)
     progress = begin(page, class_address, kind)
     while progress.due:
-        if progress.due.kind == "test":
-            value, _, _ = answer(progress).split()
-            for entry in (value, f"{value} {'<' if '>' in answer(progress) else '>'} eps", "7+8=15"):
-                enter(page, entry)
-                expect(page.locator("#remark")).to_be_in_viewport()
+        for entry in not_due(progress):
+            enter(page, entry)
+            expect(page.locator("#remark")).to_be_in_viewport()
         expect(page.locator("#done li")).to_have_count(progress.done)
         enter(page, answer(progress))
         progress = progress.after(answer(progress))
