@@ -12,7 +12,6 @@ from cdtutor.marking.reading.document import Document
 from cdtutor.practice.questions import Kind
 
 _ANY = "m"  # a letter that says nothing of what it names
-_ROUND_AND_SEARCH = re.compile(r"^[a-z]\^[{(]+[0-9], ?[0-9][)}]+ *")  # w^(1,2), as a point in matrices is labelled
 _NUMBER = re.compile(r"(?<![\w^])[0-9]")
 
 
@@ -24,7 +23,6 @@ def readings(entry: str, kind: Kind, run: Run) -> Iterator[list[Claim]]:
     if kind == "point" and len(coordinates) == len(found) == len(run.problem.variables):
         yield _claims(f"X = ({'; '.join(coordinates)})", kind, run) + found
     label = "phi(alpha)" if kind == "function" else _ANY
-    entry = _ROUND_AND_SEARCH.sub("", entry)
     if entry.startswith(("=", "≈")):
         yield _claims(f"{label} {entry}", kind, run)
     elif "=" not in entry:

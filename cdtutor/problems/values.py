@@ -117,7 +117,7 @@ def coordinates(value: Any, variables: Sequence[str] = ()) -> tuple[Number, ...]
         return numbers(value, len(variables) or None)
     named = [read_name(name) for name in parts[1::2]]
     if variables and sorted(named) != sorted(variables):
-        raise InputError("value.not-an-order", variables=", ".join(variables))
+        raise InputError("value.not-an-order", variables=Listed(variables))
     given = dict(zip(named, (number(part.strip(" ,;")) for part in parts[2::2]), strict=True))
     return tuple(given[name] for name in variables or named)
 
@@ -207,7 +207,7 @@ def names(value: Any) -> tuple[str, ...]:
     )
     result = tuple(read_name(re.sub(r"\(([0-9]+)\)", r"\1", str(name))) for name in written)
     if not result or len(set(result)) < len(result):
-        raise _wrong_type("names", ", ".join(result))
+        raise _wrong_type("names", Listed(result))
     return result
 
 

@@ -1,7 +1,8 @@
 """The routes. They check what a request holds, and pass it to a worker."""
 
+from contextlib import nullcontext
 from io import BytesIO
-from threading import Lock
+from threading import Semaphore
 from typing import Any
 
 from flask import Flask, Response, jsonify, render_template, request, send_file
@@ -12,7 +13,7 @@ from cdtutor.problems.keys import BY_GRADIENT, METHODS
 from cdtutor.web import form
 from cdtutor.web.shell import MAX_REQUEST_BYTES, Hosts, as_text, fields, language, shell, text
 from cdtutor.web.site import Site, Source
-from cdtutor.web.workers import Busy
+from cdtutor.web.workers import holding
 from cdtutor.wording import LANGUAGES, TEMPLATES, catalogue
 
 _MOST_ENTRIES, _LONGEST_ENTRY = 200, 1000
@@ -20,7 +21,7 @@ _MOST_ENTRIES, _LONGEST_ENTRY = 200, 1000
 
 def create_app(site: Site, hosts: Hosts) -> Flask:
     app = shell(hosts, {path.name: f"web/page/{path.name}" for path in (TEMPLATES / "web" / "page").iterdir()})
-    formats, large_file = form.installed_formats(), Lock()
+    formats, large_file = form.installed_formats(), Semaphore()
 
     def source() -> Source:
         if text("listed"):
@@ -90,15 +91,9 @@ def create_app(site: Site, hosts: Hosts) -> Flask:
     def upload() -> Response:
         """The body is the file. Large ones wait on disk, and only one is in memory at a time."""
         request.max_content_length = MAX_FILE_BYTES
-        is_large = (request.content_length or 0) > MAX_REQUEST_BYTES
-        if is_large and not large_file.acquire(blocking=False):
-            raise Busy
-        try:
+        with holding(large_file) if (request.content_length or 0) > MAX_REQUEST_BYTES else nullcontext():
             file = {"data": request.get_data(), "name": text("name"), "encoding": text("encoding") or None}
             return jsonify(site.workers.run("upload", file, patience=4))
-        finally:
-            if is_large:
-                large_file.release()
 
     @app.post("/api/practise")
     def practise() -> Response:

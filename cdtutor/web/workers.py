@@ -4,7 +4,9 @@ import gc
 import os
 import signal
 import threading
-from concurrent.futures import CancelledError, wait
+from collections.abc import Iterator
+from concurrent.futures import wait
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any, Self
 
@@ -21,6 +23,17 @@ class Busy(Exception):
     """Too much is waiting already."""
 
 
+@contextmanager
+def holding(places: threading.Semaphore, seconds: float = _LONGEST_WAIT) -> Iterator[None]:
+    """One of the places, if it comes free in time."""
+    if not places.acquire(timeout=seconds):
+        raise Busy
+    try:
+        yield
+    finally:
+        places.release()
+
+
 class Workers:
     """They run the functions of the module `jobs`, which also has `warm_up()`."""
 
@@ -28,26 +41,19 @@ class Workers:
         self, seconds: float, count: int | None = None, waiting: int = MOST_WAITING, jobs: str = "cdtutor.web.jobs"
     ) -> None:
         self.seconds, self.jobs = seconds, jobs
-        self._places = threading.BoundedSemaphore(waiting)
         count = count or min((os.cpu_count() or 1) + 1, 8)
+        self._places, self._idle = threading.Semaphore(waiting), threading.Semaphore(count)
         self._pool = ProcessPool(count, initializer=_start, initargs=[jobs], context=clean_context(jobs))
         wait([self._pool.schedule(os.getpid) for _ in range(count)])
 
     def run(self, job: str, request: dict[str, Any], patience: float = 1) -> Any:
         """The result of the function of that name. Raises `InputError` or `Busy`."""
-        if not self._places.acquire(blocking=False):
-            raise Busy
-        try:
-            future = self._pool.schedule(_run, [self.jobs, job, request], timeout=self.seconds * patience)
-            if not wait([future], _LONGEST_WAIT).done and not future.running():
-                future.cancel()
-            return future.result()
-        except CancelledError:
-            raise Busy from None
-        except TimeoutError, ProcessExpired:
-            raise InputError("web:too-slow", seconds=f"{self.seconds * patience:g}") from None
-        finally:
-            self._places.release()
+        # The queue is ours: to cancel a request in the pool's would kill the worker that took it up next.
+        with holding(self._places, 0), holding(self._idle, _LONGEST_WAIT):
+            try:
+                return self._pool.schedule(_run, [self.jobs, job, request], timeout=self.seconds * patience).result()
+            except TimeoutError, ProcessExpired:
+                raise InputError("web:too-slow", seconds=f"{self.seconds * patience:g}") from None
 
     def __enter__(self) -> Self:
         return self

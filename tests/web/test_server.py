@@ -172,6 +172,14 @@ def test_overload_is_refused():
         workers.run("warm_up", {})
 
 
+def test_a_request_that_waits_too_long_is_refused_and_costs_no_worker(monkeypatch):
+    monkeypatch.setattr("cdtutor.web.workers._LONGEST_WAIT", 0.1)
+    with Workers(seconds=30, count=1, jobs="tests.web.sleeper") as workers, ThreadPoolExecutor() as threads:
+        calls = [threads.submit(workers.run, "sleep", {"seconds": 1.5}) for _ in range(3)]
+        (worker,) = [call.result() for call in calls if not isinstance(call.exception(), Busy)]
+        assert workers.run("sleep", {"seconds": 0}) == worker
+
+
 def test_a_port_in_use_is_said(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "is in use" in cli("serve", "--port", taken.getsockname()[1], status=2).stderr
