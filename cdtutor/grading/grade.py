@@ -20,33 +20,30 @@ from cdtutor.processes import clean_context
 
 Progress = Callable[[list[Task]], Iterable[Task]]
 
-_FEW = 30  # students, whom one worker marks while the desk has the other cores
-
 
 def grade(job: Job, progress: Progress = iter) -> Published:
-    return _graded(job, gather(job).decided(Journal(job.output)), {}, progress)
+    return _graded(job, gather(job).decided(Journal(job.output)), {}, progress, None)
 
 
-def update(job: Job, course: Course, progress: Progress = iter) -> Published:
+def update(job: Job, course: Course, progress: Progress = iter, cores: int | None = None) -> Published:
     """The same, but only those are marked whose files, problems or decisions have changed."""
-    return _graded(job, course, standing(job, course), progress)
+    return _graded(job, course, standing(job, course), progress, cores)
 
 
 def seconds_for(job: Job, task: Task) -> float:
     return job.seconds * max(len(task.files), 1)
 
 
-def _graded(job: Job, course: Course, known: Mapping[str, Marked], progress: Progress) -> Published:
-    with closing(_in_parallel(job, course.tasks, known, progress)) as results:
+def _graded(job: Job, course: Course, known: Mapping[str, Marked], progress: Progress, cores: int | None) -> Published:
+    with closing(_in_parallel(job, course.tasks, known, progress, cores)) as results:
         return publish(job, course, results)
 
 
 def _in_parallel(
-    job: Job, tasks: list[Task], known: Mapping[str, Marked], progress: Progress
+    job: Job, tasks: list[Task], known: Mapping[str, Marked], progress: Progress, cores: int | None
 ) -> Generator[tuple[Task, Marked]]:
     due = [task for task in tasks if task.student not in known]
-    cores = 1 if known and len(due) <= _FEW else os.process_cpu_count() or 1
-    workers, context = max(min(cores, len(due)), 1), clean_context(__name__)
+    workers, context = max(min(cores or os.process_cpu_count() or 1, len(due)), 1), clean_context(__name__)
     pool = ProcessPool(workers, initializer=_start_worker, initargs=[job], context=context)
     try:
         pending = {task.student: pool.schedule(_work, [task], timeout=seconds_for(job, task)) for task in due}

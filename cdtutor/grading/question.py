@@ -23,7 +23,7 @@ def name_of(item: Item) -> str:
 
 
 @lru_cache(maxsize=32)
-def _check(problem: Problem, blocks: tuple[Block, ...], rulings: tuple[tuple[int, Ruling], ...] = ()) -> Report:
+def _check(problem: Problem, blocks: tuple[Block, ...], rulings: tuple[tuple[int, Ruling], ...]) -> Report:
     """Most of the teacher's keys change no line, and need not wait for the checker."""
     settled = {n: ruling.verdict for n, ruling in rulings if ruling.verdict}
     retyped = {n: ruling.retyped for n, ruling in rulings if ruling.retyped is not None}
@@ -40,7 +40,7 @@ class Question:
 
     @cached_property
     def _blank(self) -> Report:
-        return _check(self.problem, ())
+        return _check(self.problem, (), ())
 
     @cached_property
     def basis(self) -> str:
@@ -58,12 +58,17 @@ class Question:
         return self.recorded if self.recorded and not self.outdated else Decision("")
 
     @cached_property
-    def rivals(self) -> dict[str, Report]:
-        """The files that answer it, by path. Photos are pages of one answer, and a covering note is no answer."""
-        reports = {path: _check(self.problem, tuple(answer.blocks)) for path, answer in self._answers.items()}
-        photos = [path for path, report in reports.items() if report.unmarked == "on-paper"]
-        with_work = {path: report for path, report in reports.items() if report.has_work and path not in photos}
-        return with_work | {path: reports[path] for path in photos[:1]} or dict(list(reports.items())[:1])
+    def rivals(self) -> list[str]:
+        """The paths of the files that answer it. Photos are pages of one answer, and a covering note is no answer."""
+        if len(paths := list(self._answers)) < 2:
+            return paths
+        photos = [path for path in paths if self.report_on(path).unmarked == "on-paper"]
+        typed = [path for path in paths if self.report_on(path).has_work and path not in photos]
+        return typed + photos[:1] or paths[:1]
+
+    def report_on(self, path: str) -> Report:
+        """On one of those, as it was read."""
+        return _check(self.problem, tuple(self._answers[path].blocks), ())
 
     @property
     def _answers(self) -> dict[str, Answer]:
@@ -74,7 +79,7 @@ class Question:
         """Of the file that counts."""
         if self.decision.file in self.script.files:
             return self.decision.file
-        return next(iter(self.rivals)) if len(self.rivals) == 1 else None
+        return self.rivals[0] if len(self.rivals) == 1 else None
 
     @cached_property
     def answer(self) -> Answer | None:
@@ -93,10 +98,8 @@ class Question:
 
     @cached_property
     def checked(self) -> Report | None:
-        if self.path is None or self.answer is None:
+        if self.answer is None:
             return None
-        if not self.rulings and self.path in self.rivals:
-            return self.rivals[self.path]
         return _check(self.problem, tuple(self.answer.blocks), tuple(self.rulings.items()))
 
     @property
@@ -109,7 +112,7 @@ class Question:
         """On the points that the teacher copied from paper. `3 1.5` will do for (3, 1.5)."""
         texts = enumerate(self.decision.points.splitlines(), 1)
         lines = tuple(Line(_as_point(text.strip()), Place(n)) for n, text in texts if text.strip())
-        return _check(self.problem, (Paragraph(lines),)) if lines else self._blank
+        return _check(self.problem, (Paragraph(lines),), ()) if lines else self._blank
 
     @cached_property
     def report(self) -> Report:

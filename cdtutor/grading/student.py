@@ -162,8 +162,9 @@ def _unticked(question: Question) -> Iterator[Fault]:
     elif checked or question.is_begun:
         yield Fault("on-paper", InputError("handins:on-paper"))
     elif question.rivals:
-        for path, report in question.rivals.items():
-            yield Fault("duplicate", InputError("grading:would-score", score=f"{report.score:.2f}").at(file=path))
+        for path in question.rivals:
+            score = f"{question.report_on(path).score:.2f}"
+            yield Fault("duplicate", InputError("grading:would-score", score=score).at(file=path))
     elif not question.handed:
         yield Fault("missing", InputError("grading:status.missing"))
     elif script.answers:

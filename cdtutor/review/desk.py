@@ -37,7 +37,7 @@ class Outdated(Exception):
 
 
 class Desk:
-    """A decision never waits behind a page that is being drawn: `readers` open files, and the `judge` does the rest."""
+    """A decision never waits behind another script: the `judge` has decisions alone, and `readers` do the rest."""
 
     def __init__(self, load: Callable[[], Job], readers: Workers, judge: Workers, progress: Progress) -> None:
         self._load, self._readers, self._judge = load, readers, judge
@@ -203,8 +203,9 @@ class Desk:
         script, _ = self._script(task, lang)
         options = replace(self.job.options, format="html", lang=lang, templates=None)
         request = {"task": task, "script": self._failed.get(task.student, script), "problems": self._problems}
-        patience = seconds_for(self.job, task) / self._judge.seconds
-        return self._judge.run("judge", request | {"options": options, "order": order}, max(patience, 1))  # type: ignore[no-any-return]
+        workers = self._judge if order else self._readers
+        patience = seconds_for(self.job, task) / workers.seconds
+        return workers.run("judge", request | {"options": options, "order": order}, max(patience, 1))  # type: ignore[no-any-return]
 
     def _script(self, task: Task, lang: str) -> tuple[Script, str]:
         return self._read(task.student, tuple(task.files), lang)

@@ -42,7 +42,7 @@ class Publisher:
     def publish(self) -> None:
         job, course = self._present()
         if course is not self.course:
-            self.published = update(job, course)
+            self.published = update(job, course, cores=1)  # the others are the teacher's
             self._report(course, self.published)
         self.course, self.fault = course, None
 

@@ -72,11 +72,11 @@ class Sheet:
         offered = [*question.rivals, *unplaced] if len(question.rivals) > 1 or unplaced else []
         for index, file in enumerate(question.handed):
             if file.path in offered:
-                report, is_chosen = question.rivals.get(file.path), file.path == question.path
+                report = question.report_on(file.path) if file.path in question.rivals else None
                 score = (
                     report and not report.unmarked and self.writer.say("desk:would-score", score=f"{report.score:.0%}")
                 )
-                verdict = "right" if is_chosen else "missing"
+                verdict = "right" if file.path == question.path else "missing"
                 entry = Entry(str(index), verdict, self._html(file.path), self._html(score))
                 yield entry._replace(is_open=question.awaits_choice, is_decided=file.path == question.decision.file)
 

@@ -26,6 +26,7 @@ const decided = { undo: [], redo: [] }; // whom this tab's steps were about
 async function call(path, order) {
   const request = order && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(order) };
   const response = await fetch(`${path}?lang=${lang}`, request).catch(() => undefined);
+  if (response?.status === 503) return call(path, order); // it waited behind a slow script, and was not begun
   const answer = await response?.json().catch(() => undefined);
   if (response?.ok && answer) return answer;
   throw Object.assign(new Error(answer?.error ?? words[order ? "not-saved" : "stopped"]), { status: response?.status });
@@ -277,10 +278,12 @@ function act(action) {
 }
 
 async function finish() {
-  await send({ do: "finish" }).catch((error) => {
+  try {
+    if (shown.open) await send({ do: "finish" });
+  } catch (error) {
     if (error.status === 400) move(rows().find(isOpen) ?? cursor);
     throw error;
-  });
+  }
   const next = roll.after(shown.number).find(({ open }) => open);
   if (next) return open(next.number);
   fill($("results"), "p", [words[`stage.${stage}`]]);

@@ -32,7 +32,7 @@ READING = 1  # seconds that the teacher spends on a script
 # From a key until the desk is idle, the first page is decoded, and the browser is about to paint.
 TIMED = """async (key) => {
   const began = performance.now();
-  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   while (document.body.ariaBusy === "true") await new Promise((resolve) => setTimeout(resolve));
   await document.querySelector("#work img")?.decode();
   await new Promise(requestAnimationFrame);
@@ -75,20 +75,30 @@ def megabytes(session):
 
 
 def evening(page):
-    times = defaultdict(list)
+    """By what was done, the milliseconds that each time took, and how many of them the browser's main thread ran."""
+    times, browser = defaultdict(list), page.context.new_cdp_session(page)
+    browser.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def ran():
+        metrics = browser.send("Performance.getMetrics")["metrics"]
+        return next(1000 * each["value"] for each in metrics if each["name"] == "TaskDuration")
+
+    def press(key, title):
+        before = ran()
+        times[title].append((page.evaluate(TIMED, key), ran() - before))
+        assert not (message := page.inner_text("#message")), message
+
     for count in range(LOOKED_AT):
-        time.sleep(READING if count % 10 else 3 * READING)  # a longer pause, in which the results are written
-        on_paper = page.inner_text("#status") == "on paper"
-        times["Save a decision"].append(page.evaluate(TIMED, "a" if on_paper else "s"))
-        times["The next script"].append(page.evaluate(TIMED, "Enter"))
-        assert not page.inner_text("#message")
-        if count == LOOKED_AT // 2:  # on to those that are typed
+        time.sleep(READING if count % 10 else 4 * READING)  # a longer pause, in which the results are written
+        kind = "paper" if page.inner_text("#status") == "on paper" else "typed"
+        press("a" if kind == "paper" else "s", f"Save a decision, {kind}")
+        press("n" if page.locator("#status.open").count() else "Enter", f"The next script, {kind}")
+        if count == LOOKED_AT // 2:
             page.locator("#entries .open", has_text="doubtful lines").first.click()
     for _ in range(LOOKED_AT // 2):
         time.sleep(READING)
         page.keyboard.type(f"/s{random.randrange(1000, 1000 + STUDENTS)}")
-        timed = TIMED.replace("document.body.dispatch", "document.activeElement.dispatch")
-        times["Any script, found by its id"].append(page.evaluate(timed, "Enter"))
+        press("Enter", "Any script, found by its id")
     return times
 
 
@@ -107,9 +117,11 @@ def desk(folder):
         page.wait_for_selector('body[aria-busy="false"]')
         times = evening(page)
         over.set()
-    print(f"\n| {STUDENTS} students, ms | Median | 95th percentile |\n|---|---|---|")
-    for title, each in times.items():
-        print(f"| {title} | {median(each):.0f} | {quantiles(each, n=20)[-1]:.0f} |")
+    print(f"\n| {STUDENTS} students, ms | Median | 95th percentile | In the browser |\n|---|---|---|---|")
+    for title, pairs in times.items():
+        whole, browser = zip(*pairs, strict=True)
+        slow = quantiles(whole, n=20, method="inclusive")[-1]
+        print(f"| {title} | {median(whole):.0f} | {slow:.0f} | {median(browser):.0f} |")
     print(f"\nThe desk opens in {opening:.1f} s. Its processes together peak at {max(memory):.0f} MB.")
 
 

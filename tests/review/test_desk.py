@@ -57,6 +57,7 @@ def test_an_evening_by_keyboard_alone(graded, page):
         expect(page.locator("#key")).to_contain_text("Search 2")
         press(page, "Enter")
         expect(page.locator("#message")).to_contain_text("still in doubt")
+        page.route("**/scripts/*", lambda route: route.fulfill(status=503, json={}), times=1)  # busy, for once
         press(page, "w")
         expect(page.locator("#score")).to_have_text("75%")
         press(page, "u", "e", *["Backspace"] * 6, "Enter", "c", *"Was a raw slip", "Enter", "Enter")
