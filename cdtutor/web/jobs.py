@@ -150,7 +150,7 @@ def practise(source: Source, options: Data, entries: Sequence[str]) -> Data:
         if due := practice.due:
             parts |= {"place": due.place(), "prompt": due.prompt()}
         parts |= {name: practice.part(name) for name in (("hint", "working") if due else ("end",))}
-        done = [(asked.place(), fragment(writer.text(asked.result()))) for asked in practice.done]
+        done = [(fragment(asked.place()), fragment(writer.text(asked.result()))) for asked in practice.done]
     return {name: fragment(html) for name, html in parts.items() if html} | {
         "done": done,
         "count": len(progress.questions),

@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import re
 import signal
 import socket
@@ -19,7 +20,7 @@ from cdtutor.problems.keys import KEYS, METHODS
 from cdtutor.web import form, jobs
 from cdtutor.web.app import create_app
 from cdtutor.web.faults import as_on_a_page
-from cdtutor.web.site import Site
+from cdtutor.web.site import Site, Source
 from cdtutor.web.workers import Busy, Workers
 from cdtutor.wording import LANGUAGES, catalogue
 
@@ -128,6 +129,14 @@ def test_no_request_steers_practice_to_a_problem_of_the_set():
     post = create_app(site, None).test_client().post
     steered = post("/api/practise", json={"listed": 1, "seed": 1, **homework.only().keys})
     assert steered.json == post("/api/practise", json={}).json
+
+
+def test_jobs_give_plain_data_so_that_the_server_itself_loads_no_sympy():
+    source = Source(PROBLEM)
+    results = [jobs.read(source, {}), jobs.state(source, {}), jobs.solve(source, {}, None), jobs.draw(Recipe())]
+    results += [jobs.lines(source, {}, "a = 4"), jobs.mark(source, {}, "x1 = 4", True, True)]
+    results += [jobs.practise(source, {}, ["a^2-6a+2", "4"])]
+    assert not re.search(rb"cdtutor|sympy|numpy|gmpy", pickle.dumps(results))
 
 
 def test_only_what_is_installed_is_offered(monkeypatch):
