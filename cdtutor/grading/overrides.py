@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.files import read_bytes
 from cdtutor.grading.tables import STUDENT, as_typed, find_header, headed, id_columns, rows_below, student_id
 from cdtutor.problems import values
@@ -39,7 +39,7 @@ def read_overrides(
             question = cells.get("question") or (next(iter(questions)) if len(questions) == 1 else "")
             question = as_listed(as_typed(question, questions), questions)
             if question not in questions:
-                raise InputError("grading:override.question", row=row, questions=", ".join(questions))
+                raise InputError("grading:override.question", row=row, questions=Listed(questions))
             if question in found.setdefault(student, {}):
                 raise InputError("table.twice", row=row, student=student)
             found[student][question] = Override(_mark(cells["mark"], row), cells.get("reason", ""))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePosixPath
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.grading.collect import mentions
 from cdtutor.problems.labels import as_listed, folded
 
@@ -33,7 +33,7 @@ def by_id(paths: Sequence[str], roster: Mapping[str, str], questions: Collection
             return students.hint(str(file))
         student = owners[0]
         if len(owners := [*owners, *students.named_instead(str(file), student)]) > 1:
-            return InputError("grading:several-students", students=", ".join(dict.fromkeys(owners)))
+            return InputError("grading:several-students", students=Listed(dict.fromkeys(owners)))
         has_folder = any(student in students.in_part(folder.name) for folder in file.parents if folder not in doubted)
         # In ada/1.txt, 1 may be a page or a question.
         is_nested = any(_without_question(folder.name, questions) for folder in set(file.parents) - around_all)

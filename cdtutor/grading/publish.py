@@ -36,7 +36,11 @@ class Published(NamedTuple):
             words["done"].format(graded=graded, doubtful=doubtful, folder=folder),
             *[words["missing"].format(count=missing)] * bool(missing),
             *(note.reason(lang) for note in self.notes),
-            *(words[key].format(files=some(names), folder=self.edits.to) for key, names in edited.items() if names),
+            *(
+                InputError(f"grading:{key}", files=some(names), folder=self.edits.to).reason(lang)
+                for key, names in edited.items()
+                if names
+            ),
         ]
 
 

@@ -10,7 +10,7 @@ from cdtutor.documents.feedback import Feedback, feedback_body, report_data
 from cdtutor.documents.options import Options
 from cdtutor.documents.render import Document, as_json, write
 from cdtutor.documents.writer import Writer
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.grading.collect import Handed
 from cdtutor.grading.decisions import Decisions
 from cdtutor.grading.overrides import Override
@@ -151,7 +151,7 @@ def doubts(task: Task, question: Question, problems: ProblemSet) -> Iterator[Fau
     else:
         yield from _doubts_of_checker(question, problems)
     if letters := question.unmarked_parts if task.files or question.is_begun else ():
-        yield Fault("parts", InputError("desk:parts", question=id, letters=", ".join(letters)))
+        yield Fault("parts", InputError("desk:parts", question=id, letters=Listed(letters)))
 
 
 def _unticked(question: Question) -> Iterator[Fault]:
@@ -179,7 +179,7 @@ def _doubts_of_checker(question: Question, problems: ProblemSet) -> Iterator[Fau
     if not is_accepted and (owner := variant_owner(problems, id, report, question.answer.blocks)):
         yield Fault("other-variant", InputError("grading:other-variant", question=id, student=owner))
     if lines := question.doubtful[:10]:
-        yield Fault("provisional", InputError("grading:unchecked-lines", question=id, lines=", ".join(map(str, lines))))
+        yield Fault("provisional", InputError("grading:unchecked-lines", question=id, lines=Listed(lines)))
     elif question.open_marks:
         yield Fault("provisional", InputError("desk:open-marks", question=id))
     elif not (is_accepted or report.has_work):

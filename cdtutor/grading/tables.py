@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.problems.labels import as_listed
 from cdtutor.sheets import Table
 
@@ -36,7 +36,7 @@ def find_header(table: Table, required: Mapping[str, str]) -> int:
     for index, row in enumerate(table.rows):
         if all(headed(row, pattern) for pattern in required.values()):
             return index
-    raise InputError("table.no-header", columns=", ".join(required))
+    raise InputError("table.no-header", columns=Listed(required))
 
 
 def repeats(table: Table, header: int) -> list[int]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from cdtutor.errors import InputError
+from cdtutor.errors import InputError, Listed
 from cdtutor.grading.collect import Handed
 from cdtutor.grading.owners import Owner, cited
 from cdtutor.grading.roster import Roster
@@ -80,7 +80,7 @@ def _without_numbers(site: str, sent: Sent, students: Mapping[str, str]) -> tupl
     owners, by_name = dict[Sender, Owner](), list[str]()
     for (sender, namesakes), written in zip(named.items(), cited(texts, students), strict=True):
         if len(written) > 1 or (namesakes and written - namesakes):
-            owners[sender] = InputError("grading:several-students", students=", ".join(sorted(written | namesakes)))
+            owners[sender] = InputError("grading:several-students", students=Listed(sorted(written | namesakes)))
         elif written:
             (owners[sender],) = written
         elif sum(claims[student] for student in namesakes) == 1:
