@@ -32,7 +32,7 @@ def program():
 @pytest.fixture
 def chinese_font():
     from cdtutor import InputError
-    from cdtutor.documents.fonts import font_for
+    from cdtutor.documents.writing.fonts import font_for
 
     try:
         return font_for("张玥", None)

@@ -126,8 +126,8 @@ def _split(
     plan: Plan, copy: str | None, roster: Roster | None, options: Options, output: Path, inputs: list[Path]
 ) -> None:
     from cdtutor.documents.render import figures_name, finished
-    from cdtutor.documents.writer import Writer
-    from cdtutor.documents.zipped import zipped
+    from cdtutor.documents.writing.writer import Writer
+    from cdtutor.documents.writing.zipped import zipped
     from cdtutor.grading.sites import file_names
     from cdtutor.handouts.handout import Handout
 

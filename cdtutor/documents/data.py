@@ -7,8 +7,8 @@ from gmpy2 import mpq
 
 from cdtutor.descent.analysis.findings import Place
 from cdtutor.descent.analysis.unbounded import is_unbounded
-from cdtutor.descent.linesearch.general import General
 from cdtutor.descent.linesearch.minimise import Minimum
+from cdtutor.descent.linesearch.piecewise import Piecewise
 from cdtutor.descent.linesearch.search import Search
 from cdtutor.descent.solve import Round, Solution
 from cdtutor.descent.stopping import Measure
@@ -150,7 +150,7 @@ class _SolutionData:
 
     def restriction(self, search: Search) -> tuple[str, str]:
         phi, printer = search.phi, self.printer
-        if not isinstance(phi, General):
+        if not isinstance(phi, Piecewise):
             return printer.polynomial(phi.coefficients()), printer.polynomial(phi.coefficients(1))
         # Collecting is for the eye and takes SymPy milliseconds, so a long rounded run goes without.
         write = phi.collected if phi.exact else phi.formula

@@ -5,15 +5,15 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from cdtutor.documents.lines import Math
-from cdtutor.documents.maths import Maths
-from cdtutor.documents.moves import WorkedMove
 from cdtutor.documents.options import Options
 from cdtutor.documents.solutions import use_symbols
-from cdtutor.documents.statement import Statement
-from cdtutor.documents.templates import Safe
-from cdtutor.documents.worked import Worked
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.working.moves import WorkedMove
+from cdtutor.documents.working.statement import Statement
+from cdtutor.documents.working.worked import Worked
+from cdtutor.documents.writing.lines import Math
+from cdtutor.documents.writing.maths import Maths
+from cdtutor.documents.writing.templates import Safe
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.marking.judging.verdicts import Contradiction, OnlyAnswer, ReliedOn, Ruling
 from cdtutor.marking.report import VERDICTS, Chain, Judged, Report
 from cdtutor.marking.scheme import Item

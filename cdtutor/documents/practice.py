@@ -4,15 +4,15 @@ from dataclasses import replace
 from string import digits
 
 from cdtutor.descent.solve import advance
-from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.maths import Maths
-from cdtutor.documents.moves import WorkedMove
 from cdtutor.documents.solutions import use_symbols
-from cdtutor.documents.statement import Statement
-from cdtutor.documents.steps import Step
-from cdtutor.documents.templates import Safe
-from cdtutor.documents.worked import Worked
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.working.moves import WorkedMove
+from cdtutor.documents.working.statement import Statement
+from cdtutor.documents.working.steps import Step
+from cdtutor.documents.working.worked import Worked
+from cdtutor.documents.writing.lines import Math, Row
+from cdtutor.documents.writing.maths import Maths
+from cdtutor.documents.writing.templates import Safe
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.notation.tree import literal
 from cdtutor.practice.progress import PLACES, Progress, Refusal
 from cdtutor.practice.questions import Question

@@ -13,7 +13,7 @@ from cdtutor.descent.solve import Solution
 from cdtutor.documents.data import solution_data
 from cdtutor.documents.options import BINARY, Options, format_of
 from cdtutor.documents.solutions import AnswerKey, key_document, solution_document
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.errors import InputError
 from cdtutor.problems.sets import ProblemSet
 
@@ -90,6 +90,6 @@ def figures_name(options: Options, path: Path | None) -> str:
 def finished(writer: Writer, texts: Sequence[str]) -> list[Document]:
     if writer.format not in BINARY:
         return [Document(text, writer.attachments) for text in texts]
-    from cdtutor.documents.binary import convert
+    from cdtutor.documents.writing.binary import convert
 
     return list(map(Document, convert(texts, writer.attachments, writer.options)))

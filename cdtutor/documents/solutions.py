@@ -6,12 +6,14 @@ from functools import cache, partial
 
 from cdtutor.descent.methods.updates import update_of
 from cdtutor.descent.solve import Solution, solve
-from cdtutor.documents.contest import Contest, side_by_side
-from cdtutor.documents.lines import Math
-from cdtutor.documents.maths import Maths
-from cdtutor.documents.templates import Safe
-from cdtutor.documents.worked import Worked
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.working.candidates import Comparison
+from cdtutor.documents.working.contest import Contest, side_by_side
+from cdtutor.documents.working.inexact import golden, lipschitz
+from cdtutor.documents.working.worked import Worked
+from cdtutor.documents.writing.lines import Math
+from cdtutor.documents.writing.maths import Maths
+from cdtutor.documents.writing.templates import Safe
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.marking.scheme import worth
 from cdtutor.notation.numbers import precision
 from cdtutor.problems.keys import BY_GRADIENT
@@ -37,6 +39,7 @@ def variants(problem: Problem) -> tuple[str, ...]:
 def use_symbols(writer: Writer, maths: Maths) -> None:
     """Let every sentence speak of f, φ, α and ε, and of the problem's own method."""
     writer.variants = variants(maths.problem)
+    writer.vocabulary |= {"compare": Comparison, "golden": golden, "lipschitz": lipschitz}
     symbols = {"f": "f", "phi": maths.phi, "alpha": maths.alpha, "eps": maths.eps}
     writer.common = {slot: writer.text(Math(text)) for slot, text in symbols.items()}
 

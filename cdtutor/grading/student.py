@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cdtutor.documents.feedback import Feedback, feedback_body, report_data
 from cdtutor.documents.options import Options
 from cdtutor.documents.render import Document, as_json, write
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.errors import InputError, Listed
 from cdtutor.grading.collect import Handed
 from cdtutor.grading.decisions import Decisions

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import mean, median
 
-from cdtutor.documents.templates import Safe
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.writing.templates import Safe
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.grading.student import GRADED, Row, Slip
 
 

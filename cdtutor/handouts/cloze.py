@@ -11,8 +11,8 @@ from cdtutor.descent.linesearch.minimise import Minimum
 from cdtutor.descent.linesearch.search import Search
 from cdtutor.descent.methods import BY_NAME
 from cdtutor.descent.solve import advance
-from cdtutor.documents.lines import Math
-from cdtutor.documents.worked import Worked
+from cdtutor.documents.working.worked import Worked
+from cdtutor.documents.writing.lines import Math
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import Number, Point

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from math import ceil
 
-from cdtutor.documents.filters import column_widths
-from cdtutor.documents.lines import Math, Row
 from cdtutor.documents.options import Options
 from cdtutor.documents.render import Document, finished
-from cdtutor.documents.templates import Safe
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.writing.filters import column_widths
+from cdtutor.documents.writing.lines import Math, Row
+from cdtutor.documents.writing.templates import Safe
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.errors import columns
 from cdtutor.handouts.powerpoint import powerpoint
 from cdtutor.handouts.slides import Block, Picture, Slide

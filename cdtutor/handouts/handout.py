@@ -8,13 +8,13 @@ from types import ModuleType
 from typing import Any
 
 from cdtutor.descent.solve import Solution, solve
-from cdtutor.documents.contest import Run, side_by_side
-from cdtutor.documents.lines import Math
 from cdtutor.documents.prose.formulas import formula
 from cdtutor.documents.solutions import all_coordinate_descent, contest_body, problem_heading, use_symbols, worked_body
-from cdtutor.documents.templates import Safe
-from cdtutor.documents.worked import Worked
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.working.contest import Run, side_by_side
+from cdtutor.documents.working.worked import Worked
+from cdtutor.documents.writing.lines import Math
+from cdtutor.documents.writing.templates import Safe
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.handouts.key import Entry, Key
 from cdtutor.handouts.lecture import Lecture, other_way
 from cdtutor.handouts.plan import Plan

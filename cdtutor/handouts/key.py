@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from cdtutor.descent.linesearch.search import Search
 from cdtutor.descent.solve import Round, Solution
-from cdtutor.documents.contest import Contest
-from cdtutor.documents.lines import Math
-from cdtutor.documents.maths import Maths
 from cdtutor.documents.solutions import variants
-from cdtutor.documents.templates import Safe
-from cdtutor.documents.worked import Worked
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.working.contest import Contest
+from cdtutor.documents.working.worked import Worked
+from cdtutor.documents.writing.lines import Math
+from cdtutor.documents.writing.maths import Maths
+from cdtutor.documents.writing.templates import Safe
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.notation.numbers import Point, precision
 from cdtutor.notation.printer import ROUNDED
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from cdtutor.descent.methods.updates import update_of
 from cdtutor.descent.solve import Solution, solve
-from cdtutor.documents.contest import Run
-from cdtutor.documents.lines import Math
-from cdtutor.documents.maths import Maths
 from cdtutor.documents.options import Options
-from cdtutor.documents.worked import Worked
+from cdtutor.documents.working.contest import Run
+from cdtutor.documents.working.worked import Worked
+from cdtutor.documents.writing.lines import Math
+from cdtutor.documents.writing.maths import Maths
 from cdtutor.exercises.recipe import Recipe
 from cdtutor.exercises.variants import variants
 from cdtutor.notation.latex import LatexPrinter

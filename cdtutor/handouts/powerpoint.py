@@ -7,9 +7,9 @@ from itertools import groupby
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, fromstring, register_namespace, tostring
 
-from cdtutor.documents.binary import through_pandoc
-from cdtutor.documents.writer import Writer
-from cdtutor.documents.zipped import unzipped, zipped
+from cdtutor.documents.writing.binary import through_pandoc
+from cdtutor.documents.writing.writer import Writer
+from cdtutor.documents.writing.zipped import unzipped, zipped
 from cdtutor.handouts.equations import A14, SPACES, A, M, P, with_plain_twin
 from cdtutor.handouts.slides import HEIGHT, WIDTH, Block, Slide
 

@@ -7,12 +7,12 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from cdtutor.descent.solve import Solution, solve_all
-from cdtutor.documents.lines import Math
 from cdtutor.documents.options import Options
 from cdtutor.documents.render import Document
 from cdtutor.documents.solutions import problem_heading, use_symbols, worked_body
-from cdtutor.documents.worked import Worked
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.working.worked import Worked
+from cdtutor.documents.writing.lines import Math
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.errors import InputError, printable
 from cdtutor.handouts.cloze import Cloze
 from cdtutor.notation.numbers import precision

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Arithmetic, Reals, Undefined, too_large
+from cdtutor.notation.expansion import MAX_DEGREE
 from cdtutor.notation.linear import LinearAlgebra
 from cdtutor.notation.numbers import MAX_BITS, ONE, ZERO, Number, bits, is_finite, is_rounded
-from cdtutor.notation.polynomials import MAX_DEGREE
 from cdtutor.notation.shapes import Value, entrywise, is_array, is_matrix, misfit
 from cdtutor.notation.tree import (
     Brackets,

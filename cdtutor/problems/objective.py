@@ -10,8 +10,8 @@ import sympy
 
 from cdtutor.errors import InputError, Listed
 from cdtutor.notation.arithmetic import Reals, Undefined, too_large
+from cdtutor.notation.expansion import Terms, expand
 from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, bits, is_finite, total
-from cdtutor.notation.polynomials import Terms, expand
 from cdtutor.notation.reading import Definition, read_definition, read_name
 from cdtutor.notation.rings import to_ring
 from cdtutor.notation.shapes import is_array

@@ -13,8 +13,8 @@ from gmpy2 import mpq
 
 from cdtutor.errors import InputError, Listed
 from cdtutor.notation.arithmetic import Reals, Undefined, too_large
+from cdtutor.notation.expansion import expand
 from cdtutor.notation.numbers import INFINITY, MAX_BITS, Number, bits, is_rounded
-from cdtutor.notation.polynomials import expand
 from cdtutor.notation.reading import MAX_CHARACTERS, read_formula, read_list, read_name
 from cdtutor.notation.spelling import plain
 from cdtutor.notation.symbolic import from_sympy

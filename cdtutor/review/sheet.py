@@ -9,10 +9,10 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cdtutor.documents.feedback import Feedback
-from cdtutor.documents.lines import Math
 from cdtutor.documents.options import Options
 from cdtutor.documents.solutions import problem_heading, worked_body
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.writing.lines import Math
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.grading.question import Question, name_of
 from cdtutor.marking.report import VERDICTS, Judged, Report
 from cdtutor.marking.scheme import Item

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 from math_core import LatexError
 
-from cdtutor.documents.filters import mathml
+from cdtutor.documents.writing.filters import mathml
 from cdtutor.errors import InputError
 from cdtutor.grading.collect import Handed
 from cdtutor.grading.script import Answer

@@ -2,7 +2,7 @@
 
 import re
 
-from cdtutor.documents.filters import glued
+from cdtutor.documents.writing.filters import glued
 
 # The served font's primes stand high already, and Chromium would shrink them and raise them again.
 _PRIMED = re.compile(r"<msup>(<mi>[^<]*</mi><mo>[′″]</mo>)</msup>")

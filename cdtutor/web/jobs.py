@@ -15,7 +15,7 @@ from cdtutor.documents.plane.screen import on_screen
 from cdtutor.documents.practice import Practice
 from cdtutor.documents.render import build
 from cdtutor.documents.solutions import worked_body
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.errors import InputError
 from cdtutor.exercises.recipe import Recipe
 from cdtutor.exercises.variants import variants

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
-from cdtutor.documents.lines import Math
 from cdtutor.documents.options import Options
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.writing.lines import Math
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.marking.check import blocks_of
 from cdtutor.marking.reading.document import Document
 from cdtutor.marking.reading.statements import Side

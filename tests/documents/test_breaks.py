@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 
 from cdtutor import Problem, save, solve
-from cdtutor.documents.lines import phrases, rows
+from cdtutor.documents.writing.lines import phrases, rows
 from tests.handouts.pages import printed, texts
 
 THREE = Problem.parse("3x^2+5y^2+7z^2+4xy+6yz+2xz-x-2y-3z", start=[1, 2, 3], eps="0.001")

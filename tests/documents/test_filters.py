@@ -1,7 +1,7 @@
 import pytest
 
-from cdtutor.documents.filters import glued
-from cdtutor.documents.respelling import for_typst, for_word, mended_typst, stretched
+from cdtutor.documents.writing.filters import glued
+from cdtutor.documents.writing.respelling import for_typst, for_word, mended_typst, stretched
 from cdtutor.errors import printable
 from cdtutor.pandoc import pandoc
 

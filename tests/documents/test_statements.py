@@ -8,7 +8,7 @@ import pytest
 from cdtutor import Problem, render, solve
 from cdtutor.documents.figures import of_solution
 from cdtutor.documents.options import Options
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.wording import catalogue
 
 

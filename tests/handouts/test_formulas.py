@@ -8,10 +8,10 @@ from random import Random
 import pytest
 
 from cdtutor import InputError
-from cdtutor.documents.binary import convert
 from cdtutor.documents.options import SUFFIXES, Options
 from cdtutor.documents.prose import commands
 from cdtutor.documents.prose.formulas import formula
+from cdtutor.documents.writing.binary import convert
 
 FORMATS = [format for format in SUFFIXES if format != "json"]
 AS_WRITTEN = r"""

@@ -6,7 +6,7 @@ import pytest
 from cdtutor import Problem, solve
 from cdtutor.documents.options import Options
 from cdtutor.documents.practice import Practice
-from cdtutor.documents.writer import Writer
+from cdtutor.documents.writing.writer import Writer
 from cdtutor.marking.meaning.values import flat
 from cdtutor.notation.numbers import precision
 from cdtutor.notation.printer import ROUNDED

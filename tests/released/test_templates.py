@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cdtutor.documents.zipped import unzipped
+from cdtutor.documents.writing.zipped import unzipped
 from tests.handouts.pages import texts
 
 RELEASE = Path(__file__).with_name("0.1.0")

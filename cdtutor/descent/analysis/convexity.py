@@ -10,8 +10,8 @@ from cdtutor.descent.linesearch.intervals import Interval, Intervals, enclose_ra
 from cdtutor.descent.linesearch.pieces import switches
 from cdtutor.descent.matrices import diagonalise
 from cdtutor.notation.arithmetic import Reals
+from cdtutor.notation.expansion import expand
 from cdtutor.notation.numbers import INFINITY, ONE, ZERO, Number
-from cdtutor.notation.polynomials import expand
 from cdtutor.notation.symbolic import derivative
 from cdtutor.notation.tree import (
     Call,

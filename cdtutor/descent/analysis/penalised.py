@@ -9,8 +9,8 @@ from gmpy2 import mpq
 
 from cdtutor.descent.analysis.quadratic import hessian_and_linear
 from cdtutor.descent.matrices import Matrix, diagonalise, times
+from cdtutor.notation.expansion import expand
 from cdtutor.notation.numbers import ONE, ZERO, Number, Point
-from cdtutor.notation.polynomials import expand
 from cdtutor.notation.tree import Call, Name, Negative, Node, Num, Product, Sum, has_kink
 from cdtutor.problems.objective import Objective, monomials_of
 from cdtutor.problems.problem import Problem

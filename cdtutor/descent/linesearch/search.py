@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from gmpy2 import mpfr, mpq
 
-from cdtutor.descent.linesearch.general import General
 from cdtutor.descent.linesearch.inexact import FixedStep, GoldenSection, LipschitzStep, golden_section, lipschitz_step
 from cdtutor.descent.linesearch.line import Line, line_along, move
 from cdtutor.descent.linesearch.minimise import Minimum, minimise
+from cdtutor.descent.linesearch.piecewise import Piecewise
 from cdtutor.descent.linesearch.polynomial import Polynomial, restrict_polynomial
 from cdtutor.errors import InputError
 from cdtutor.notation.arithmetic import Undefined
@@ -18,7 +18,7 @@ from cdtutor.problems.problem import Problem
 LONGEST_FRACTION = 665  # bits: 200 digits
 _SMALLEST = mpfr("1e-1000")
 
-Phi = Polynomial | General
+Phi = Polynomial | Piecewise
 Choice = Minimum | GoldenSection | LipschitzStep | FixedStep
 
 
@@ -79,7 +79,7 @@ def _is_too_long(x: Number) -> bool:
 
 def restrict(problem: Problem, line: Line) -> Phi:
     f = problem.objective
-    return General(f, line) if f.monomials is None else restrict_polynomial(f, line)
+    return Piecewise(f, line) if f.monomials is None else restrict_polynomial(f, line)
 
 
 def choose(problem: Problem, phi: Phi, direction: int) -> Choice:

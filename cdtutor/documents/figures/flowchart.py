@@ -8,7 +8,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.patches import FancyBboxPatch, Polygon, Rectangle
 
 from cdtutor.documents.figures.canvas import Drawing, drawing, symbol
-from cdtutor.documents.fonts import font_for
+from cdtutor.documents.writing.fonts import font_for
 
 # From the top down: the shape, the name of its words, its formula, and its height.
 _BOXES = [

@@ -6,10 +6,10 @@ from collections import deque
 from collections.abc import Collection
 from functools import cache
 
-from cdtutor.documents.filters import mathml
-from cdtutor.documents.lines import Math
 from cdtutor.documents.prose import commands
 from cdtutor.documents.prose.unformatted import unformatted
+from cdtutor.documents.writing.filters import mathml
+from cdtutor.documents.writing.lines import Math
 from cdtutor.errors import InputError
 from cdtutor.notation.spelling import SUBSCRIPTS, SUPERSCRIPTS
 

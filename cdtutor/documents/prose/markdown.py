@@ -12,11 +12,11 @@ from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath.index import dollarmath_plugin
 
 from cdtutor.documents.prose.formulas import formula
-from cdtutor.documents.templates import Safe
+from cdtutor.documents.writing.templates import Safe
 from cdtutor.errors import InputError
 
 if TYPE_CHECKING:
-    from cdtutor.documents.writer import Writer
+    from cdtutor.documents.writing.writer import Writer
 
 _STAR_BESIDE_PUNCTUATION = re.compile(r"(?<=[）》」】”’。，：；！？])(?=\*)|(?<=\*)(?=[（《「【“‘])")
 _PICTURE_WITH_SPACE = re.compile(r"(!\[[^\]\n]*\]\()([^()<>\"\n]* [^()<>\"\n]*\.\w+)\)")

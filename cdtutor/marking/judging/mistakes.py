@@ -13,8 +13,8 @@ from cdtutor.marking.judging.versions import Frame, Version
 from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.meaning.rounding import Numbers, Range
 from cdtutor.marking.meaning.values import Term, variable
+from cdtutor.notation.expansion import expand
 from cdtutor.notation.numbers import Point
-from cdtutor.notation.polynomials import expand
 from cdtutor.notation.tree import Name, Negative, Node, Num, children, substitute
 from cdtutor.problems.objective import monomials_of
 from cdtutor.problems.problem import Problem

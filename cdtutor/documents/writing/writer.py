@@ -10,12 +10,10 @@ from urllib.parse import quote
 
 import jinja2
 
-from cdtutor.documents.candidates import Comparison
-from cdtutor.documents.escaping import ESCAPES
-from cdtutor.documents.inexact import golden, lipschitz
-from cdtutor.documents.lines import Math, Row
 from cdtutor.documents.options import Options
-from cdtutor.documents.templates import PAD, Safe, library
+from cdtutor.documents.writing.escaping import ESCAPES
+from cdtutor.documents.writing.lines import Math, Row
+from cdtutor.documents.writing.templates import PAD, Safe, library
 from cdtutor.errors import InputError
 from cdtutor.notation.numbers import Number
 from cdtutor.notation.printer import ROUNDED
@@ -25,7 +23,6 @@ _VOCABULARY = """say join sentences heading paragraph strong code display items 
 prose marks_of slide bookmark room page_break small_table unbroken""".split()
 _DRAWN_AS = {"latex": "pdf", "docx": "png", "pptx": "png", "text": "png"}
 _MEDIA = {"svg": "svg+xml", "jpg": "jpeg"}
-_ACCOUNTS = {"compare": Comparison, "golden": golden, "lipschitz": lipschitz}
 
 
 class Writer:
@@ -44,7 +41,7 @@ class Writer:
         self._library = library(self.format, options.lang, options.templates)
         self.macros, self._wording = self._library.macros, self._library.wording
         self._space = self._wording["common:space"]
-        self._vocabulary = {word: getattr(self, word) for word in _VOCABULARY} | _ACCOUNTS | {"is_deck": self.is_deck}
+        self.vocabulary = {word: getattr(self, word) for word in _VOCABULARY} | {"is_deck": self.is_deck}
         self._figures = 0
         self._files: dict[bytes, str] = {}
 
@@ -56,7 +53,7 @@ class Writer:
     def render(self, name: str, **context: object) -> Safe:
         try:
             template = self._library.template(f"documents/{name}.j2")
-            return Safe(template.render(self._vocabulary, options=self.options, **context))
+            return Safe(template.render(self.vocabulary, options=self.options, **context))
         except (jinja2.TemplateError, TypeError, KeyError) as error:
             if self.options.templates is None:
                 raise

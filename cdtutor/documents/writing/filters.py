@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from cdtutor.documents.escaping import ESCAPES
-from cdtutor.documents.lines import Math, breakable, phrases
 from cdtutor.documents.options import LINE
-from cdtutor.documents.respelling import for_typst, for_word, stretched
+from cdtutor.documents.writing.escaping import ESCAPES
+from cdtutor.documents.writing.lines import Math, breakable, phrases
+from cdtutor.documents.writing.respelling import for_typst, for_word, stretched
 from cdtutor.errors import columns, printable
 from cdtutor.notation.latex import width
 

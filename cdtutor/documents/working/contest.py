@@ -5,8 +5,8 @@ from string import ascii_uppercase
 
 from cdtutor.descent.analysis.unbounded import is_unbounded
 from cdtutor.descent.solve import Solution
-from cdtutor.documents.lines import Math
-from cdtutor.documents.maths import Maths
+from cdtutor.documents.writing.lines import Math
+from cdtutor.documents.writing.maths import Maths
 from cdtutor.notation.numbers import minus
 from cdtutor.problems.problem import Problem
 

@@ -25,7 +25,7 @@ _NEAR = 16  # how far to look among endless poles or kinks
 _RECOGNISED = 6  # closed forms are sought for this many of the lowest candidates, and the two nearest
 
 
-class General:
+class Piecewise:
     def __init__(self, f: Objective, line: Line) -> None:
         self.line = line
         self._f, self._shape, self._numbers = f, shape_of(f, line), numbers_of(f, line)
@@ -37,8 +37,8 @@ class General:
         self.has_kink = has_kink(varying)
         self.whole = Curve(varying, self.values, line.here, closed=self.exact)
 
-    def __neg__(self) -> General:
-        return General(self._f.negated, self.line)
+    def __neg__(self) -> Piecewise:
+        return Piecewise(self._f.negated, self.line)
 
     def height(self, alpha: Number) -> Number:
         return self.whole(alpha)

@@ -12,9 +12,9 @@ from zlib import crc32
 import jinja2
 from jinja2.ext import Extension
 
-from cdtutor.documents.escaping import ESCAPES
-from cdtutor.documents.filters import FILTERS, latex_inline, mathml
-from cdtutor.documents.respelling import typst_inline, word_inline
+from cdtutor.documents.writing.escaping import ESCAPES
+from cdtutor.documents.writing.filters import FILTERS, latex_inline, mathml
+from cdtutor.documents.writing.respelling import typst_inline, word_inline
 from cdtutor.errors import InputError
 from cdtutor.files import read_text
 from cdtutor.notation.printer import ROUNDED

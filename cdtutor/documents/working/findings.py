@@ -12,8 +12,8 @@ from cdtutor.descent.derivatives import hessian
 from cdtutor.descent.matrices import Matrix, diagonalise
 from cdtutor.descent.quantities import applied
 from cdtutor.descent.solve import Solution
-from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.maths import Maths, Printer
+from cdtutor.documents.writing.lines import Math, Row
+from cdtutor.documents.writing.maths import Maths, Printer
 from cdtutor.notation.numbers import ZERO, Number, Point, all_exact, is_symbolic
 from cdtutor.notation.numerals import Numerals, ends_within
 from cdtutor.notation.tree import Brackets, Name, Num, has_kink

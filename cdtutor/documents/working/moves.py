@@ -9,10 +9,10 @@ from gmpy2 import mpq
 from cdtutor.descent.derivatives import gradient_formula, hessian_formula
 from cdtutor.descent.methods.method import Move
 from cdtutor.descent.quantities import Comparison, Derivative, Entry, Expression, Quantity, Remark, System, applied
-from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.maths import Printer
-from cdtutor.documents.statement import Statement
-from cdtutor.documents.steps import Step
+from cdtutor.documents.working.statement import Statement
+from cdtutor.documents.working.steps import Step
+from cdtutor.documents.writing.lines import Math, Row
+from cdtutor.documents.writing.maths import Printer
 from cdtutor.notation.numbers import ONE, Number, minus
 from cdtutor.notation.shapes import Value, is_array, rows, shape
 from cdtutor.notation.tree import Brackets, Name, Negative, Node, Num, Sum, has_kink, literal, substitute

@@ -1,12 +1,12 @@
 """The account of a search whose φ is no parabola: its pieces, its stationary points and its table of candidates."""
 
-from cdtutor.descent.linesearch.general import General
 from cdtutor.descent.linesearch.minimise import Minimum
+from cdtutor.descent.linesearch.piecewise import Piecewise
 from cdtutor.descent.linesearch.polynomial import Polynomial
 from cdtutor.descent.linesearch.restriction import Candidate, Survey
 from cdtutor.descent.linesearch.search import curvature
-from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.steps import Step
+from cdtutor.documents.working.steps import Step
+from cdtutor.documents.writing.lines import Math, Row
 from cdtutor.notation.numbers import INFINITY, all_exact, is_finite, is_rounded
 
 _MOST_ROWS = 11
@@ -21,8 +21,8 @@ class Comparison:
         stations = [candidate for part in self.survey.parts for candidate in part]
         self.listed = [candidate for candidate in stations if candidate.height is not None]
         self.is_partial = self.survey.floor is not None or len(stations) > min(len(self.listed), _MOST_ROWS)
-        self.pieces = self.phi.pieces if isinstance(self.phi, General) else []
-        has_unseen_kinks = isinstance(self.phi, General) and self.phi.has_kink and not self.phi.has_all_pieces
+        self.pieces = self.phi.pieces if isinstance(self.phi, Piecewise) else []
+        has_unseen_kinks = isinstance(self.phi, Piecewise) and self.phi.has_kink and not self.phi.has_all_pieces
         self.has_kinks = len({piece.curve.node for piece in self.pieces}) > (0 if has_unseen_kinks else 1)
         # A parabola has its vertex, even beyond a bound.
         is_parabola = isinstance(self.phi, Polynomial) and curvature(self._minimised) > 0
@@ -113,7 +113,7 @@ class Comparison:
         ]
 
     def threshold(self) -> dict[str, Math] | None:
-        found = self._minimised.soft_threshold() if isinstance(self._minimised, General) else None
+        found = self._minimised.soft_threshold() if isinstance(self._minimised, Piecewise) else None
         if found is None or self.step.feasible():
             return None
         step, printer, above = self.step, self.step.printer, found[1] >= found[0]

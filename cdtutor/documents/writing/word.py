@@ -2,7 +2,7 @@
 
 import re
 
-from cdtutor.documents.zipped import unzipped, zipped
+from cdtutor.documents.writing.zipped import unzipped, zipped
 
 _OFFICE = "http://schemas.openxmlformats.org"
 _SECTION = (

@@ -10,11 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from cdtutor.documents.fonts import CHINESE, family_in
 from cdtutor.documents.options import Options
-from cdtutor.documents.respelling import mended_typst
-from cdtutor.documents.templates import located
-from cdtutor.documents.word import for_print
+from cdtutor.documents.writing.fonts import CHINESE, family_in
+from cdtutor.documents.writing.respelling import mended_typst
+from cdtutor.documents.writing.templates import located
+from cdtutor.documents.writing.word import for_print
 from cdtutor.errors import InputError
 from cdtutor.files import read_text
 from cdtutor.pandoc import extra, pandoc

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from itertools import accumulate
 
-from cdtutor.documents.lines import phrases
+from cdtutor.documents.writing.lines import phrases
 
 _MARK = "⯑"
 _UNSIZED = r"(?<!\\left)(?<!\\right)(?<![gG][lr])(?<![bB]ig)(?<!\\)"

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.maths import Maths
+from cdtutor.documents.writing.lines import Math, Row
+from cdtutor.documents.writing.maths import Maths
 from cdtutor.notation.latex import width
 from cdtutor.notation.printer import base_and_index
 from cdtutor.notation.shapes import is_array, is_matrix, positions, rows

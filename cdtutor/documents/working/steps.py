@@ -6,8 +6,8 @@ from cdtutor.descent.linesearch.polynomial import Polynomial
 from cdtutor.descent.linesearch.search import Search, curvature
 from cdtutor.descent.methods.coordinate import numbered, slopes
 from cdtutor.descent.quantities import Quantity
-from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.statement import Statement
+from cdtutor.documents.working.statement import Statement
+from cdtutor.documents.writing.lines import Math, Row
 from cdtutor.notation.numbers import Number, is_finite, is_rounded
 from cdtutor.notation.printer import ATOM, SUM, Text
 from cdtutor.notation.tree import ALPHA, Node

@@ -1,10 +1,10 @@
 """The mathematics in the statement of a problem."""
 
 from cdtutor.descent.methods.updates import update_of
-from cdtutor.documents.arrays import Arrays
-from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.maths import Maths
-from cdtutor.documents.updates import Formulas
+from cdtutor.documents.working.arrays import Arrays
+from cdtutor.documents.working.updates import Formulas
+from cdtutor.documents.writing.lines import Math, Row
+from cdtutor.documents.writing.maths import Maths
 from cdtutor.problems.problem import UNBOUNDED
 
 

@@ -1,8 +1,8 @@
 """The general formula by which a problem in matrices is worked, as it stands before the first round."""
 
 from cdtutor.descent.methods.updates import GaussSeidel, Regression, Update, scaled
-from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.maths import Maths
+from cdtutor.documents.writing.lines import Math, Row
+from cdtutor.documents.writing.maths import Maths
 from cdtutor.notation.reading import read_formula
 from cdtutor.notation.tree import Name, Negative, Node, Product, Ratio, Sum, Summation, substitute
 

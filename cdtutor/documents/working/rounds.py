@@ -2,9 +2,9 @@
 
 from cdtutor.descent.solve import Round
 from cdtutor.descent.stopping import Measure, is_small
-from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.maths import Printer
-from cdtutor.documents.statement import Statement
+from cdtutor.documents.working.statement import Statement
+from cdtutor.documents.writing.lines import Math, Row
+from cdtutor.documents.writing.maths import Printer
 from cdtutor.notation.latex import width
 from cdtutor.notation.numbers import is_rounded
 from cdtutor.notation.numerals import Numerals, ends_within

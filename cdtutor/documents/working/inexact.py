@@ -3,8 +3,8 @@
 from gmpy2 import mpq
 
 from cdtutor.descent.linesearch.inexact import GoldenSection, LipschitzStep
-from cdtutor.documents.lines import Math
-from cdtutor.documents.steps import Step
+from cdtutor.documents.working.steps import Step
+from cdtutor.documents.writing.lines import Math
 from cdtutor.notation.numbers import Number, is_finite
 from cdtutor.notation.numerals import Numerals
 from cdtutor.notation.tree import Call, Name, Num, Power, Product

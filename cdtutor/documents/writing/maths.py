@@ -6,8 +6,8 @@ from operator import itemgetter
 
 from gmpy2 import mpq
 
-from cdtutor.documents.lines import Math, Row, rows, stacked
 from cdtutor.documents.options import Options
+from cdtutor.documents.writing.lines import Math, Row, rows, stacked
 from cdtutor.errors import InputError
 from cdtutor.notation.latex import LatexPrinter, width
 from cdtutor.notation.numbers import Number, Point, is_finite, minus

@@ -9,14 +9,14 @@ from cdtutor.descent.analysis.unbounded import is_unbounded
 from cdtutor.descent.linesearch.inexact import FixedStep
 from cdtutor.descent.linesearch.polynomial import Polynomial
 from cdtutor.descent.solve import Solution
-from cdtutor.documents.findings import Findings
-from cdtutor.documents.lines import Math, Row
-from cdtutor.documents.maths import Maths, Printer
-from cdtutor.documents.moves import WorkedMove, derivatives
 from cdtutor.documents.options import Options
-from cdtutor.documents.rounds import WorkedRound
-from cdtutor.documents.statement import Statement
-from cdtutor.documents.steps import Step
+from cdtutor.documents.working.findings import Findings
+from cdtutor.documents.working.moves import WorkedMove, derivatives
+from cdtutor.documents.working.rounds import WorkedRound
+from cdtutor.documents.working.statement import Statement
+from cdtutor.documents.working.steps import Step
+from cdtutor.documents.writing.lines import Math, Row
+from cdtutor.documents.writing.maths import Maths, Printer
 from cdtutor.marking.scheme import Item, scheme, worth
 from cdtutor.notation.numbers import Number, Point, all_exact, is_rounded
 from cdtutor.notation.numerals import Numerals, ends_within

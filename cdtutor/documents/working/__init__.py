@@ -1,0 +1,1 @@
+"""What is said: the mathematics of each part of a worked solution."""
