@@ -103,6 +103,8 @@ class Complex:
 
 def eigenvalues(matrix: Sequence[Sequence[Number]]) -> list[Number]:
     """With their multiplicities, by their real parts. They are exact where they and the matrix are rational."""
+    if len(matrix) == 1:
+        return list(matrix[0])
     factors = domain_matrix(matrix).charpoly_factor_list() if matrix else []
     values = [value for factor, power in factors for value in _roots(list(map(from_ring, factor))) * power]
     if not all(map(all_exact, matrix)):

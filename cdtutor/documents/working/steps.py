@@ -62,6 +62,17 @@ class Step:
         assert self.along.symbol
         return self.m.symbol(self.along.symbol, self.round)
 
+    @property
+    def setting(self) -> dict[str, object]:
+        """What the sentence that opens the search speaks of."""
+        if self.kind == "along":
+            return {"direction": self.direction()}
+        return {"variable": self.variable(), "direction": self.direction(), "fixed": self.fixed()}
+
+    @property
+    def result(self) -> dict[str, Math]:
+        return {"point": self.point(), "value": self.f()}
+
     def fixed(self) -> list[Math]:
         m, number, start, free = self.m, self.printer.number, self.search.start, self.search.direction
         return [m.equation(name, number(start[i])[0]) for i, name in enumerate(m.names) if i != free]

@@ -86,13 +86,15 @@ class Writer:
     def say(self, key: str, /, **slots: object) -> Safe:
         """The sentence `topic:name`, with its slots filled."""
         text, sentence = self.text, self._wording.variant(key, self.variants) if self.variants else self._wording[key]
-        return Safe(sentence.format_map(self.common | {slot: text(value) for slot, value in slots.items()}))
+        for slot, value in slots.items():
+            slots[slot] = text(value)
+        return Safe(sentence.format_map(self.common | slots))
 
     def join(self, parts: Iterable[object], separator: str = "common:comma") -> Safe:
         return Safe(self._wording[separator].join(map(self.text, parts)))
 
     def sentences(self, *parts: object) -> Safe:
-        return Safe(self._space.join([self.text(part) for part in parts if part]))
+        return Safe(self._space.join([part if type(part) is Safe else self.text(part) for part in parts if part]))
 
     def heading(self, level: int, *parts: object) -> Safe:
         return Safe(self.macros.heading(level, self.sentences(*parts)))
