@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 _PROGRAM = re.compile(
     r"\s*(?:def \w+\(.*\).*:|(?:from [\w.]+ )?import [\w.*]+(?:, \w+)*(?: as \w+)?|function .*\(.*\)|#include.*"
-    r"|for \w+(?:, ?\w+)* in \w+\(.*\):|for \w+ ?= ?\w+ ?: ?\w+|(?:for|while) ?\(.*\) ?\{|while True:|return \w.*"
+    r"|\w+ <- function\(.*|repeat ?\{"
+    r"|for \w+(?:, ?\w+)* in [^ ]+(?:, .*)?:|for \w+ ?= ?\w+ ?: ?\w+|(?:for|while) ?\(.*\) ?\{|while True:|return \w.*"
     r"|(?:print|f?printf|disp)\(.*\);?|clc\b.*|clear(?: all)?;.*)\s*(?:[#%].*)?"
 )
 _INSTRUCTION = re.compile(

@@ -26,6 +26,7 @@ from cdtutor.marking.judging.verdicts import Finding, Settled, Unchecked, Wrong
 from cdtutor.marking.meaning.evaluate import claims
 from cdtutor.marking.meaning.scope import Scope
 from cdtutor.marking.reading.document import Document
+from cdtutor.marking.reading.letters import listed_order
 from cdtutor.marking.reading.rewrites import rewritten
 from cdtutor.marking.reading.words import has_words
 from cdtutor.marking.report import Judged, Report
@@ -81,23 +82,46 @@ def check(
         unmarked = "on-paper"
     lines = {line.place.line: line for block in blocks for line in block.lines}
     ordered = tuple(sorted((claim for claim in judged if claim.line in lines), key=attrgetter("line")))
-    return Report(run.stated, lines, ordered, marks, evidence.complete, _path(found), unmarked)
+    columns = [run.problem.variables.index(name) for name in problem.variables]
+    points = tuple(tuple(point[i] for i in columns) for point in _path(found))
+    return Report(run.stated, lines, ordered, marks, evidence.complete, points, unmarked)
 
 
 @lru_cache(maxsize=16)
-def _prepared(problem: Problem, *, negated: bool = False) -> Facts:
+def _prepared(problem: Problem, restated: Problem | None = None) -> Facts:
     """A class hands in many answers to one problem."""
-    return Facts(Run(solve(problem), negated=negated))
+    return Facts(Run(solve(problem), restated))
+
+
+def _restatements(problem: Problem, text: str) -> Iterator[tuple[Facts, Problem]]:
+    """Other forms in which the same problem may have been worked, each with the one whose objective is called f."""
+    if problem.objective.symbols:
+        return
+    if problem.maximise:
+        facts = _prepared(problem, problem.minimising)
+        yield from ((facts, named) for named in (problem, problem.minimising))
+    order = listed_order(problem.variables, text)
+    if order != tuple(problem.variables) and problem.along_axes:
+        with suppress(InputError):
+            facts = _prepared(problem, _reordered(problem, order))
+            yield facts, facts.problem
+
+
+@lru_cache(maxsize=16)
+def _reordered(problem: Problem, order: tuple[str, ...]) -> Problem:
+    names = problem.variables
+    keys = {**problem.keys, "variables": list(order), "start": [problem.start[names.index(name)] for name in order]}
+    if "order" in keys or problem.method not in ("steepest", "gradient", "newton", "conjugate"):
+        keys["order"] = [names[i] for i in problem.order]
+    return Problem.parse(**keys)
 
 
 def _likeliest(problem: Problem, document: Document, settled: Settled) -> _Account:
     """A line is accused only if no other way to read the text makes better sense of the work."""
     text, facts = document.text, _prepared(problem)
     best = _account(facts, facts.problem, document, text, settled)
-    if problem.maximise and best.faults:  # −f may have been minimised, under the name f or another
-        negated = _prepared(problem, negated=True)
-        others = (_account(negated, each.problem, document, text, settled) for each in (facts, negated))
-        best = min(best, *others, key=attrgetter("faults", "cost"))
+    others = (_account(*each, document, text, settled) for each in _restatements(problem, text))
+    best = min([best, *others], key=attrgetter("cost"))
     for doubt in document.doubts(facts.problem.variables):
         if best.faults and (changed := rewritten(text, [doubt])) != text:
             other = _account(best.facts, best.named, document, changed, settled)

@@ -19,12 +19,12 @@ from cdtutor.notation.tree import Name, Negative, Node, Num, Power, Product, Sum
 def line_of(finding: Finding) -> int:
     """Where it first goes wrong, if it does."""
     claim, step, slot = finding.claim, finding.step, finding.slot
-    if not isinstance(finding.verdict, Wrong) or not claim.result:
+    if not isinstance(finding.verdict, Wrong):
         return claim.line
-    if isinstance(finding.verdict.witness, Ruling):
+    if isinstance(finding.verdict.witness, Ruling) or finding.verdict.mistake == "stop-decision":
         return finding.verdict.witness.line
-    if finding.verdict.mistake == "stop-decision":
-        return claim.comparison.line if claim.comparison else claim.line
+    if not claim.result:
+        return claim.line
     expected = slot.expected(step, finding.key) if step and slot and claim.role != "equation" else None
     if slot and step and claim.flaw and claim.flaw.certain and not claim.flaw.other.uses_f:
         ranges = (slot.expected(step, key) for key in slot.keys(step, claim))

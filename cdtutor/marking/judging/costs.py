@@ -6,9 +6,10 @@ from typing import Any
 
 from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.positions import Placed, Position, frame_of, is_at
-from cdtutor.marking.judging.slots import DERIVATIVE, FUNCTION, PLAN, POINT, SLOTS, STEP, VALUE, Slot
+from cdtutor.marking.judging.slots import DERIVATIVE, FUNCTION, PLAN, POINT, SLOTS, STEP, TEST, VALUE, Slot
 from cdtutor.marking.judging.steps import FAILURES, Step
 from cdtutor.marking.meaning.claims import Claim
+from cdtutor.marking.meaning.values import variable
 
 # The table of costs. Filling the next slot is free.
 AGAIN = 0.1  # what was said is said again
@@ -77,7 +78,8 @@ def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
         ahead <= 0 or slot in (slots.KEPT, slots.FIXED) or not (step.ends_round or slot is slots.COORDINATE)
     ):
         return 2 * SLIP
-    if claim.role == "coordinate" and claim.terms[1:] and ahead <= 0 and _is_due(claim, at):
+    is_worked = (claim.role == "coordinate" and claim.terms[1:]) or (slot is slots.HOLDS and claim.role == "equation")
+    if is_worked and ahead <= 0 and _is_due(claim, at):
         return 2 * SLIP  # from a stale coordinate, the search finds an old value again
     if slot in (slots.KEPT, slots.FIXED) and claim.is_worked_out and step.index:
         return LEAP  # nobody works out what stays as it was
@@ -104,7 +106,8 @@ def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
     if slot in (slots.REACHED, slots.MEASURE) or (slot is slots.LEVEL and (claim.argument or at.stage >= VALUE)):
         whole = step.round <= at.step.round + at.step.ends_round and skipped <= len(step.first.start) + 1
         is_midway = slot is slots.REACHED and not step.ends_round
-        return ROW * skipped + 2 * AGAIN * is_midway if whole else LEAP + min(ahead, 50) / 1000
+        is_untested = slot is slots.MEASURE and at.step.index and at.step.ends_round and at.stage < TEST
+        return ROW * skipped + 2 * AGAIN * is_midway if whole and not is_untested else LEAP + min(ahead, 50) / 1000
     if slot.stage == VALUE and claim.role == "value" and not claim.statement.column and at.stage >= STEP:
         return SKIP if (claim.name and claim.name.name[1:]) or claim.statement.sides[0].text[2:] else MISS + 0.5
     return min(SKIP * skipped + is_open * (skipped > 1), MISS + 0.5 if is_open else LEAP + min(ahead, 50) / 1000)
@@ -113,7 +116,7 @@ def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
 def _is_due(claim: Claim, at: Position) -> bool:
     """Whether the round is under way, and its next search is along the claim's coordinate."""
     due = at.step.next if at.stage >= STEP and not at.step.ends_round else None
-    return due is not None and due.is_asked and due.first.axis == claim.coordinate
+    return due is not None and due.is_asked and due.first.axis is not None and variable(due.first.axis) == claim.letter
 
 
 def _reframing(claim: Claim, at: Position, step: Step, slot: Slot, key: Any) -> float:

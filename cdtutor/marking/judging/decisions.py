@@ -7,6 +7,7 @@ from cdtutor.errors import InputError
 from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.steps import Run
 from cdtutor.marking.judging.verdicts import Contradiction, Finding, Follows, Right, Unchecked, Wrong
+from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.meaning.rounding import Range
 from cdtutor.marking.reading.words import decision, says
 from cdtutor.notation.numbers import Number
@@ -32,33 +33,35 @@ class Decisions:
         size = step and slots.MEASURE.expected(step, finding.key)
         if not step or not size:
             return finding
-        end = claim.statement.sides[-1].line
-        words = after + (
-            ""
-            if end + 1 in lines or claim.statement.column or decision(after) is not None
-            else " " + self.texts.get(end + 1, "")
-        )
         if comparison and comparison.bound is not None:
             is_small = self._is_small(size, comparison.bound)
             is_asked = after.lstrip("$ ").startswith(("?", "？")) or says("denial", after[:12])
             is_tie = comparison.relation == "≥" and size.low[0] == comparison.bound
             if is_small == (comparison.relation in ">≥") and not is_asked and not is_tie:
-                return self._wrong(finding, is_small)
+                return self._wrong(finding, comparison.line, is_small)
             if problem.eps and comparison.bound != problem.eps:
                 return finding._replace(verdict=Unchecked(InputError("check.another-eps")))
-        if problem.eps is None or (stops := decision(words)) is None:
+        line, stops = self._said(claim, lines)
+        if problem.eps is None or stops is None:
             return finding
         is_small = self._is_small(size, problem.eps)
         has_stopped = last <= step.index
         if is_small is not None and stops != is_small and stops == has_stopped and step.round + 1 < problem.rounds:
-            return self._wrong(finding, is_small)
+            return self._wrong(finding, line, is_small)
         return finding
+
+    def _said(self, claim: Claim, lines: set[int]) -> tuple[int, bool | None]:
+        """Where words say whether the run stops, and what they say: after the measure, or on the next line of prose."""
+        end, after = claim.statement.sides[-1].line, claim.statement.after
+        below = next((n for n in (end + 1, end + 2) if self.texts.get(n, "").strip()), end)
+        if decision(after) is not None or below in lines or claim.statement.column:
+            return end, decision(after)
+        return below, decision(f"{after} {self.texts.get(below, '')}")
 
     def _is_small(self, size: Range, bound: Number) -> bool | None:
         """None if that depends on which of the student's roundings is taken."""
         answers = {bool(x < bound if self.run.problem.strict else x <= bound) for x in (*size.low, *size.high)}
         return answers.pop() if len(answers) == 1 else None
 
-    def _wrong(self, finding: Finding, is_small: bool | None) -> Finding:
-        witness = Contradiction(finding.claim.line)
-        return finding._replace(verdict=Wrong(witness, "stop-decision", "stops" if is_small else "goes-on"))
+    def _wrong(self, finding: Finding, line: int, is_small: bool | None) -> Finding:
+        return finding._replace(verdict=Wrong(Contradiction(line), "stop-decision", "stops" if is_small else "goes-on"))

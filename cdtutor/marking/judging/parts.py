@@ -17,8 +17,10 @@ _FEW = 4  # slips that may end the run's own part
 
 
 def is_another_problem(record: Record, found: Sequence[Finding]) -> bool:
-    """Nothing in it is a right step of this run, and no one miscopied number explains that."""
-    if any(isinstance(f.verdict, Right) and f.slot.earns and f.step and f.step.index for f in found):
+    """It has neither this f and start nor a right step of this run, and no one miscopied number explains that."""
+    right = [f for f in found if isinstance(f.verdict, Right) and f.step]
+    is_stated = {slots.OBJECTIVE, slots.REACHED} <= {f.slot for f in right} and not record.is_miscopied
+    if is_stated or any(f.slot.earns and f.step and f.step.index for f in right):
         return False
     weight = 0
     for claim, verdict, step, slot, key in found:

@@ -86,7 +86,7 @@ def _is_like_working(record: Record, failed: Placed) -> bool:
 
 
 def _has_a_power(claim: Claim) -> bool:
-    parts = walk(claim.result.node) if claim.result else ()
+    parts = walk(claim.result.node) if claim.result and claim.result.sampler.degree else ()
     return any(isinstance(part, Power) and isinstance(part.exponent, Num) for part in parts)
 
 

@@ -32,17 +32,17 @@ def attempted[T](work: Callable[[Version], T], versions: Iterable[Version]) -> l
 class Run:
     """A problem's right run, and the solution that was stated for it, which may have symbols."""
 
-    def __init__(self, stated: Solution, *, negated: bool = False) -> None:
-        """If it is `negated`, −f is minimised in place of maximising f."""
-        self.stated = self.solution = stated
-        f = stated.problem.objective
+    def __init__(self, stated: Solution, restated: Problem | None = None) -> None:
+        """The student may have `restated` the problem: with −f for f, or with the variables in another order."""
+        self.stated = stated
+        self.solution = solve(restated) if restated else stated
+        f = self.solution.problem.objective
         # A symbol is checked at one value that no slip will hit by chance.
         generic = {name: _irregular(*ends, i) for i, (name, ends) in enumerate(f.symbols.items())}
         self.data = {**f.values, **(f.form.data if f.form else {}), **generic}
         if generic:
-            keys = {**stated.problem.keys, "parameters": self.data, "rounds": stated.problem.rounds}
+            keys = {**self.solution.problem.keys, "parameters": self.data, "rounds": stated.problem.rounds}
             self.solution = solve(Problem.parse(**keys))
-        self.solution = solve(self.solution.problem.minimising) if negated else self.solution
         self.problem = self.solution.problem
         self.sampler = Sampler(self.problem.objective)
         self.steps = [Step(self, None, [Version.at_start(self.problem)])]

@@ -84,7 +84,12 @@ def _says_again(failed: Placed, other: Claim) -> bool:
     if claim.role == "value":
         return claim.flaw is not None and not claim.is_of_optimum
     is_same = claim.name and other.name and name_of(claim.name) == name_of(other.name)
-    return claim.role == "point" and bool(is_same or claim.is_starred) and failed.resembles
+    if claim.role != "point" or not claim.result or not failed.resembles:
+        return False
+    is_last = failed.step.index == len(failed.step.run.steps) - 1 and not (claim.name or claim.is_of_optimum)
+    return bool(is_same or claim.is_starred) or (
+        is_last and failed.differences == 1 and all(x != int(x) for x in claim.result.written.numbers)
+    )
 
 
 def _is_due(record: Record, i: int, failed: Placed) -> bool:
@@ -138,4 +143,4 @@ def is_stray(record: Record, i: int) -> bool:
     if is_indexed and claim.name in names:
         return False
     following = next((p for p in later[1:4] if p.slot and p.claim.role == claim.role), None)
-    return not (following and step.index < following.step.index <= at.step.index)
+    return not (following and step.index + (following.key == placed.key) <= following.step.index <= at.step.index)

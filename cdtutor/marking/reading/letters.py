@@ -8,6 +8,7 @@ from cdtutor.notation.tree import Name
 
 _NAME = re.compile(r"(?<![A-Za-z\\])([a-z])(?:_?\{?([0-9₀-₉]+)\}?)?(?![A-Za-z])(?=[ ]*[=≈^²,;)*+/|│&\t-])")
 _HEADER = re.compile(r"(?<![A-Za-z])[fA-Z]\s*\(\s*([a-z](?:\s*[,;]\s*[a-z])+)\s*\)\s*=")
+_LIST = re.compile(r"\((\w{1,20}(?:[,;] ?\w{1,20}){1,20})\)")
 _INDEX = re.compile(r"[0-9]+$|_.*")
 
 
@@ -30,6 +31,12 @@ class Letters:
             if spelling in self.indices:
                 return self.indices[spelling]
         return 0 if len(self.variables) == 1 and stem(name.name) == "X" else None
+
+
+def listed_order(variables: Sequence[str], text: str) -> tuple[str, ...]:
+    """The order in which they first list the variables, as in f(w, b), and so write their points."""
+    lists = (tuple(re.split("[,;] ?", match[1])) for match in _LIST.finditer(text))
+    return next((each for each in lists if sorted(each) == sorted(variables)), tuple(variables))
 
 
 def _aliases(variables: Sequence[str], text: str) -> Sequence[str]:

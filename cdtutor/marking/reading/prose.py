@@ -14,7 +14,7 @@ VALUES = {"NUM", "ATOM", "CLOSE", "RBRACE", "TRANSPOSE", "ENTRY"}
 _UNFINISHED = {"REL", *OPERATORS}
 _EDGE = Token("EDGE", "", 10**9, -1)  # stands before a line's first token and after its last, and touches neither
 _NUMBERED = re.compile(
-    r"(?i)step|round|iter\w*|cycle|search|stage|pass|sweep|schritt|runde|шаг|итерация|étape|paso|passo|第|.*[轮步]"
+    r"(?i)step|round|iter\w*|cycle|epoch|search|stage|pass|sweep|schritt|runde|шаг|итерация|étape|paso|passo|第|.*[轮步]"
 )
 _PUNCTUATION = '"“”„«»「」『』《》'
 _RESULT = re.compile("(REL (MINUS )?NUM( OVER NUM)?|COMMA (MINUS )?NUM( OVER NUM)? CLOSE)$")

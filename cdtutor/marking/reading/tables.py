@@ -63,6 +63,8 @@ class Column:
     @cached_property
     def subject(self) -> Side | None:
         """The mathematics in its heading, which may also have words."""
+        if any(words.says("measure", each.before + each.after) for each in self.heading.statements):
+            return None  # a drop in f is not f
         sides = (statement.sides[0] for statement in self.heading.statements)
         return next((replace(s, relation="") for s in sides if s.readings and names(s.readings[0])), None)
 
