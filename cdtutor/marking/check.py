@@ -47,6 +47,13 @@ class _Account(NamedTuple):
     def faults(self) -> int:
         return sum(isinstance(finding.verdict, Wrong | Unchecked) for finding in self.findings)
 
+    def may_gain(self, changed: set[int]) -> bool:
+        """Whether another reading of these lines touches one that has failed."""
+        failed = (f.claim for f in self.findings if isinstance(f.verdict, Wrong | Unchecked))
+        return any(
+            side.line + near in changed for claim in failed for side in claim.statement.sides for near in (-1, 0, 1)
+        )
+
     @property
     def lines(self) -> set[int]:
         return {finding.claim.line for finding in self.findings if finding.verdict.name != "aside"}
@@ -123,7 +130,7 @@ def _likeliest(problem: Problem, document: Document, settled: Settled) -> _Accou
     others = (_account(*each, document, text, settled) for each in _restatements(problem, text))
     best = min([best, *others], key=attrgetter("cost"))
     for doubt in document.doubts(facts.problem.variables):
-        if best.faults and (changed := rewritten(text, [doubt])) != text:
+        if best.faults and best.may_gain(document.changes(text, changed := rewritten(text, [doubt]))):
             other = _account(best.facts, best.named, document, changed, settled)
             # A reading must not come cheap by finding less to judge.
             if (other.faults, other.cost) < (best.faults, best.cost) and (

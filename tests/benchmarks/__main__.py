@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [peers methods solving formats marking handouts]
+"""python -m tests.benchmarks [peers methods solving formats checking grading handouts]
 
 Prints the tables of docs/performance.md. Inputs are drawn afresh on each run. Memory is read as on Linux.
 """
@@ -12,15 +12,15 @@ from tempfile import TemporaryDirectory
 
 from sympy import Rational
 
-from cdtutor import Problem, check, render, save, solve
+from cdtutor import Problem, render, save, solve
 from cdtutor.documents.options import SUFFIXES
 from cdtutor.notation.latex import LatexPrinter
 from cdtutor.problems.keys import KEYS
+from tests.benchmarks.checking import checking, homework
 from tests.benchmarks.handouts import handouts
 from tests.benchmarks.measuring import cdtutor, process, seconds, server
 from tests.benchmarks.peers import METHODS, SCRIPT, maxima_seconds, sympy_script
 from tests.descent.examples import EXAMPLES
-from tests.marking.students import Student
 from tests.quadratics import draw
 
 random = Random()
@@ -171,25 +171,7 @@ def formats(folder):
             row(format, ms(*api), ms(*command), ms(*page))
 
 
-def homework(f, rounds):
-    hand = random.choice(["plain", "latex", "report", "chinese"])
-    slip = random.randint(1, 8) if random.random() < 0.5 else None
-    return Student(random, f, hand, random.choice([None, 4]) if rounds < 5 else 8, False, slip).work(
-        rounds, Fraction(1, 10**100)
-    )
-
-
-def marking(folder):
-    table("Check, 2 / 20 rounds, ms", "API", "Command line", "Page")
-    cases = [[(quadratic(f := draw(random, 2), n), homework(f, n)) for _ in range(800 // n)] for n in (2, 20)]
-    api = [seconds(lambda case: render(check(Problem.parse(**case[0]), case[1]), "text"), size) for size in cases]
-    command = []
-    for (keys, text), *_ in cases:
-        (folder / "work.txt").write_text(text, "utf-8")
-        command.append(cdtutor("check", keys.pop("objective"), folder / "work.txt", *flags(keys), repeat=3)[0])
-    with server() as (post, _):
-        page = [seconds(lambda case: post("/api/check", case[0] | {"text": case[1]}), size[1:]) for size in cases]
-    row("half of them with a slip", ms(*api), ms(*command), ms(*page))
+def grading(folder):
     table("Grade", "Seconds", "MB, largest process")
     f = draw(random, 2)
     keys = quadratic(f, 2)
@@ -202,7 +184,7 @@ def marking(folder):
 
 
 if __name__ == "__main__":
-    for part in (peers, methods, solving, formats, marking, handouts):
+    for part in (peers, methods, solving, formats, checking, grading, handouts):
         if part.__name__ in sys.argv or not sys.argv[1:]:
             with TemporaryDirectory() as name:
                 part(Path(name))

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from random import Random
 
-from cdtutor import Problem, check
+from cdtutor import check
 from cdtutor.handins.blocks import Paragraph
 from cdtutor.marking.check import blocks_of
 from tests.marking import methods, students
@@ -23,19 +23,20 @@ _NUMBER = re.compile(
 
 
 def simulated(count):
-    """Right work in every hand and by every method, each with its problem."""
+    """Right work in every hand and by every method, each with its problem's keys."""
     for seed in range(count):
         for kind in (*students.HANDS, *methods.METHODS):
             f = draw(random := Random(f"{kind} {seed}"), 2)
             if kind in students.HANDS:
                 student = students.Student(random, f, kind, random.choice([None, 3]), False, None)
-                yield Problem.parse(f.text, start=f.start, rounds=2, eps="1e-6"), student.work(2, Fraction(1, 10**6))
+                keys = {"objective": f.text, "start": f.start, "rounds": 2, "eps": "1e-6"}
+                yield keys, student.work(2, Fraction(1, 10**6))
                 continue
             try:
                 text = (student := methods.Student(random, f)).work(kind)
             except ZeroDivisionError:
                 continue
-            yield Problem.parse(**student.keys), text
+            yield student.keys, text
 
 
 def _true_lines(problem, random):

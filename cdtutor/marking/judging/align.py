@@ -26,16 +26,19 @@ from cdtutor.marking.judging.costs import (
 )
 from cdtutor.marking.judging.mistakes import out_of_turn
 from cdtutor.marking.judging.positions import Placed, Position, frame_of, unplaced
-from cdtutor.marking.judging.slots import PLAN, SLOTS, STEP, TEST, Slot
+from cdtutor.marking.judging.slots import FUNCTION, PLAN, SLOTS, STEP, TEST, Slot
 from cdtutor.marking.judging.steps import Run, Step
 from cdtutor.marking.meaning.claims import Claim
 
-_WIDTH = 10
+_WIDTH = 6
 _MARGIN = 3.7
 _PATIENCE = 1.2  # of the margin, which only a slip gets: it may take some lines to show
 _RECENT, _LOST = 12, 4  # claims, and how many of them have failed
 _LEADERS = 3  # accounts that may look far away, or take a claim for a slip
 _FARTHEST = 400  # steps
+
+
+type Fits = Callable[[Step, Slot, Any], float]  # `misfit`, for one claim
 
 
 class Account(NamedTuple):
@@ -91,14 +94,14 @@ def _options(
     account: Account,
     claim: Claim,
     is_harmless: Callable[[Claim], bool],
-    fits: Callable[[Step, Slot, Any], float],
+    fits: Fits,
     budget: float,
     *,
     is_leader: bool,
 ) -> Iterator[Account]:
     """The ways to go on that cost no more than the budget."""
     at, cheapest = account.position, SLIP
-    rings = ((0, _beside(account)), (ROW, _near(account, claim)), (BACK, _far(account, claim)))
+    rings = ((0, _beside(account)), (ROW, _near(account, claim)), (BACK, _fitting(claim, _far(account, claim), fits)))
     for least, steps in rings[: 2 + is_leader] if claim.role in SLOTS else ():
         if least >= budget or (least and cheapest <= least * (claim.role != "point" or least == BACK)):
             break
@@ -147,19 +150,25 @@ def _near(account: Account, claim: Claim) -> Iterator[tuple[Step, float]]:
     yield from found
 
 
+def _fitting(claim: Claim, steps: Iterable[tuple[Step, float]], fits: Fits) -> Iterator[tuple[Step, float]]:
+    """Far steps are many, so those whose point or value is not the claim's go before anything is costed."""
+    slot = {"point": slots.REACHED, "value": slots.LEVEL}.get(claim.role)
+    return ((step, price) for step, price in steps if not slot or fits(step, slot, None) < inf)
+
+
 def _far(account: Account, claim: Claim) -> Iterator[tuple[Step, float]]:
     if claim.role in ("number", "vector", "datum", "objective", "formula", "gradients", "line", "probe", "curvature"):
         return
     step, furthest, right = account.position.step, account.furthest, account.furthest.run.steps
     is_result = claim.role in ("point", "coordinate", "value", "test", "distance")
     reach = _FARTHEST if is_result else 2 * len(step.first.start)
-    own = [furthest, *islice(furthest.earlier(), reach)]
+    own = dict.fromkeys([furthest, *islice(furthest.earlier(), reach)])
     if is_result and step.slipped and step.first.problem.objective.monomials and not step.first.problem.is_golden:
-        own += islice(furthest.later(), min(len(right) + 8, 40))
+        own |= dict.fromkeys(islice(furthest.later(), min(max(len(right) + 4 - furthest.index, 0), 40)))
     yield from ((each, 0.0) for each in own)
     if is_result:
-        ends = right[:8] + right[max(step.index, 8) :][:_FARTHEST] + right[-4:]
-        yield from ((each, AGAIN) for each in ends)
+        ends = dict.fromkeys(right[:8] + right[max(step.index, 8) :][:_FARTHEST] + right[-4:])
+        yield from ((each, AGAIN) for each in ends if each not in own)
 
 
 def _taken(account: Account, cost: float, placed: Placed, step: Step | None = None) -> Iterator[Account]:
@@ -173,7 +182,7 @@ def _taken(account: Account, cost: float, placed: Placed, step: Step | None = No
         yield Account(
             account.cost + cost + AGAIN * (ahead > 0), at, account.furthest, placed._replace(is_glance=True), account
         )
-        if cost < BACK and at.stage > PLAN:
+        if (cost < BACK and at.stage > PLAN) or (claim.is_of_start and FUNCTION <= at.stage < STEP):
             return
     step = step or gone_on(placed)
     position = Position(step, max(slot.stage, at.stage if ahead == 0 else PLAN), at.frame, at.letter * (ahead == 0))

@@ -123,12 +123,8 @@ class Hearing:
 
     def _is_fact(self, placed: Placed) -> bool:
         """Where the start is due, a point that is like it is not the optimum by chance."""
-        claim, step = placed.claim, placed.at.step
-        if claim.role == "point" and not (step.index or claim.is_of_optimum or self.facts.is_start(claim)):
-            start = Placed(claim, placed.at, step, slots.REACHED)
-            if start.resembles and not self.record.fillers(start):
-                return False
-        return remarks.is_fact(claim, self.facts)
+        is_miscopy = remarks.is_like_the_start(self.record, placed) and not self.facts.is_start(placed.claim)
+        return remarks.is_fact(placed.claim, self.facts) and not is_miscopy
 
     def _of_objective(self, claim: Claim) -> Finding:
         if claim.is_proved or self.facts.include(claim):

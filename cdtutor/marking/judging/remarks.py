@@ -15,7 +15,8 @@ from cdtutor.marking.reading.words import has_words, says
 from cdtutor.notation.tree import Num, Power, walk
 
 DEFINITIONS = (*UNTOLD, "remark", "field")
-_NUMBER = re.compile(r"(?<![\w^_{])[0-9]")
+_FULL_STOP = re.compile(r"\. |。")
+_NUMBER = re.compile(r"(?<![\w^_])(?<![_^]\{)(?<!\^\{\()[0-9]")
 
 
 def is_harmless(claim: Claim, facts: Facts) -> bool:
@@ -48,7 +49,7 @@ def is_aside(record: Record, facts: Facts, i: int, failed: Placed | None) -> boo
     placed = record.history[i]
     claim = placed.claim
     is_rough = claim.flaw and claim.flaw.by_digits and not failed
-    if claim.role in DEFINITIONS or is_rough or says("supposed", record.text(placed)):
+    if claim.role in DEFINITIONS or is_rough or says("supposed", _sentence(record.text(placed), claim)):
         return True
     is_strange = stem(claim.letter) not in record.letters and not claim.letter.startswith("#")
     match claim.role:
@@ -68,6 +69,19 @@ def is_aside(record: Record, facts: Facts, i: int, failed: Placed | None) -> boo
         case "step" | "equation":
             return is_strange or is_listed(record, i)
     return False
+
+
+def _sentence(line: str, claim: Claim) -> str:
+    """The line as far as the end of the claim's sentence."""
+    before, side, after = line.partition(claim.statement.sides[-1].text)
+    return before + side + _FULL_STOP.split(after)[0]
+
+
+def is_like_the_start(record: Record, placed: Placed) -> bool:
+    """Whether it stands where the start is due, and has some of its coordinates."""
+    start = Placed(placed.claim, placed.at, record.run.steps[0], slots.REACHED)
+    is_due = (placed.at.step.index, placed.at.stage) <= (1, slots.PLAN) and not record.fillers(start)
+    return placed.claim.role == "point" and is_due and start.resembles and not placed.claim.is_of_optimum
 
 
 def is_listed(record: Record, i: int) -> bool:
@@ -93,7 +107,7 @@ def _has_a_power(claim: Claim) -> bool:
 def _is_other_vector(record: Record, facts: Facts, placed: Placed) -> bool:
     """Whether a pair is no point of the run: it is made from points, or is in a sentence and like none of them."""
     claim, step, text = placed.claim, placed.at.step, record.text(placed)
-    if not claim.result or claim.is_answer:
+    if not claim.result or claim.is_answer or is_like_the_start(record, placed):
         return False
     if claim.name:
         return bool(claim.terms[0].sources and claim.terms[1:]) and not claim.flaw

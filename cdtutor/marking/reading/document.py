@@ -55,6 +55,11 @@ class Document:
         yield rewrites.LOST_SQUARE
         yield rewrites.lost_square_of("".join(letter for letter in "atxyz" if f"{letter}2" not in variables))
 
+    def changes(self, text: str, other: str) -> set[int]:
+        """The lines on which two rewritings differ."""
+        pairs = zip(self.lines, text.split("\n"), other.split("\n"), strict=False)
+        return {line.place.line for line, one, another in pairs if one != another}
+
     def read(self, text: str, variables: Sequence[str], data: Collection[str], path: Sequence[Point]) -> Reading:
         """`text` is its own, or a rewriting of that. The right `path` helps where a table has no headings."""
         texts = [
