@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from operator import attrgetter
 from types import MappingProxyType
@@ -27,6 +28,7 @@ from cdtutor.marking.meaning.evaluate import claims
 from cdtutor.marking.meaning.scope import Scope
 from cdtutor.marking.reading.document import Document
 from cdtutor.marking.reading.letters import listed_order
+from cdtutor.marking.reading.prose import count_of
 from cdtutor.marking.reading.rewrites import rewritten
 from cdtutor.marking.reading.words import has_words
 from cdtutor.marking.report import Judged, Report
@@ -34,6 +36,7 @@ from cdtutor.marking.score import Evidence
 from cdtutor.notation.numbers import Point, precision
 from cdtutor.problems.problem import Problem
 
+_OVERRUN = 20  # steps
 _NONE: Mapping[int, Any] = MappingProxyType({})
 
 
@@ -144,13 +147,16 @@ def _account(facts: Facts, named: Problem, document: Document, text: str, settle
     run = facts.run
     reading = document.read(text, named.variables, run.data, run.path)
     found = list(claims(reading.statements, Scope(named, run.data, reading.letters), named.eps))
+    texts = dict(reading.texts)
+    # A program that prints every hundredth point soon passes the end of the run that was set.
+    late = {line for line, each in texts.items() if count_of(each) > len(run.steps) + _OVERRUN}
+    found = [replace(claim, role="remark") if claim.line in late else claim for claim in found]
     harmless = cache(partial(is_harmless, facts=facts))
     account = align(run, found, harmless)
     history = learnt(first := account.history())
     if not all(map(is_settled, first, history, strict=False)):
         account = align(run, [placed.claim for placed in history], harmless)
         history = account.history()
-    texts = dict(reading.texts)
     doubtful = (line for line in document.lines if line.doubt and line.place.line not in settled)
     doubts = {line.place.line: InputError(f"handins:doubt.{line.doubt}") for line in doubtful}
     stated = {side.line for statement in reading.statements for side in statement.sides}

@@ -40,6 +40,8 @@ def checked(text, keys):
         ("Group (2, 3), sheet 4 / " + ROUND, {}),
         (ROUND + "Steepest descent, to compare: / g = (-4, 2), t = 0.25 / X = (2, 0.5), f = -5.5", {}),
         (ROUND + "From the start (0, 0) we'd have: / x1 = 2, x2 = 1, f = -6", {}),
+        (ROUND + "Iteration 100 - x [3.99999 1.99999] - f(x) -8.00000", {}),
+        ("f(x2, x1) = x1^2 + 2x2^2 - 4x1 - 2x1x2 / 2x1 = 6 / (1, 3) / 4x2 = 6 / (x2, x1) = (1.5, 3)", {}),
         (ROUND + "The gradient at my final point is (-1, 0).", {}),
         (ROUND + "put x1 = u + 4, x2 = v + 2 / f = u^2 + 2v^2 - 2uv - 8", {}),
         (ROUND + "X0 = (1, 1) / M = (X0 + X1)/2 = (2, 1.25)", {}),

@@ -16,6 +16,7 @@ _EDGE = Token("EDGE", "", 10**9, -1)  # stands before a line's first token and a
 _NUMBERED = re.compile(
     r"(?i)step|round|iter\w*|cycle|epoch|search|stage|pass|sweep|schritt|runde|шаг|итерация|étape|paso|passo|第|.*[轮步]"
 )
+_COUNTED = re.compile(r"\W{0,9}([^\W\d]{1,12})[ =:#]{0,9}([0-9]{1,9})\b")
 _PUNCTUATION = '"“”„«»「」『』《》'
 _RESULT = re.compile("(REL (MINUS )?NUM( OVER NUM)?|COMMA (MINUS )?NUM( OVER NUM)? CLOSE)$")
 _FUNCTION = re.compile("f|F|phi|g")
@@ -31,6 +32,12 @@ def line_tokens(text: str, vocabulary: Vocabulary) -> list[Token]:
         Token("STOP", "", token.start, token.end) if _is_word(found, i, vocabulary) else token
         for i, token in enumerate(found)
     ]
+
+
+def count_of(text: str) -> int:
+    """The 100 of a line that opens with "Iteration 100", or else 0."""
+    match = _COUNTED.match(text)
+    return int(match[2]) if match and _NUMBERED.fullmatch(match[1]) else 0
 
 
 def deeper(depth: int, token: Token) -> int:
