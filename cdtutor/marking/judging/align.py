@@ -30,7 +30,7 @@ from cdtutor.marking.judging.slots import FUNCTION, PLAN, SLOTS, STEP, TEST, Slo
 from cdtutor.marking.judging.steps import Run, Step
 from cdtutor.marking.meaning.claims import Claim
 
-_WIDTH = 6
+_WIDTH = 10
 _MARGIN = 3.7
 _PATIENCE = 1.2  # of the margin, which only a slip gets: it may take some lines to show
 _RECENT, _LOST = 12, 4  # claims, and how many of them have failed

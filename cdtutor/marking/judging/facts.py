@@ -31,7 +31,8 @@ class Facts:
                 return True
             if claim.role in ("equation", "formula"):
                 return any(holds_at(claim, point) for point in self.optima)
-            is_listed = any(claim.result.written.agrees(Range(value, value)) for value in self.values(claim))
+            written, ranges = claim.result.written, (Range(value, value) for value in self.values(claim))
+            is_listed = any(written.agrees(each) or (written.is_printed and written.is_nearly(each)) for each in ranges)
             return is_listed or (claim.role == "point" and self._is_stationary(claim.result))
         except FAILURES:
             return False

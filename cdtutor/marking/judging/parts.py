@@ -43,7 +43,7 @@ def without_other_runs(
     starts = {i for i, (before, now) in enumerate(pairwise(passed)) if now > before}
     needed = _needed(history, found)
     own = {history[i].claim for i in needed}
-    misses = {i: 1 + facts.is_of_another_method(f.claim) for i, f in enumerate(found) if _is_miss(history[i], f, own)}
+    misses = {i: 1 + _is_a_rival(facts, f) for i, f in enumerate(found) if _is_miss(history[i], f, own)}
     tables = [placed.claim.statement.column and placed.claim.statement.column[0] for placed in history]
     starts |= {i for i, (before, now) in enumerate(pairwise([None, *tables])) if now and now != before}
     starts |= {i for i in misses if has_words(history[i].claim.statement.before)}
@@ -67,6 +67,16 @@ def _is_miss(placed: Placed, finding: Finding, own: set[Claim]) -> bool:
     if isinstance(verdict, Follows):
         return finding.slot.stage <= slots.POINT and not (placed.step.slip and placed.step.slip[0] in own)
     return isinstance(verdict, Wrong | Unchecked) and not claim.error
+
+
+def _is_a_rival(facts: Facts, finding: Finding) -> bool:
+    """Whether a point is another method's first, or is unlike the run's and has a row that is named and not counted."""
+    claim, _, step, slot, key = finding
+    label = claim.statement.before if claim.statement.column and slot is slots.REACHED else ""
+    expected = step and label.strip().replace(" ", "").isalpha() and slot.expected(step, key)
+    if expected and claim.result and len(list(claim.result.written.differences(expected))) == len(expected.low) > 1:
+        return True
+    return facts.is_of_another_method(claim)
 
 
 def _needed(history: Sequence[Placed], found: Sequence[Finding]) -> set[int]:

@@ -135,10 +135,16 @@ def _side_tasks(history: Sequence[Placed]) -> Iterator[int]:
     end = 0
     for i, placed in enumerate(history):
         claim, letter = placed.claim, stem(placed.claim.letter)
-        is_new = letters and letter not in letters and not letter.startswith("#") and claim.role == "restriction"
+        is_new = (
+            letters
+            and letter not in letters
+            and not letter.startswith("#")
+            and claim.role in ("restriction", "equation")
+        )
+        is_apart = has_words(claim.statement.before) if claim.role == "restriction" else not placed.step.is_asked
         if i < end:
             continue
-        if is_new and (placed.slip or not placed.slot) and has_words(claim.statement.before):
+        if is_new and (placed.slip or not placed.slot) and is_apart:
             rest = islice(history, i, None)
             count = sum(1 for _ in takewhile(lambda each, letter=letter: letter in each.claim.letters, rest))  # type: ignore[misc]
             after = history[i + count : i + count + 1]

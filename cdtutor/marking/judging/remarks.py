@@ -51,6 +51,8 @@ def is_aside(record: Record, facts: Facts, i: int, failed: Placed | None) -> boo
     is_rough = claim.flaw and claim.flaw.by_digits and not failed
     if claim.role in DEFINITIONS or is_rough or says("supposed", _sentence(record.text(placed), claim)):
         return True
+    if is_no_point(record, placed) or (failed and is_afterthought(record, failed)):
+        return True
     is_strange = stem(claim.letter) not in record.letters and not claim.letter.startswith("#")
     match claim.role:
         case "point":
@@ -71,6 +73,23 @@ def is_aside(record: Record, facts: Facts, i: int, failed: Placed | None) -> boo
     return False
 
 
+def is_afterthought(record: Record, failed: Placed) -> bool:
+    """Whether it is a function in a sentence, after the last search that was asked for."""
+    is_late = not (failed.step.is_asked or failed.step.slipped)
+    return is_late and failed.claim.role == "restriction" and has_words(record.text(failed))
+
+
+def is_no_point(record: Record, placed: Placed) -> bool:
+    """Whether a pair is the gradient where the work stands, or has a name that the writer's points never have."""
+    claim, step = placed.claim, placed.at.step
+    if claim.role != "point" or not claim.result or not record.shows(step, "result"):
+        return False
+    if claim.name:
+        is_strange = stem(claim.letter) not in {*record.letters, *"XxPMw"}
+        return is_strange and not Placed(claim, placed.at, step, slots.REACHED).resembles
+    return has_words(record.text(placed)) and step.next is not None and slots.GRADIENT.fits(step.next, None, claim)
+
+
 def _sentence(line: str, claim: Claim) -> str:
     """The line as far as the end of the claim's sentence."""
     before, side, after = line.partition(claim.statement.sides[-1].text)
@@ -80,7 +99,8 @@ def _sentence(line: str, claim: Claim) -> str:
 def is_like_the_start(record: Record, placed: Placed) -> bool:
     """Whether it stands where the start is due, and has some of its coordinates."""
     start = Placed(placed.claim, placed.at, record.run.steps[0], slots.REACHED)
-    is_due = (placed.at.step.index, placed.at.stage) <= (1, slots.PLAN) and not record.fillers(start)
+    is_given = any(record.history[i].claim.line <= placed.claim.line for i in record.fillers(start))
+    is_due = (placed.at.step.index, placed.at.stage) <= (1, slots.PLAN) and not is_given
     return placed.claim.role == "point" and is_due and start.resembles and not placed.claim.is_of_optimum
 
 

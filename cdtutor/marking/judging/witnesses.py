@@ -6,7 +6,7 @@ from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.costs import BACK, candidates
 from cdtutor.marking.judging.positions import Placed, is_at
 from cdtutor.marking.judging.record import Record
-from cdtutor.marking.judging.remarks import DEFINITIONS, is_listed
+from cdtutor.marking.judging.remarks import DEFINITIONS, is_afterthought, is_listed, is_no_point
 from cdtutor.marking.judging.verdicts import Contradiction, OnlyAnswer, Witness
 from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.meaning.names import key as name_of
@@ -69,6 +69,8 @@ def of_failure(record: Record, i: int, failed: Placed) -> Witness | None:
     """It gives anew and otherwise what an earlier line gave, or it is the only answer for a slot that is due."""
     claim, statement = failed.claim, failed.claim.statement
     if failed.slot.fits(failed.step, failed.key, claim) or claim.role == "curve":
+        return None
+    if is_no_point(record, record.history[i]) or (is_afterthought(record, failed) and not statement.column):
         return None
     is_tied = statement.column is not None or (claim.is_answer and failed.slot.stage >= slots.POINT)
     if others := [j for j in record.fillers(failed) if j != i]:

@@ -153,7 +153,8 @@ class _Resolver:
             return Brackets(tuple(self._name(Name(each)) for each in scope.variables))
         if not binding and (entry := self._entry(name)):
             return entry
-        if not _LETTER.fullmatch(stem(name.name)) or scope.is_objective(name):
+        is_point = name.label and not binding and stem(name.name) == "x"
+        if is_point or not _LETTER.fullmatch(stem(name.name)) or scope.is_objective(name):
             raise Unknown
         return self._letter(name.name, binding)
 
