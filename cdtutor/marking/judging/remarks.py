@@ -82,7 +82,7 @@ def is_afterthought(record: Record, failed: Placed) -> bool:
 def is_no_point(record: Record, placed: Placed) -> bool:
     """Whether a pair is the gradient where the work stands, or has a name that the writer's points never have."""
     claim, step = placed.claim, placed.at.step
-    if claim.role != "point" or not claim.result or not record.shows(step, "result"):
+    if claim.role != "point" or not claim.result or not step.index or record.is_owed(step, slots.REACHED):
         return False
     if claim.name:
         is_strange = stem(claim.letter) not in {*record.letters, *"XxPMw"}
