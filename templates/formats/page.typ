@@ -33,15 +33,18 @@ $-- The page of a PDF: a pandoc template for Typst.
 $-- Measuring tables takes time and memory, which slides and the marker's key can spare.
 $if(unmeasured)$
 $else$
-// A short table stays whole, and a formula that is too wide for its cell shrinks.
-#show figure.where(kind: table): it => layout(size => if measure(it.body).height < 0.28 * size.height { block(breakable: false, width: 100%, it) } else { it })
-#show table.cell: cell => layout(size => {
-  show math.equation: it => context {
-    let share = size.width / calc.max(measure(it).width, 1pt)
-    if share < 0.99 { box(scale(share * 100%, reflow: true, box(width: size.width / share, it))) } else { it }
-  }
-  cell
-})
+// A short table stays whole, and a formula that is too wide for its cell shrinks. A table of data is neither.
+#let is-data(it) = it.body.at("body", default: it.body).at("children", default: ()).len() > 250
+#show figure.where(kind: table): it => if is-data(it) { it } else {
+  show table.cell: cell => layout(size => {
+    show math.equation: it => context {
+      let share = size.width / calc.max(measure(it).width, 1pt)
+      if share < 0.99 { box(scale(share * 100%, reflow: true, box(width: size.width / share, it))) } else { it }
+    }
+    cell
+  })
+  layout(size => if measure(it.body).height < 0.28 * size.height { block(breakable: false, width: 100%, it) } else { it })
+}
 $endif$
 #set math.cases(gap: 0.5em)
 #show raw: set text(font: ("DejaVu Sans Mono", $fonts$, "New Computer Modern Math"))
