@@ -28,3 +28,9 @@ def test_a_true_line_does_no_harm_and_a_false_number_is_not_let_through(name):
     report = check(problem, text)
     assert (harm_by_insertion(problem, text, report, Random(f"{name} 0")) is not None) == (name in STILL_HARMED)
     assert (slip_let_through(problem, text, report, Random(f"{name} 0")) is not None) == (name in STILL_PASSES)
+
+
+def test_a_search_that_has_no_result_from_the_students_numbers_stops_nothing():
+    keys, text = WORKS[name := "golden-section.txt"]
+    problem = Problem.parse(**keys)
+    assert harm_by_insertion(problem, text, check(problem, text), Random(f"{name} 7")) is None

@@ -17,11 +17,8 @@ def gone_on(placed: Placed) -> Step:
     theirs = attempted(lambda version: slot.given(version, placed.key, term), sources)
     kept = step.versions
     if len(step.spread) > len(kept) and slot.stage >= STEP:  # the student's own search has ended elsewhere
-        kept = [
-            version
-            for version in kept
-            if slot.fits(step.changed([version.having(alpha=version.alpha)]), placed.key, placed.claim)
-        ]
+        ends = attempted(lambda version: (version, step.changed([version.having(alpha=version.alpha)])), kept)
+        kept = [version for version, end in ends if slot.fits(end, placed.key, placed.claim)]
     return step.changed([*kept, *theirs] or step.versions)
 
 
