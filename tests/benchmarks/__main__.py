@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [peers methods solving formats checking grading handouts]
+"""python -m tests.benchmarks [peers methods solving formats lasso checking grading handins handouts page desk]
 
 Prints the tables of docs/performance.md. Inputs are drawn afresh on each run. Memory is read as on Linux.
 """
@@ -16,7 +16,11 @@ from cdtutor import Problem, render, save, solve
 from cdtutor.documents.options import SUFFIXES
 from cdtutor.notation.latex import LatexPrinter
 from cdtutor.problems.keys import KEYS
+from tests.benchmarks import desk as desk_benchmark
+from tests.benchmarks import lasso as lasso_benchmark
+from tests.benchmarks import page as page_benchmark
 from tests.benchmarks.checking import checking, homework
+from tests.benchmarks.handins import handins
 from tests.benchmarks.handouts import handouts
 from tests.benchmarks.measuring import cdtutor, process, seconds, server
 from tests.benchmarks.peers import METHODS, SCRIPT, maxima_seconds, sympy_script
@@ -183,8 +187,23 @@ def grading(folder):
         row(f"{count:,} students", f"{wall:.1f}", f"{memory:.0f}")
 
 
+def lasso(folder):
+    print()
+    lasso_benchmark.main()
+
+
+def page(folder):
+    print()
+    page_benchmark.main()
+
+
+def desk(folder):
+    desk_benchmark.graded(folder)
+    desk_benchmark.desk(folder)
+
+
 if __name__ == "__main__":
-    for part in (peers, methods, solving, formats, checking, grading, handouts):
+    for part in (peers, methods, solving, formats, lasso, checking, grading, handins, handouts, page, desk):
         if part.__name__ in sys.argv or not sys.argv[1:]:
             with TemporaryDirectory() as name:
                 part(Path(name))
