@@ -123,6 +123,7 @@ def test_the_problem_loader(table, text):
 
 
 FOUND_IN_FORMULAS = [
+    ("{x/}'", {}),
     ("tan(exp(x))", {"stop": "gradient"}),
     ("sqrt(3)+(2x)^(tan(x))", {"stop": "gradient"}),
     ("sqrt(tan(y)^2)+x^2+y^2", {"alpha": "step"}),

@@ -110,7 +110,7 @@ def _with_coefficients(found: list[Token]) -> list[Token]:
     result = list(found)
     for i in reversed(range(1, len(found) - 2)):
         if found[i].type == "OVER" and kinds[i] in ("NUM", "ATOM") and kinds[i - 1] in ("PLUS", "MINUS", *OPENERS):
-            end = depths.index(depths[i], i + 1)  # of the divisor
+            end = next((j for j in range(i + 1, len(found)) if depths[j] <= depths[i]), i)  # of the divisor
             last, after = found[end], found[min(end + 1, len(found) - 1)]
             if last.type == "NUM" and last.end == after.start and getattr(after.value, "name", "") in ("n", "m", "N"):
                 top, n = getattr(found[i - 1].value, "name", found[i - 1].value), after.value.name
