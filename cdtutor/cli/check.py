@@ -31,16 +31,24 @@ def check(source: str, work: str, output: Path | None, **flags: Any) -> None:
     """
     options = shared.take_options(flags, output, "text")
     shared.needs_file(options, output)
-    questions = shared.load_problems(source, flags).of_one_student()
 
-    from cdtutor.documents.render import build
-    from cdtutor.grading import student
-    from cdtutor.grading.script import Answer
-    from cdtutor.marking import check as marking
+    from concurrent.futures import ThreadPoolExecutor
+
+    from cdtutor.handins import reading
 
     data = sys.stdin.buffer.read(files.MAX_FILE_BYTES) if work == "-" else files.read_bytes(Path(work))
+    with ThreadPoolExecutor(1) as pool:  # another process reads a PDF or a Word file while SymPy loads
+        blocks = pool.submit(reading.read, data, work, flags["encoding"])
+        questions = shared.load_problems(source, flags).of_one_student()
+
+        from cdtutor.documents.render import build
+        from cdtutor.grading import student
+        from cdtutor.grading.script import Answer
+        from cdtutor.marking import check as marking
+
     try:
-        answers = Answer.read(data, work, flags["encoding"]).divided("", questions)
+        pdf = data if reading.format_of(data, work) == "pdf" else None
+        answers = Answer(work, blocks.result(), pdf).divided("", questions)
     except InputError as error:
         raise error.at(file=work) from None
     marked = {id: (answer, marking.check(questions[id], answer.blocks)) for id, answer in answers.items()}

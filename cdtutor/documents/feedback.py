@@ -1,5 +1,6 @@
 """Feedback on a hand calculation, as a document or as JSON."""
 
+import re
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
@@ -75,11 +76,12 @@ class Feedback:
     def quote(self, line: int) -> Safe:
         """Typed text as it stands. Mathematics that its writer saw typeset is set again, from how it was read."""
         written = self.report.lines[line]
+        text = written.text.strip()
         if written.place.unit not in ("line", "row") and ("$" in written.text or "^{" in written.text):
             readings = [self.reading(claim) for claim in self._by_line[line] if claim.reading]
             if readings and all(readings):
                 return self.writer.join(list(dict.fromkeys(readings)))
-        text = written.text.strip()
+            text = re.sub(r"\$.*?\$", "…", text)  # LaTeX that its writer never saw
         return self.writer.code(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
 
     @cached_property

@@ -13,7 +13,7 @@ from pylatexenc.latexwalker import (
     LatexWalker,
     get_default_latex_context_db,
 )
-from pylatexenc.macrospec import MacroSpec
+from pylatexenc.macrospec import EnvironmentSpec, MacroSpec
 
 from cdtutor.errors import InputError
 from cdtutor.handins.blocks import Block, Code, Figure, Heading, Output, Paragraph, Place, Row, Table
@@ -23,7 +23,8 @@ _LEVELS = {"chapter": 1, "section": 1, "subsection": 2, "subsubsection": 3, "par
 _TABLES = {"tabular", "tabular*", "tabularx", "longtable"}
 _DRAWINGS = {"tikzpicture", "pspicture", "picture", "axis"}
 _ALGORITHMS = {"algorithm", "algorithmic"}
-_RULES = {"hline", "cline", "cmidrule", "toprule", "midrule", "bottomrule", "endhead", "endfirsthead", "caption"}
+_RULES = {"hline", "cline", "cmidrule", "toprule", "midrule", "bottomrule", "noalign", "caption"}
+_RULES |= {"endhead", "endfirsthead", "endfoot", "endlastfoot"}
 # TeX reads nothing inside these, so the parser must not either.
 _VERBATIM = re.compile(r"\\begin\{([vV]erbatim|lstlisting|minted|python|comment)\}.*?(?:\\end\{\1\}|\Z)", re.DOTALL)
 _COMMAND = re.compile(r"\\[A-Za-z]+")
@@ -36,10 +37,11 @@ _CONTEXT.add_context_category(
     prepend=True,
     macros=[
         *(MacroSpec(name, "{{{") for name in ("multicolumn", "multirow")),
-        *(MacroSpec(name, "{") for name in ("cline", "cmidrule", "caption")),
+        *(MacroSpec(name, "{") for name in ("cline", "cmidrule", "caption", "noalign")),
         MacroSpec("def", "{{"),
         MacroSpec("paragraph", "*[{"),
     ],
+    environments=[EnvironmentSpec("longtable", "[{")],
 )
 
 

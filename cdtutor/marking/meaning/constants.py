@@ -125,7 +125,8 @@ def _role_of_vector(chain: Chain, term: Term, letter: str) -> Role:
             if _POINTS.fullmatch(letter) or chain.scope.letters.coordinate(chain.name or Name("")) is not None
             else "vector"
         )
-    is_unlabelled = chain.subject is not None or chain.sides[0].relation or not names(chain.sides[0].readings[0])
+    first = chain.sides[0]
+    is_unlabelled = chain.subject is not None or first.relation or (first.readings and not names(first.readings[0]))
     if ends_with("direction", prose):
         return "direction"
     is_other = ends_with("no-point", prose) or (ends_with("is", prose) and says("no-point", prose.rpartition(". ")[2]))

@@ -30,6 +30,7 @@ _OWN_NAME = re.compile(  # RSS(a, b) = (a + b − 3)² + …
     r"\b((?![DFG])[A-Z]{2,4}|[Cc]ost|[Ll]oss|[Oo]bj[a-z]*|func?)"
     r"\}?(?:\((?:[a-z]\w?, ?)*[a-z]\w?\))? ?=[^=\n]{0,80}[a-z)][0-9]?(?:[²^]|\*\*)"
 )
+_DELIMITER = re.compile(r"(?<!\\)\\[()]")
 _LONGEST_JOINED = 20_000
 
 
@@ -78,7 +79,9 @@ class Document:
 
 
 def _source(line: Line) -> str:
-    text = WALL + WALL.join(f" {cell} " for cell in line.cells) + WALL if isinstance(line, Row) else line.text
+    if not isinstance(line, Row):
+        return line.text.replace("\n", " ")
+    text = WALL + WALL.join(f" {_DELIMITER.sub('$', cell)} " for cell in line.cells) + WALL
     return text.replace("\n", " ")
 
 

@@ -129,7 +129,7 @@ def is_inside(found: list[Token], i: int) -> bool:
         is_between = before.type in VALUES and after.type in ("NUM", "ATOM", "OPEN")
         if is_between and word.value not in _PUNCTUATION and not _leads_to_a_relation(found[i + 2 : i + 40]):
             return True
-    if not word.value.isascii() or not (word.value[-1].isalnum() or word.value in ("%", "_")):
+    if not word.value.isascii() or not (word.value.rstrip("}")[-1:].isalnum() or word.value in ("%", "_")):
         return False
     is_command = word.value[0] == "\\"
     if before.type in VALUES and is_command:

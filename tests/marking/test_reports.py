@@ -1,0 +1,28 @@
+"""What whole reports have shown, each in a small form."""
+
+from cdtutor import Problem, check, render
+from cdtutor.handins.blocks import Line, Paragraph, Place
+
+PROBLEM = Problem.parse("x1^2+2x2^2-4x1-2x1x2", start=[1, 1], rounds=1)
+
+
+def test_a_general_formula_with_indices_does_not_break_its_fraction():
+    line = "$α_{1}^{(1)} = arg min_{α} f(x^{(0)} + αe_{1}) = "
+    line += r"-\frac{2ax_{1}^{(0)} + cx_{2}^{(0)} + d}{2a} = -\frac{2 - 2 - 4}{2} = 2$"
+    assert [claim.kind for claim in check(PROBLEM, line).claims] in (["step"], ["unreadable"])
+
+
+def test_a_point_after_a_side_that_cannot_be_read():
+    assert not check(PROBLEM, "… = (3, 1)").mistakes
+
+
+def test_a_longtable_as_pandoc_writes_it():
+    head = r"\begin{longtable}[]{@{}llll@{}}\toprule\noalign{} k & x1 & x2 & \(f\) \\ \midrule\noalign{}\endhead"
+    rows = "\n".join([head, r"\bottomrule\noalign{}\endlastfoot", r"1 & 3 & 1.5 & -6.9 \\", r"\end{longtable}"])
+    assert [claim.line for claim in check(PROBLEM, rows).mistakes] == [3]
+
+
+def test_a_word_user_is_shown_no_latex():
+    line = Line(r"So $x_{1} = \frac{6}{} \oplus$", Place(1, "paragraph", 1), "object")
+    feedback = render(check(PROBLEM, [Paragraph((line,))]), format="text")
+    assert "So …" in feedback and "frac" not in feedback
