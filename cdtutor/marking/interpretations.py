@@ -51,9 +51,9 @@ class Interpretation(NamedTuple):
         return {finding.claim.line for finding in self.findings if finding.verdict.name != "aside"}
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=128)
 def _prepared(problem: Problem, restated: Problem | None = None) -> Facts:
-    """A class hands in many answers to one problem."""
+    """A class hands in many answers to one problem, or one each to its variants."""
     return Facts(Run(solve(problem), restated))
 
 

@@ -17,10 +17,11 @@ _FEW = 4  # slips that may end the run's own part
 
 
 def is_another_problem(record: Record, found: Sequence[Finding]) -> bool:
-    """It has neither this f and start nor a right step of this run, and no one miscopied number explains that."""
+    """It has neither this f and start nor right steps of this run, and no one miscopied number explains that."""
     right = [f for f in found if isinstance(f.verdict, Right) and f.step]
     is_stated = {slots.OBJECTIVE, slots.REACHED} <= {f.slot for f in right} and not record.is_miscopied
-    if is_stated or any(f.slot.earns and f.step and f.step.index for f in right):
+    steps = sum(bool(f.slot.earns and f.step and f.step.index) for f in right)
+    if is_stated or steps > _by_chance(record, found):
         return False
     weight = 0
     for claim, verdict, step, slot, key in found:
@@ -31,6 +32,15 @@ def is_another_problem(record: Record, found: Sequence[Finding]) -> bool:
             is_step = bool(slot.earns) and not isinstance(verdict.witness, Contradiction)
             weight += len(list(claim.result.written.differences(expected))) if expected else is_step
     return weight > 1
+
+
+def _by_chance(record: Record, found: Sequence[Finding]) -> int:
+    """How many right steps prove nothing. Under another f, small numbers meet, so they must outnumber the rest."""
+    stated = [f for f in found if f.claim.role == "objective"]
+    has_another = any(isinstance(f.verdict, Wrong | Unchecked) for f in stated)
+    if not has_another or any(isinstance(f.verdict, Right) for f in stated):
+        return 0
+    return sum(isinstance(f.verdict, Wrong | Unchecked | Follows) for f in found if f.claim.role != "objective")
 
 
 def without_other_runs(
