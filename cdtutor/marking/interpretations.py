@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cdtutor.descent.solve import solve
 from cdtutor.errors import InputError
 from cdtutor.marking.judging.align import align
+from cdtutor.marking.judging.attempts import with_attempts
 from cdtutor.marking.judging.facts import Facts
 from cdtutor.marking.judging.findings import Lines, findings
 from cdtutor.marking.judging.record import Record
@@ -99,7 +100,7 @@ def likeliest(problem: Problem, document: Document, settled: Settled) -> Interpr
 
 def _interpreted(facts: Facts, named: Problem, document: Document, text: str, settled: Settled) -> Interpretation:
     run = facts.run
-    reading = document.read(text, named.variables, run.data, run.path)
+    reading = document.read(text, named.variables, run.data, run.path, run.data.values())
     found = list(claims(reading.statements, Scope(named, run.data, reading.letters), named.eps))
     texts = dict(reading.texts)
     # A program that prints every hundredth point soon passes the end of the run that was set.
@@ -115,6 +116,6 @@ def _interpreted(facts: Facts, named: Problem, document: Document, text: str, se
     doubts = {line.place.line: InputError(f"handins:doubt.{line.doubt}") for line in doubtful}
     stated = {side.line for statement in reading.statements for side in statement.sides}
     openings = document.headings | {line for line, each in texts.items() if line not in stated and has_words(each)}
-    return Interpretation(
-        findings(Record(run, history, texts), facts, Lines(doubts, openings, settled)), account.cost, facts, named
-    )
+    record = Record(run, history, texts)
+    heard = findings(record, facts, Lines(doubts, openings, settled))
+    return Interpretation(with_attempts(heard, record, reading, doubts), account.cost, facts, named)

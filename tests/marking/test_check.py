@@ -29,7 +29,7 @@ from tests.quadratics import draw
 
 HERE = Path(__file__).parent
 SAMPLES = json.loads((HERE / "samples.json").read_text("utf-8"))
-ASK_FOR_A_LOOK = {"tr-uc-degisken.txt", "en-log-barrier.txt"}
+ASK_FOR_A_LOOK = {"tr-uc-degisken.txt", "en-log-barrier.txt", "unseen-4-038.md", "unseen-4-084.md"}
 ONE_ROUND = {"objective": "x1^2+2x2^2-4x1-2x1x2", "start": [1, 1], "eps": "0.01", "rounds": 1}
 SEVENTHS = {"objective": "7x1^2+3x2^2+0.5x1x2-3x1-5x2+2", "start": [2, -2], "eps": None}
 

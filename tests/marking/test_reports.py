@@ -1,5 +1,7 @@
 """What whole reports have shown, each in a small form."""
 
+import pytest
+
 from cdtutor import Problem, check, render
 from cdtutor.handins.blocks import Line, Paragraph, Place
 
@@ -20,6 +22,19 @@ def test_a_longtable_as_pandoc_writes_it():
     head = r"\begin{longtable}[]{@{}llll@{}}\toprule\noalign{} k & x1 & x2 & \(f\) \\ \midrule\noalign{}\endhead"
     rows = "\n".join([head, r"\bottomrule\noalign{}\endlastfoot", r"1 & 3 & 1.5 & -6.9 \\", r"\end{longtable}"])
     assert [claim.line for claim in check(PROBLEM, rows).mistakes] == [3]
+
+
+@pytest.mark.parametrize("line", [r"x_2 = \frac{7}{4} \pm", "x_2 = 1.7 S", "x_2 = 1.7 q", "X = (3.5, 1.75 S)"])
+def test_no_mark_is_lost_in_silence(line):
+    problem = Problem.parse(**{**PROBLEM.keys, "rounds": 2})
+    work = f"x_1 = 3\nx_2 = 1.5\nx_1 = 3.5\n{line}"
+    assert [(claim.line, claim.verdict) for claim in check(problem, work).claims][3:] == [(4, "unchecked")]
+    assert not check(problem, work, settled={4: "wrong"}).provisional
+    assert check(problem, work, retyped={4: "x_2 = 7/4"}).correct
+
+
+def test_an_unread_line_needs_no_look_if_another_gives_the_result():
+    assert check(PROBLEM, "x_1 = 3\nx_2 = 1.5 S\nx_2 = 1.5").correct
 
 
 def test_a_word_user_is_shown_no_latex():

@@ -109,6 +109,8 @@ class Hearing:
         is_trial = remarks.is_rounded(claim) and (claim.role == "probe" or not failed)
         if is_trial or (claim.is_proved and claim.role != "test"):
             return Finding(claim, Right())
+        if failed and witnesses.is_within_a_digit(failed):
+            return Finding(claim, Follows(), failed.step, failed.slot, failed.key)
         witness = failed and witnesses.of_failure(record, i, failed)
         if failed and witness and not (is_fact and isinstance(witness, Contradiction)):
             return self.accused(failed, witness)

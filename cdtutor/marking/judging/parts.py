@@ -12,6 +12,7 @@ from cdtutor.marking.judging.record import Record
 from cdtutor.marking.judging.verdicts import Aside, Contradiction, Finding, Follows, Right, Unchecked, Wrong
 from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.reading.words import has_words
+from cdtutor.problems.problem import Problem
 
 _FEW = 4  # slips that may end the run's own part
 
@@ -21,7 +22,7 @@ def is_another_problem(record: Record, found: Sequence[Finding]) -> bool:
     right = [f for f in found if isinstance(f.verdict, Right) and f.step]
     is_stated = {slots.OBJECTIVE, slots.REACHED} <= {f.slot for f in right} and not record.is_miscopied
     steps = sum(bool(f.slot.earns and f.step and f.step.index) for f in right)
-    if is_stated or steps > _by_chance(record, found):
+    if is_stated or steps > _by_chance(record.run.problem, found):
         return False
     weight = 0
     for claim, verdict, step, slot, key in found:
@@ -34,11 +35,11 @@ def is_another_problem(record: Record, found: Sequence[Finding]) -> bool:
     return weight > 1
 
 
-def _by_chance(record: Record, found: Sequence[Finding]) -> int:
+def _by_chance(problem: Problem, found: Sequence[Finding]) -> int:
     """How many right steps prove nothing. Under another f, small numbers meet, so they must outnumber the rest."""
     stated = [f for f in found if f.claim.role == "objective"]
-    has_another = any(isinstance(f.verdict, Wrong | Unchecked) for f in stated)
-    if not has_another or any(isinstance(f.verdict, Right) for f in stated):
+    others = (f.claim.result for f in stated if isinstance(f.verdict, Wrong | Unchecked) and f.claim.result)
+    if any(isinstance(f.verdict, Right) for f in stated) or all(mistakes.is_miscopy(problem, f) for f in others):
         return 0
     return sum(isinstance(f.verdict, Wrong | Unchecked | Follows) for f in found if f.claim.role != "objective")
 

@@ -9,6 +9,7 @@ from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.positions import Placed, unplaced
 from cdtutor.marking.judging.steps import Run, Step
 from cdtutor.marking.meaning.claims import UNTOLD
+from cdtutor.marking.meaning.names import STEPS
 from cdtutor.marking.reading.letters import stem
 from cdtutor.marking.reading.words import has_words
 
@@ -77,6 +78,12 @@ class Record:
         """Whether the last digits are off in more steps than one."""
         results = (p for p in self.fills if not p.slip and p.slot.stage >= slots.STEP)
         return len({p.step.index for p in results if not p.slot.fits(p.step, p.key, p.claim)}) > 1
+
+    @cached_property
+    def unknowns(self) -> set[str]:
+        """The usual letters for a step, and any that the writer's φ, φ′ or line is in."""
+        working = (p for p in self.fills if slots.FUNCTION <= p.slot.stage <= slots.DERIVATIVE)
+        return STEPS | {stem(p.claim.letter) for p in working if p.claim.result and p.claim.result.letters}
 
     @cached_property
     def is_miscopied(self) -> bool:

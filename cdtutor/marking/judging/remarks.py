@@ -16,7 +16,7 @@ from cdtutor.notation.tree import Num, Power, walk
 
 DEFINITIONS = (*UNTOLD, "remark", "field")
 _FULL_STOP = re.compile(r"\. |。")
-_NUMBER = re.compile(r"(?<![\w^_])(?<![_^]\{)(?<!\^\{\()[0-9]")
+NUMERAL = re.compile(r"(?<![\w^_])(?<![_^]\{)(?<!\^\{\()[0-9]")
 
 
 def is_harmless(claim: Claim, facts: Facts) -> bool:
@@ -58,7 +58,7 @@ def is_aside(record: Record, facts: Facts, i: int, failed: Placed | None) -> boo
         case "point":
             return _is_other_vector(record, facts, placed)
         case "formula":
-            return facts.is_term(claim) or not _NUMBER.search("".join(side.text for side in claim.statement.sides))
+            return facts.is_term(claim) or not NUMERAL.search("".join(side.text for side in claim.statement.sides))
         case "curve" if not claim.name:
             is_in_passing = bool(claim.statement.before.strip(" $")) and not _has_a_power(claim)
             if failed and _is_like_working(record, failed):

@@ -81,6 +81,16 @@ def of_failure(record: Record, i: int, failed: Placed) -> Witness | None:
     return OnlyAnswer(claim.line) if is_tied or _is_due(record, i, failed) else None
 
 
+def is_within_a_digit(failed: Placed) -> bool:
+    """Whether it is off in its last place alone, after a rounded slip whose further digits nobody knows."""
+    term, expected = failed.claim.result, failed.slot.expected(failed.step, failed.key)
+    slip = failed.step.slip and failed.step.slip[0]
+    is_rounded = isinstance(slip, Claim) and slip.result and slip.result.written.is_decimal
+    if not (is_rounded and term and expected and term.written.is_decimal and failed.differences):
+        return False
+    return term.written.is_next_to(expected)
+
+
 def _says_again(failed: Placed, other: Claim) -> bool:
     claim = failed.claim
     if claim.role == "value":
@@ -110,6 +120,8 @@ def _is_due(record: Record, i: int, failed: Placed) -> bool:
         return (is_labelled or failed.resembles) and (is_owed or not says("supposed", prose))
     if is_owed:
         return claim.role != "distance" or is_habit or record.run.problem.eps is not None
+    if claim.role == "step" and stem(claim.letter) not in record.unknowns:
+        return False  # a letter of their own, which has been α only by chance
     if is_unknown and not (slot.earns and is_usual and (is_habit or not has_words(prose))):
         return False
     return not says("supposed", prose)
@@ -132,6 +144,8 @@ def is_stray(record: Record, i: int) -> bool:
     is_start = is_last and at.stage < slots.STEP and slot.stage >= slots.POINT
     if (step.index >= at.step.index and not placed.is_glance) or is_start or claim.is_proved or claim.is_untold:
         return False
+    if step.index == len(record.run.steps) - 1 < at.step.index and not (step.slipped and record.run.problem.eps):
+        return False  # after more work than was asked for, it is still the answer
     later = record.history[i : i + 200]
     if slot is slots.RESTRICTION and is_last and not any(p.slot.earns and p.step.index > at.step.index for p in later):
         failed = failed_slot(record, i)

@@ -137,6 +137,15 @@ class Written:
         """Whether it has a program's many digits."""
         return any(part and _places(part) >= _PRINTED_PLACES for part in self.parts)
 
+    def is_next_to(self, expected: Range) -> bool:
+        """Whether it is off by no more than one in its last place."""
+        return len(self.parts) == len(self.numbers) == len(expected.low) and all(
+            (part := self.parts[i])
+            and max(expected.low[i] - self.numbers[i], self.numbers[i] - expected.high[i]) <= mpq(10) ** -_places(part)
+            and _is_decimal(part)
+            for i in self.differences(expected)
+        )
+
     def is_nearly(self, expected: Range) -> bool:
         """Whether it is off only as a numerical search would be."""
         return len(self.parts) == len(self.numbers) == len(expected.low) and all(

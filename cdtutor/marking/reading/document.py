@@ -16,6 +16,7 @@ from cdtutor.marking.reading.rows import WALL, Text, runs
 from cdtutor.marking.reading.statements import Reader, Statement
 from cdtutor.notation.numbers import Point
 from cdtutor.notation.reading import spaced_vectors
+from cdtutor.notation.shapes import Value
 from cdtutor.notation.spelling import plain
 from cdtutor.notation.tokens import Vocabulary
 
@@ -61,8 +62,18 @@ class Document:
         pairs = zip(self.lines, text.split("\n"), other.split("\n"), strict=False)
         return {line.place.line for line, one, another in pairs if one != another}
 
-    def read(self, text: str, variables: Sequence[str], data: Collection[str], path: Sequence[Point]) -> Reading:
-        """`text` is its own, or a rewriting of that. The right `path` helps where a table has no headings."""
+    def read(
+        self,
+        text: str,
+        variables: Sequence[str],
+        data: Collection[str],
+        path: Sequence[Point],
+        given: Collection[Value] = (),
+    ) -> Reading:
+        """`text` is its own, or a rewriting of that. The right `path` helps where a table has no headings.
+
+        `data` are the names of what the question gives, and a table that copies the `given` values is no work.
+        """
         texts = [
             Text(line.place.line, each)
             for line, each in zip(
@@ -74,7 +85,7 @@ class Document:
         statements: list[Statement] = []
         for prose, rows in runs(texts):
             statements += reader.statements(prose)
-            statements += tables.statements(rows, reader, letters, path) if rows else ()
+            statements += tables.statements(rows, reader, letters, path, given) if rows else ()
         return Reading(statements, letters, texts)
 
 

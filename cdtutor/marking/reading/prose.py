@@ -3,6 +3,7 @@
 import re
 
 from cdtutor.errors import columns
+from cdtutor.marking.reading.letters import stem
 from cdtutor.notation.brackets import CLOSERS, OPENERS, decimal_commas
 from cdtutor.notation.spelling import FILLER
 from cdtutor.notation.tokens import Token, Vocabulary, tokens
@@ -85,6 +86,8 @@ def _is_word(found: list[Token], i: int, vocabulary: Vocabulary) -> bool:
         return True
     if name == "e" and before.type == "ATOM" and after.type == "WORD":
         return True
+    if name == "A" and stem(_name(after)) in ("d", "g", "p", "r", "s") and _name(after) not in vocabulary.names:
+        return False  # a matrix times a direction
     is_article = name in ("a", "A", "I", "y", "e", "i", "o") and name not in vocabulary.names
     return is_article and after.type in ("ATOM", "NUM", "OPEN", "BAR") and before.type not in _UNFINISHED
 

@@ -1,7 +1,7 @@
 """A table as statements: each cell with its heading, and a row's coordinates as one point."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -11,6 +11,7 @@ from cdtutor.marking.reading.letters import Letters
 from cdtutor.marking.reading.rows import Cells, Text
 from cdtutor.marking.reading.statements import Reader, Side, Statement
 from cdtutor.notation.numbers import Number, Point
+from cdtutor.notation.shapes import Value, is_array, is_matrix, transposed
 from cdtutor.notation.tree import Brackets, Name, Negative, Node, Num, Power, Product, Ratio, names, substitute
 
 _BARE_POINT = re.compile(r"[-+]?[0-9.]+(?:/[0-9]+)?(?:(?:, |; ?)[-+]?[0-9.]+(?:/[0-9]+)?)+")
@@ -54,6 +55,11 @@ class Column:
     def numbers(self) -> list[Number]:
         return [cell.number for cell in self.cells if cell.number is not None]
 
+    @property
+    def values(self) -> Point:
+        """Its numbers, without one that is part of a label such as "feature 1"."""
+        return tuple(c.number for c in self.cells if c.number is not None and not c.statements[0].before.strip("$ "))
+
     @cached_property
     def places(self) -> int | None:
         """Spreadsheets drop trailing zeros, so a whole number here may be rounded like its neighbours."""
@@ -77,17 +83,20 @@ class Column:
         return all(b in (a, a + 1, 1) for a, b in pairwise(numbers[:_ROWS_TRIED]))
 
 
-def statements(rows: list[Cells], reader: Reader, letters: Letters, path: Sequence[Point]) -> Iterator[Statement]:
+def statements(
+    rows: list[Cells], reader: Reader, letters: Letters, path: Sequence[Point], data: Iterable[Value]
+) -> Iterator[Statement]:
+    given = {vector for value in data for vector in _vectors(value)}
     grid = _grid(rows, reader)
     if _lies_on_its_side(grid, letters):
         grid = [list(column) for column in zip(*grid, strict=True)]
     starts = [i for i, row in enumerate(grid) if not i or (_is_heading(row) and _is_data(grid[i - 1]))]
     for start, end in pairwise([*starts, len(grid)]):
-        yield from _Table(grid[start:end], letters, path).statements()
+        yield from _Table(grid[start:end], letters, path, given).statements()
 
 
 class _Table:
-    def __init__(self, grid: list[list[Cell]], letters: Letters, path: Sequence[Point]) -> None:
+    def __init__(self, grid: list[list[Cell]], letters: Letters, path: Sequence[Point], given: set[Point]) -> None:
         start = next((i for i, row in enumerate(grid) if _is_data(row) and not _is_heading(row)), len(grid))
         self.above, self.height = [cell for row in grid[:start] for cell in row], len(grid) - start
         self.labels = [" ".join(cell.text for cell in row if not cell.statements) for row in grid[start:]]
@@ -97,6 +106,9 @@ class _Table:
             Column((grid[0][0].line, i), heading, [row[i] for row in grid[start:]])
             for i, heading in enumerate(headings)
         ]
+        work = [column for column in self.columns if column.values not in given]
+        if len(work) + 1 < len(self.columns):  # one column may be the question's data by chance, but not two
+            self.columns = work
         for column in self.columns:
             column.coordinate = self._headed_coordinate(column, letters)
         if all(column.coordinate is None for column in self.columns):
@@ -195,6 +207,11 @@ class _Table:
             for column, node in subjects.items()
             if isinstance(node, Name) and node.name in arguments and not node.label and not column.counts
         }
+
+
+def _vectors(value: Value) -> list[Point]:
+    """A vector itself, or a matrix's rows and columns."""
+    return [*value, *transposed(value)] if is_matrix(value) else [value] * is_array(value)
 
 
 def _grid(rows: list[Cells], reader: Reader) -> list[list[Cell]]:
