@@ -131,7 +131,7 @@ class Piece(Framed):
 
 def _pieces(version: Version) -> list[Curve]:
     f = version.problem.objective
-    if not has_kink(f.formula):
+    if f.monomials is not None or not has_kink(f.formula):
         return []
 
     def values(s: Number) -> Mapping[str, Number]:
