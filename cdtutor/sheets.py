@@ -15,6 +15,7 @@ from cdtutor.errors import InputError
 from cdtutor.files import MAX_FILE_BYTES, decode
 
 _MOST_ROWS, _MOST_COLUMNS = 50_000, 120
+_LAST_ROW = 2**20  # that Excel has
 _MOST_XML = 20_000_000
 
 
@@ -24,6 +25,10 @@ class Cell(NamedTuple):
     text: str
     kind: Literal["text", "number", "date", "formula"] = "text"
     is_struck: bool = False
+
+    @property
+    def is_filled(self) -> bool:
+        return bool(self.text) or self.kind == "formula"
 
 
 class Sheet(NamedTuple):
@@ -62,7 +67,7 @@ def workbook_sheets(data: bytes, format: str) -> list[Sheet]:
     if format == "ods":
         check_archive(data, "OpenDocument")
     sheets = confined(_other_sheets, data, f".{format}") if format in ("xls", "ods") else _excel_sheets(data)
-    return [sheet for sheet in sheets if any(cell.text or cell.kind == "formula" for row in sheet.rows for cell in row)]
+    return [sheet for sheet in sheets if any(cell.is_filled for row in sheet.rows for cell in row)]
 
 
 def _excel_sheets(data: bytes) -> list[Sheet]:
@@ -79,9 +84,15 @@ def _excel_sheets(data: bytes) -> list[Sheet]:
                 shown.reset_dimensions()
                 typed.reset_dimensions()
                 sheets.append(Sheet(shown.title, [], shown.sheet_state != "visible"))
-                for row, sources in zip(shown.iter_rows(), typed.iter_rows(), strict=True):
-                    _check_rows(count := count + 1)
-                    sheets[-1].rows.append(list(map(_excel_cell, row[:_MOST_COLUMNS], sources, strict=False)))
+                rows = sheets[-1].rows
+                for index, (row, sources) in enumerate(zip(shown.iter_rows(), typed.iter_rows(), strict=True)):
+                    cells = list(map(_excel_cell, row[:_MOST_COLUMNS], sources, strict=False))
+                    if any(cell.is_filled for cell in cells):  # a border or a fill may reach the sheet's last row
+                        _check_rows(count + index + 1)
+                        rows += [[] for _ in range(index - len(rows))] + [cells]
+                    elif index > _LAST_ROW:
+                        raise InputError("file.damaged", kind="Excel")
+                count += len(rows)
     except InputError:
         raise
     except Exception:  # openpyxl raises whatever its XML and zip libraries do

@@ -42,6 +42,21 @@ def test_what_a_sheet_does_not_show_is_no_slip():
     assert (lines[3].cells, lines[3].place.line, lines[3].place.name()) == (("3", "", "1.5"), 4, "row 4")
 
 
+@pytest.mark.parametrize("cell", ["B60000", "XFD1048576"])
+def test_a_style_far_below_the_work_is_no_row(cell):
+    book = workbook(work=[["x", "y"], [], [3, 1.5]])
+    clean = rows(saved(book))
+    book["work"][cell].font = Font(bold=True)
+    assert rows(saved(book)) == clean
+
+
+def test_too_many_rows():
+    book = workbook(work=[[3]])
+    book["work"]["A50001"] = 1.5
+    with pytest.raises(InputError, match="more than 50000 rows"):
+        rows(saved(book))
+
+
 def test_several_sheets_have_their_titles():
     lines = rows(saved(workbook(q1=[["x"], [3]], q2=[[], [1.5]])))
     assert [line.text for line in lines if not hasattr(line, "cells")] == ["q1", "q2"]
