@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from cdtutor.wording import catalogue
 
 Unit = Literal["line", "paragraph", "table", "row", "cell", "page"]
-Doubt = Literal["layout", "torn", "object", "formula", "date"]  # each is explained in handins.toml
+Doubt = Literal["layout", "torn", "object", "lost", "formula", "date"]  # each is explained in handins.toml
 
 
 class Box(NamedTuple):

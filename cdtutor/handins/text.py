@@ -37,4 +37,4 @@ def written(blocks: Iterable[Block]) -> str:
 
 
 def _doubted(line: Line) -> Line:
-    return replace(line, doubt="object") if _LOST in line.text else line
+    return replace(line, doubt="lost") if _LOST in line.text else line

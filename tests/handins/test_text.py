@@ -1,7 +1,8 @@
 import pytest
 
-from cdtutor import InputError
-from cdtutor.handins.text import read
+from cdtutor import InputError, Problem, check
+from cdtutor.handins.blocks import Line, Paragraph, Place
+from cdtutor.handins.text import read, written
 
 
 def outline(text):
@@ -76,3 +77,9 @@ def test_latex_that_does_not_compile_loses_no_line():
 def test_deep_latex_is_refused():
     with pytest.raises(InputError, match="deep"):
         read("\\section{A}" + "{" * 5000)
+
+
+def test_a_doubt_that_went_into_a_text_box_is_not_called_an_old_equation():
+    doubted = Paragraph((Line("x1 = 3", Place(1, "page", 1, 1), "layout"),))
+    (claim,) = check(Problem.parse("x1^2+x2^2", start=[1, 1]), read(written([doubted]))).claims
+    assert claim.verdict == "unchecked" and "Type that part again" in claim.error.message()
