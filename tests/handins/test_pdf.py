@@ -1,5 +1,6 @@
 import io
 import re
+import subprocess
 from fractions import Fraction
 from itertools import groupby
 from random import Random
@@ -11,8 +12,9 @@ from PIL import Image
 
 from cdtutor import InputError, Problem, check
 from cdtutor.handins.blocks import Code, Figure, Heading, Output, Paragraph, Picture
-from cdtutor.handins.pdf.characters import character, respell_bitmaps
+from cdtutor.handins.pdf.characters import character
 from cdtutor.handins.pdf.document import read
+from cdtutor.handins.pdf.fonts import respell_bitmaps
 from cdtutor.handins.pdf.lines import joined
 from cdtutor.handins.pdf.pieces import Piece
 from tests.handins.typesetting import HAND, by_typst, lines_of, spelling, typeset
@@ -133,6 +135,15 @@ def test_a_merged_cell_stands_in_its_first_place():
         ("#rect(radius: 4pt)[x = 3] #rect[y = 2]", ["x=3", "y=2"]),
         ("x#sub[1] = 3#super[2]", ["x_{1}=3^{2}"]),
         ('#set page(numbering: "1")\nx = 3 + \\ 4', ["x=3+4"]),
+        ("$underline(x) + underline(phi)_1 = 3$", [r"\underline{x}+\underline{φ}_{1}=3"]),
+        ("$w_t i/W + v^2 1/2 + sum_(i=0)^m 1/n$", [r"w_{t}\frac{i}{W}+v^{2}\frac{1}{2}+∑_{i=0}^{m}\frac{1}{n}"]),
+        ("$ integral_a^b x = sum_(s:m=n) sum_(w in W) p $", ["∫_{a}^{b}x=∑_{s:m=n}∑_{w∈W}p"]),
+        (
+            "$ cases(x = 1, y = 2) cases(u = 3, v = 4) $",
+            [r"\begin{cases}x=1\\y=2\end{cases}\begin{cases}u=3\\v=4\end{cases}"],
+        ),
+        ("#grid(columns: 3, gutter: 1.2em, $x + y$, $=$, $2$, $x$, $=$, $1$)", ["x+y=2", "x=1"]),
+        ("#align(center)[#underline(offset: 3pt)[x = 3] \\ y = 2]", ["x=3", "y=2"]),
         ("#rotate(90deg, reflow: true)[$x = 1/2$]", [r"x=\frac{1}{2}"]),
     ],
 )
@@ -149,6 +160,10 @@ def test_lines(source, expected):
         "x = #box(line(length: 8pt), baseline: -3pt) 3",
         "x = #box(polygon(fill: black, (0pt, 0pt), (6pt, 2pt), (3pt, 8pt)))",
         "$ x = 2 vec(3, 4, delim: #none) $",
+        "$ x = vec(3, 4, 5, delim: #none) $",
+        "x#text(8.4pt)[1] = 2",
+        "y = x#h(0.3em)#box(baseline: -2.5pt)[2]",
+        "$ mat(column-gap: #0pt, 1 thick 2 - 3; 4 - 5 thick 6) $",
         "$ x = sum_(S subset N/{i}) 2 $",
         "x = 3#place(dx: 17pt, dy: -7pt)[8]",
         "#box(width: 900pt)[#h(460pt) x = 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 = 36]",
@@ -158,6 +173,67 @@ def test_lines(source, expected):
 def test_what_is_not_accounted_for_puts_its_line_in_doubt(source):
     lines = lines_of(by_typst(source))
     assert lines and all(line.doubt == "layout" for line in lines)
+
+
+AS_MMAP = "".join(  # that package maps each glyph to its command
+    rf"\pdfglyphtounicode{{{glyph}}}{{{' '.join(f'{ord(letter):04X}' for letter in command)}}}"
+    for glyph, command in {"lambda": r"\lambda ", "minus": " - ", "summationdisplay": r"\sum "}.items()
+)
+TEX = {
+    r"\int_0^1 x \\ \int_0^1 y": ["∫_{0}^{1}x", "∫_{0}^{1}y"],
+    r"u=e^{a+\left(r-\frac12\right)t}": [r"u=e^{a+(r-\frac{1}{2})t}"],
+    r"\begin{pmatrix}1&2\\\vdots&\ddots\\3&4\end{pmatrix}": [r"\begin{pmatrix}1&2\\⋮&⋱\\3&4\end{pmatrix}"],
+    r"\left[\begin{array}{c|c}1&2\\3&4\end{array}\right]": [r"\begin{bmatrix}1&2\\3&4\end{bmatrix}"],
+    r"x=\sum_{k=i+1}^n a_k \leq 7.25 \cdot \lambda - \|y\|": ["x=∑_{k=i+1}^{n}a_{k}≤7.25·λ-||y||"],
+}
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        r"\documentclass{article}",
+        r"\documentclass[14pt]{extarticle}",  # whose ∑ stays small
+        r"\documentclass{article}" + AS_MMAP,
+        r"\documentclass{article}\pdfmapfile{}",  # whose fonts are bitmaps without names
+    ],
+)
+def test_texs_own_ways(start, tmp_path, program):
+    body = "".join(rf"\begin{{gather*}}{formula}\end{{gather*}}" for formula in TEX)
+    (tmp_path / "a.tex").write_text(rf"{start}\usepackage{{amsmath}}\begin{{document}}{body}\end{{document}}")
+    subprocess.run([program("pdflatex"), "-interaction=batchmode", "a"], cwd=tmp_path, check=True, capture_output=True)
+    lines = lines_of((tmp_path / "a.pdf").read_bytes())
+    assert [(spelling(line.text), line.doubt) for line in lines] == [
+        (text, None) for each in TEX.values() for text in each
+    ]
+
+
+def test_a_table_that_is_lined_up_with_spaces():
+    (table,) = read(by_typst("x y f \\ 1.0 -2.5 3 \\ 4.5 -1.0 2"))
+    assert [spelling(row.text) for row in table.lines] == ["|x|y|f|", "|1.0|-2.5|3|", "|4.5|-1.0|2|"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "width", "whole"),
+    [(r"\- \ 0.125", 60, "-0.125"), (r"\-0.12 \ 5", 35, "-0.125"), (r"\-0.12 \ 5", 60, None), (r"1.125 \ 5", 35, None)],
+)
+def test_a_number_that_breaks_in_its_cell(cell, width, whole):
+    (row,) = lines_of(by_typst(f"#table(columns: ({width}pt, 60pt), [{cell}], [0.375])"))
+    assert (None if row.doubt else row.cells[0]) == whole
+
+
+def test_brackets_that_are_drawn_as_one_path():
+    def outline(x, side):
+        corners = [(0, 0), (4, 0), (4, 1), (1, 1), (1, 29), (4, 29), (4, 30), (0, 30)]
+        first, *rest = (f"({x + side * dx}pt, {y}pt)" for dx, y in corners)
+        return (
+            f"curve.move({first}), "
+            + "".join(f"curve.line({point}), " for point in rest)
+            + 'curve.close(mode: "straight"), '
+        )
+
+    drawn = f"place(dy: -4pt, curve(fill: black, {outline(-7, 1)}{outline(13, -1)}))"
+    (line,) = lines_of(by_typst(f"x = #h(8pt) #box(baseline: 8pt, {drawn} + stack(spacing: 8pt, [1], [2]))"))
+    assert (spelling(line.text), line.doubt) == (r"x=\begin{bmatrix}1\\2\end{bmatrix}", None)
 
 
 def test_an_underscore_that_tex_draws(tmp_path, program):
@@ -234,6 +310,13 @@ def test_a_false_character_map_is_refused(change):
         read(with_map(pdf, change))
 
 
+def test_letters_that_do_not_look_like_themselves_are_not_believed():
+    pdf = with_map(
+        by_typst("p + q = $3$"), lambda table: table.replace(b"<0070>", b"<0041>").replace(b"<0071>", b"<0042>")
+    )
+    assert [(line.doubt, "A" in line.text) for line in lines_of(pdf)] == [("layout", False)]
+
+
 def test_factorials_are_no_false_map():
     assert {(line.text, line.doubt) for line in lines_of(with_map(by_typst("$3! = 6$\n\n" * 10), bytes))} == {
         ("3! = 6", None)
@@ -305,6 +388,9 @@ def test_a_font_without_a_map():
         ("f = 2 ·\ufffd", "· 3", True, "f = 2 ·\ufffd · 3"),
         ("x < ε", r"\frac{1}{2} y", True, None),
         ("f = 2x", "−6 + 2x = 0", False, None),
+        ("x + y = 2", "−x + y = 4", True, None),
+        ("f = 2x", "-3y = 4", True, "f = 2x \ufffd-3y = 4"),
+        ("f = 2(x + 4", "∗ (y + 1)", False, "f = 2(x + 4 ∗ (y + 1)"),
         ("x = 3", "– the first coordinate", True, None),
         ("step 1 is to mini-", "mise", True, None),
     ],

@@ -47,6 +47,16 @@ def apply(sheet: Sheet) -> list[Box]:
     return bars
 
 
+def join_dots(sheet: Sheet, glyphs: list[Piece]) -> None:
+    """TeX prints ⋮ and ⋱ as three full stops, from the top down. `glyphs` are in the order of printing."""
+    for dots in zip(glyphs, glyphs[1:], glyphs[2:], strict=False):
+        first, middle, last = dots
+        if first.text == middle.text == last.text == "." and all(dot in sheet for dot in dots):
+            step = first.base - middle.base
+            if 2 < step < 5 and abs(middle.base - last.base - step) < 0.1:
+                sheet.join("⋮" if last.left - first.left < 0.1 else "⋱", list(dots), last.base, last.size)
+
+
 def is_arrow(sheet: Sheet, shape: Box, em: float) -> bool:
     """Whether it is one that a browser draws over a letter. If so, it is put on the sheet as a mark."""
     mark = Piece("→", *shape, shape.bottom, 1.2 * em, "drawn")

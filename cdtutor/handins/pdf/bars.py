@@ -1,10 +1,13 @@
 """What a level bar is: a fraction's, an underscore, or a line through, over or under some text."""
 
+import re
+
 from cdtutor.handins.blocks import Box
 from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, Sheet, around, touch
 from cdtutor.handins.pdf.rows import Row, rows
 
 _REACH = 50  # points above and below a bar in which its numerator and denominator are looked for
+_STATEMENT = re.compile(r" [=≈<>≤≥] |[^\W\d]{4} [^\W\d]{4}")
 
 
 def account_for(sheet: Sheet, bar: Box, is_in_line: bool) -> bool:
@@ -14,7 +17,9 @@ def account_for(sheet: Sheet, bar: Box, is_in_line: bool) -> bool:
     over, under = _nearest(sheet, bar, 1), _nearest(sheet, bar, -1)
     if _strike(sheet, bar) or (over and under and _fraction(sheet, bar, over, under, is_in_line)):
         return True
-    if over and over.base - bar.top < 0.2 * over.size:
+    if over and _underline(sheet, bar, over, under):
+        return True
+    if over and over.base - bar.top < (0.4 if _STATEMENT.search(over.text()) else 0.2) * over.size:
         return over.base > bar.bottom
     if under and _overline(sheet, bar, under):
         return True
@@ -48,6 +53,7 @@ def _fraction(sheet: Sheet, bar: Box, over: Row, under: Row, is_in_line: bool) -
     else:
         is_centred = max(_off_centre(over, bar), _off_centre(under, bar)) < 0.35 * em
         is_underlined = over.base - bar.top < 0.13 * em and width > 1.5 * em
+        is_underlined = is_underlined or any(_STATEMENT.search(row.text()) for row in (over, under))
         if spare > 0.9 * em or not is_centred or is_underlined or _goes_on(sheet, over) or _goes_on(sheet, under):
             return False
     base = (bar.bottom + bar.top) / 2 - AXIS * em
@@ -82,9 +88,18 @@ def _strike(sheet: Sheet, bar: Box) -> bool:
     return True
 
 
+def _underline(sheet: Sheet, bar: Box, over: Row, under: Row | None) -> bool:
+    """Under one letter it is part of the name. Under more it is only emphasis."""
+    gap, run = over.box.bottom - bar.top, over.terms[0].run
+    is_letter = len(over.terms) == len(run) == 1 and run[0].text.isalpha() and _fills(over, bar)
+    if is_accent := is_letter and gap < 0.3 * over.size and not (under and bar.bottom - under.box.top < gap):
+        sheet.join(rf"\underline{{{over.text()}}}", over.pieces, over.base, over.size, bar)
+    return is_accent
+
+
 def _overline(sheet: Sheet, bar: Box, under: Row) -> bool:
     is_low = bar.bottom < max(under.box.top + 0.35 * under.size, under.base + 1.05 * under.size)
-    if is_accent := is_low and _fills(under, bar):
+    if is_accent := is_low and _fills(under, bar) and not _STATEMENT.search(under.text()):
         sheet.join(rf"\overline{{{under.text()}}}", under.pieces, under.base, under.size, bar)
     return is_accent
 

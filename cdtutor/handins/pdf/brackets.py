@@ -1,10 +1,11 @@
 """Tall brackets: put together from their parts, paired, and read with what they hold."""
 
+import re
 from itertools import pairwise
 from statistics import median
 
 from cdtutor.handins.blocks import Box
-from cdtutor.handins.pdf.lines import RELATION
+from cdtutor.handins.pdf.lines import NUMBER, RELATION
 from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, Sheet, around, touch
 from cdtutor.handins.pdf.rows import Row, closed_up, rows, spelt
 
@@ -14,8 +15,9 @@ _STACKED = {*_WHOLE, *"()[]{}|‖√"}
 _OPENING, _CLOSING, _BARS = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉"), set("|‖")
 _BRACKETS = _OPENING | _CLOSING | _BARS | {"/"}
 _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix"}
-_TALL = 1.15  # ems
+_TALL, _TEX_AXIS = 1.15, 0.25  # ems
 _HEADS, _FEET = set("⎛⎞⎡⎤⎧⎫"), set("⎝⎠⎣⎦⎩⎭⎷")
+_TWO_ENTRIES = re.compile(r"\\quad|[0-9] [0-9]")
 OPERATORS = "∑∏∫∮∬∭⋃⋂"
 
 
@@ -29,25 +31,42 @@ def assemble(sheet: Sheet, unnamed: list[Box]) -> list[Box]:
     for stack in stacks:
         if (named := [part for part in stack if part.text]) and (len(stack) > 1 or stack[0].text in _WHOLE):
             wholes = {_WHOLE.get(part.text, part.text) for part in named} - {""}
+            text = "√" if wholes == {"√", "|"} else wholes.pop() if len(wholes) == 1 else UNKNOWN
             sheet.remove(named)
-            sheet.add(
-                Piece(wholes.pop() if len(wholes) == 1 else UNKNOWN, *around(stack), 0, named[0].size, named[0].font)
-            )
+            sheet.add(Piece(text, *around(stack), 0, named[0].size, named[0].font, order=named[0].order))
             nameless = {part: box for part, box in nameless.items() if part not in stack}
-    for piece in sheet:
+    for piece in sorted(sheet, key=lambda piece: piece.left):
         if piece.text in OPERATORS:
-            piece.size = min(piece.size, _size_beside(sheet, piece))
+            piece.size = _size_beside(sheet, piece)
+        elif piece.text in "([":
+            _shrink_in_script(sheet, piece)
         if _is_tall(piece) or piece.text in OPERATORS or not piece.base:
             piece.base = piece.y - AXIS * piece.size  # TeX hangs these from their origin
     return list(nameless.values())
 
 
 def _size_beside(sheet: Sheet, operator: Piece) -> float:
-    """LibreOffice and Google Docs make a ∑ large by setting it in a larger size."""
+    """LibreOffice and Google Docs make a ∑ large by setting it in a larger size, and TeX has it in one size only."""
     em = operator.size
     near = sheet.within(operator.right, operator.y - em / 2, operator.right + 3 * em, operator.y + em / 2)
     level = (p for p in near if p.text not in OPERATORS and abs(p.base + AXIS * p.size - operator.y) < 0.15 * em)
     return max((piece.size for piece in level), default=em)
+
+
+def _shrink_in_script(sheet: Sheet, opening: Piece) -> None:
+    """TeX makes a script's brackets taller by taking those of the text, which it centres on the script's axis."""
+    em = opening.size
+
+    def is_script(piece: Piece) -> bool:
+        is_level = abs(piece.base + _TEX_AXIS * piece.size - opening.y) < 0.02 * em
+        return piece.size < 0.8 * em and is_level and touch(piece, opening, 0.1 * em)
+
+    near = sheet.within(opening.left - em, opening.bottom, opening.right + em, opening.top)
+    if script := next(filter(is_script, near), None):
+        level = sheet.within(opening.right, opening.y - 0.05, opening.right + 20 * em, opening.y + 0.05)
+        closings = (piece for piece in level if piece.text in ")]" and piece.size == em)
+        if closing := min(closings, key=lambda piece: piece.left, default=None):
+            opening.size = closing.size = script.size
 
 
 def _continues(above: Piece, part: Piece) -> bool:
@@ -72,12 +91,12 @@ def pairs(sheet: Sheet) -> tuple[list[tuple[Piece, Piece]], list[Piece]]:
     found, waiting = [], list[Piece]()
     for bracket in sorted(filter(_is_tall, sheet), key=lambda piece: piece.left):
         slack = 0.15 * (bracket.top - bracket.bottom)
-        level = (
-            other
-            for other in reversed(waiting)
-            if abs(other.top - bracket.top) + abs(other.bottom - bracket.bottom) < slack
-        )
-        last = next(level, None)
+        level = [
+            other for other in waiting if abs(other.top - bracket.top) + abs(other.bottom - bracket.bottom) < slack
+        ]
+        if bracket.text in _CLOSING and len(level) > 1 and level[-1].text == "|":
+            waiting.remove(level.pop())  # it parts what the brackets hold
+        last = level[-1] if level else None
         is_doubled = last and bracket.text == last.text == "|" and bracket.x - last.x < 0.4 * bracket.size
         if last and is_doubled:
             sheet.remove([bracket])
@@ -95,6 +114,8 @@ def enclose(sheet: Sheet, opening: Piece, closing: Piece) -> None:
     inside = _level_with(sheet, opening, opening.x, closing.x)
     sheet.add(opening, closing)
     lines = rows(inside)
+    if len(lines) > 1:  # an augmented matrix has a rule between its columns
+        lines = rows(p for p in inside if p.text != "|" or p.top - p.bottom < 0.8 * (opening.top - opening.bottom))
     size = max((piece.size for piece in inside), default=0)
     if len(lines) == 1:
         text = closed_up(spelt([opening]) + lines[0].text() + spelt([closing]))
@@ -122,10 +143,12 @@ def embrace(sheet: Sheet, brace: Piece) -> None:
     if brace.text == "[" and not all(RELATION.search(row.text()) for row in lines):
         brace.text = UNKNOWN  # a matrix's, whose other bracket was not found
         return
-    if inside == beside and not sheet.within(brace.left - 3 * em, brace.y - em / 2, brace.left, brace.y + em / 2):
+    if inside == beside and not sheet.within(brace.left - 3 * em, brace.bottom, brace.left, brace.top):
         sheet.remove([brace])
         return
-    text = r" \\ ".join(row.text().replace(r"\quad", "&", 1) for row in lines) + UNKNOWN * _interlock(lines)
+    text = r" \\ ".join(
+        row.text().replace(r"= \quad", "=").replace(r"\quad", "&", 1) for row in lines
+    ) + UNKNOWN * _interlock(lines)
     sheet.join(rf"\begin{{cases}}{text}\end{{cases}}", [brace, *inside], brace.base, em)
 
 
@@ -162,9 +185,13 @@ def _grid(lines: list[Row]) -> str:
         [[term for term in row.terms if start < term.run[0].left < end] for start, end in pairwise([*cuts, 1e9])]
         for row in lines
     ]
-    text = r" \\ ".join(" & ".join(Row(cell).text() if cell else "" for cell in row) for row in cells)
-    is_stray = any(row.size < 0.8 * em and all(piece.font for piece in row.pieces) for row in lines)
-    return text + UNKNOWN * (_interlock(lines) or is_stray or r"\quad" in text)
+    texts = [[Row(cell).text() if cell else "" for cell in row] for row in cells]
+    if is_crowded := any(_TWO_ENTRIES.search(text) for row in texts for text in row):
+        words = [[word.text() for word in row.parts(0.2)] for row in lines]
+        if len(set(map(len, words))) == 1 and all(NUMBER.fullmatch(word) for row in words for word in row):
+            texts, is_crowded = words, False
+    is_stray = any(row.size < 0.8 * em and not any(p.text.startswith(r"\frac") for p in row.pieces) for row in lines)
+    return r" \\ ".join(map(" & ".join, texts)) + UNKNOWN * (_interlock(lines) or is_stray or is_crowded)
 
 
 def _interlock(lines: list[Row]) -> bool:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from cdtutor.handins.pdf.pieces import UNKNOWN, Piece
+from cdtutor.handins.pdf.pieces import UNKNOWN
 
 _ = UNKNOWN
 # TeX's fonts by their own codes: big brackets and operators, symbols, and mathematical italic.
@@ -25,7 +25,9 @@ _TEX = {
     r"CMB?SY|Math-?Symbols": _SYMBOLS,
     r"CMMI|MathItalic": _ITALIC,
 }
-_TEX_TEXT = dict(zip(range(0x10, 0x20), [*f"“”„«»–—{_ * 4}", "ff", "fi", "fl", "ffi", "ffl"], strict=True))
+_LIGATURES = ["ff", "fi", "fl", "ffi", "ffl"]
+_TEX_TEXT = dict(enumerate([*_LIGATURES, *f"“”„«»–—{_ * 4}", *_LIGATURES], 0x0B))
+_AMS = {0x03: "□", 0x04: "■", 0x2C: "≜", 0x36: "⩽", 0x3E: "⩾", 0x58: "✓"}
 # Adobe's Symbol font from code 0x20, which Word saves as private characters from U+F020.
 _ADOBE = (
     " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"
@@ -35,8 +37,8 @@ _PRIVATE = dict(zip(range(0xF8EB, 0xF8FF), f"⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪{_}�
     2: "-",  # as pdfium gives a hyphen at the end of a line
     0xE020: "\u0338",  # KaTeX's stroke through a relation
 }
-_CYRILLIC = dict(enumerate("ё№«»" + bytes(range(0xC0, 0x100)).decode("cp1251"), 0xBC))
-_EXTENDERS = {"\u20d2": "|", "\u20e6": "‖", "⎸": "⏐", "⎯": "⏐"}
+_COMMANDS = {"-": "−", r"\|": "‖", r"\sqrt{}": "√", r"\prime": "′", r"\bot": "⊥", r"\widehat": "ˆ", r"\widetilde": "˜"}
+_EXTENDERS = {"\u20d2": "|", "\u20d3": "|", "\u20e6": "‖", "⎸": "⏐", "⎯": "⏐"}
 _SILENT = re.compile("[\t\ufe00-\ufe0f]")
 _SAME = {"〈": "⟨", "〉": "⟩", "\u2329": "⟨", "\u232a": "⟩", "∣": "|", "∥": "‖", "ℎ": "h", "\u00ad": "-", "Ʃ": "∑"}
 
@@ -45,12 +47,14 @@ def is_words_equation(font: str) -> bool:
     return font.replace(" ", "").startswith("CambriaMath")
 
 
-def respell_bitmaps(glyphs: list[Piece]) -> None:
-    """TeX's bitmap fonts do not say their alphabet. Where most letters are beyond ASCII, it is the Cyrillic."""
-    letters = [glyph.text for glyph in glyphs if glyph.text.isalpha()]
-    if sum("À" <= letter <= "ÿ" for letter in letters) > max(len(letters) / 2, 8):
-        for glyph in glyphs:
-            glyph.text = glyph.text.translate(_CYRILLIC)
+@cache
+def named(latex: str) -> str:
+    """TeX's mmap package maps each glyph to the command that prints it."""
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    latex = re.sub(r"\\(?:[Bb]igg?[lrm]?|left|right)(?![a-z])", "", latex).strip()
+    text = _COMMANDS.get(latex) or LatexNodes2Text().latex_to_text(latex).strip()
+    return text if len(text) == 1 else UNKNOWN
 
 
 @cache
@@ -60,6 +64,8 @@ def character(code: int, font: str, is_mapped: bool) -> str:
     if table and (not is_mapped or code < 0x20 or (table is _EXTENSION and chr(code).isalnum() and code < 0x80)):
         code -= 0 if code < 0xA1 else 0xA1 if code < 0xAB else 0xA3  # some fonts have the first codes again up here
         return table[code : code + 1] or UNKNOWN
+    if not is_mapped and font.startswith("MSAM"):
+        return _AMS.get(code, UNKNOWN)
     if not is_mapped and font.startswith("DejaVu") and 0x20 <= code < 0x7F:
         return chr(code)  # as in Matplotlib's plots
     if not is_mapped:

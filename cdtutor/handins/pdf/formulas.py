@@ -13,6 +13,7 @@ from cdtutor.handins.pdf.rows import rows, spelt
 def build(sheet: Sheet, glyphs: list[Piece], bars: list[Box]) -> list[Box]:
     """`glyphs` are in the order of printing. Gives the bars that are not accounted for."""
     bars = bars + accents.apply(sheet)
+    accents.join_dots(sheet, glyphs)
     operators.attach_limits(sheet, glyphs)
     signs, left_over = [piece for piece in sheet if piece.text == "√"], list[Box]()
     pairs, braces = brackets.pairs(sheet)

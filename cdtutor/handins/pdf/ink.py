@@ -2,7 +2,7 @@
 
 import ctypes
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -13,7 +13,8 @@ import pypdfium2.raw as pdfium
 
 from cdtutor.errors import InputError
 from cdtutor.handins.blocks import Box
-from cdtutor.handins.pdf.characters import character, is_words_equation, respell_bitmaps
+from cdtutor.handins.pdf.characters import character, is_words_equation, named
+from cdtutor.handins.pdf.fonts import respell_bitmaps, verify
 from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, touch
 
 Point = tuple[float, float]
@@ -68,6 +69,7 @@ class Ink:
 
 class _Style(NamedTuple):
     font: str
+    face: int  # the font's address, since it may have no name
     size: float
     turn: int | None
 
@@ -75,6 +77,8 @@ class _Style(NamedTuple):
 class _Character(NamedTuple):
     address: int  # of its object
     style: _Style
+    code: int
+    is_mapped: bool
     text: str
     origin: Point
     box: Box  # of its ink
@@ -94,7 +98,7 @@ def ink_of(page: Any) -> Ink:
     for raw, kind, outer in objects:
         if _address(raw) in unnamed:
             box = turn.box(*_bounds(raw, outer))
-            ink.unnamed += [box] * (box.top - box.bottom > 0.3)
+            ink.unnamed += [box] * (box.top - box.bottom > 0.3 and _area(box) > 0.3)
         elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
             ink.images.append(turn.box(*_bounds(raw, outer)))
         elif kind == pdfium.FPDF_PAGEOBJ_PATH and (path := _path(raw, turn.after(outer), turn.box(*paper))):
@@ -143,7 +147,7 @@ def _characters(text: Any, seen: dict[int, Matrix]) -> Iterator[_Character]:
             or (code <= 32 and pdfium.FPDFText_IsGenerated(raw, index))
         ):
             continue
-        style = styles.get(address) or styles.setdefault(address, _style(raw, index))
+        style = styles.get(address) or styles.setdefault(address, _style(raw, index, owner))
         pdfium.FPDFText_GetCharOrigin(raw, index, x, y)
         pdfium.FPDFText_GetCharBox(raw, index, left, right, bottom, top)
         pdfium.FPDFText_GetLooseCharBox(raw, index, room)
@@ -155,14 +159,16 @@ def _characters(text: Any, seen: dict[int, Matrix]) -> Iterator[_Character]:
         yield _Character(
             address,
             style,
-            character(min(code, 0x10FFFF), style.font, is_mapped),
+            code := min(code, 0x10FFFF),
+            is_mapped,
+            character(code, style.font, is_mapped),
             (x.value, y.value),
             box,
             Box(room.left, room.bottom, room.right, room.top),
         )
 
 
-def _style(text: Any, index: int) -> _Style:
+def _style(text: Any, index: int, owner: Any) -> _Style:
     name, matrix = ctypes.create_string_buffer(128), pdfium.FS_MATRIX()
     pdfium.FPDFText_GetFontInfo(text, index, name, len(name), None)
     pdfium.FPDFText_GetMatrix(text, index, matrix)
@@ -171,24 +177,31 @@ def _style(text: Any, index: int) -> _Style:
     quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
     turn = round(quarters) % 4 if abs(quarters - round(quarters)) < 0.01 else None
     font = name.value.decode(errors="replace").rpartition("+")[2]
-    return _Style(font, max(abs(pdfium.FPDFText_GetFontSize(text, index)) * scale, 0.1), turn)
+    size = max(abs(pdfium.FPDFText_GetFontSize(text, index)) * scale, 0.1)
+    return _Style(font, _address(pdfium.FPDFTextObj_GetFont(owner)), size, turn)
 
 
 def _glyphs(characters: list[_Character], paper: Box) -> Iterator[_Character]:
     """One glyph may stand for several characters, as a ligature does."""
     shown = (each for each in characters if each.text and touch(each.box, paper))
     for _, (first, *more) in groupby(shown, attrgetter("address", "origin", "box")):
-        rest = "".join(each.text for each in more)
+        if not more:
+            yield first
+            continue
+        rest, whole = "".join(each.text for each in more), "".join(chr(each.code) for each in (first, *more))
         if is_words_equation(first.style.font) and first.text != " " and rest.isalnum():
             raise InputError("handins:false-map")
-        is_phrase = first.text == " " or len(rest) > 2  # LibreOffice has mapped a glyph to all that first followed it
-        yield first._replace(text=first.text + rest) if rest and not is_phrase else first
+        if whole.startswith("\\") or whole.strip() in ("-", "|"):
+            yield first._replace(text=named(whole))
+        else:
+            is_phrase = first.text == " " or len(rest) > 2  # LibreOffice maps a glyph to all that first followed it
+            yield first if is_phrase else first._replace(text=first.text + rest)
 
 
 def _add_glyphs(ink: Ink, characters: list[_Character], paper: Box) -> None:
     turn, space = TURNS[ink.turn], None
-    edge = turn.box(*paper).right
-    for _, style, text, origin, box, room in _glyphs(characters, paper):
+    edge, fonts = turn.box(*paper).right, defaultdict[int, dict[Piece, int]](dict)
+    for _, style, code, _, text, origin, box, room in _glyphs(characters, paper):
         if ink.turn:
             origin, box, room = turn.point(*origin), turn.box(*box), turn.box(*room)
         if style.turn != ink.turn:
@@ -202,10 +215,12 @@ def _add_glyphs(ink: Ink, characters: list[_Character], paper: Box) -> None:
             is_cut_off = right > edge - 0.7 * style.size  # the rest of its line is beyond the paper
             text = UNKNOWN if is_false else text + UNKNOWN * is_cut_off
             spaced = space is not None and abs(space.right - left) < style.size
-            ink.glyphs.append(
-                Piece(text, left, box.bottom, right, box.top, origin[1], style.size, style.font or UNKNOWN, spaced)
-            )
-            space = None
+            font, order = style.font or UNKNOWN, len(ink.glyphs)
+            ink.glyphs.append(Piece(text, left, box.bottom, right, box.top, origin[1], style.size, font, spaced, order))
+            fonts[style.face][ink.glyphs[-1]], space = code, None
+    bitmaps = {each.style.face for each in characters if not each.is_mapped and not each.style.font}
+    for face, glyphs in fonts.items():
+        verify(glyphs, face in bitmaps)
     respell_bitmaps([glyph for glyph in ink.glyphs if glyph.font == UNKNOWN])
 
 

@@ -7,6 +7,7 @@ from cdtutor.handins.pdf.pieces import UNKNOWN, Piece
 from cdtutor.handins.pdf.rows import Row
 
 RELATION = re.compile("[=≈<>≤≥]")
+NUMBER = re.compile("[-−–]?[0-9]+(?:[.,][0-9]+)?(?:[eE][-−+]?[0-9]+)?")
 _SIGNS = "-−–+=≈·⋅×∗*/<>≤≥"
 _ENDS_OPEN = re.compile(r"(?:[−+=≈·⋅×/<>≤≥(\[]|(?<![^\W\d_]{2})[-–]|\s[∗*])$")
 _ENDS_IN_MATHS = re.compile(r"(?:[0-9)\]}|‖²³\ufffd]|(?<![^\W\d_])[A-Za-zα-ω])$")
@@ -29,7 +30,21 @@ def doubted(lines: list[Row]) -> list[str]:
         for j in range(i + 1, min(i + 4, len(lines))):
             if boxes[i].bottom - boxes[j].top < 0.5 * line.size and _are_entangled(line, lines[j]):
                 texts[i], texts[j] = texts[i] + UNKNOWN, texts[j] + UNKNOWN
+    for i in range(1, len(lines) - 1):
+        if RELATION.search(texts[i]) and _is_in_matrix(*lines[i - 1 : i + 2]):
+            texts[i - 1 : i + 2] = [text + UNKNOWN for text in texts[i - 1 : i + 2]]
     return texts
+
+
+def _is_in_matrix(above: Row, line: Row, below: Row) -> bool:
+    """Whether numbers stand right over and under what follows its relation, as in a vector that has no brackets."""
+    if above.base - below.base > 3.2 * line.size:
+        return False
+    sign = min((piece.right for piece in line.pieces if RELATION.search(piece.text)), default=0)
+    return all(
+        sign < row.box.left < line.box.right and all(NUMBER.fullmatch(word.text()) for word in row.parts(0.3))
+        for row in (above, below)
+    )
 
 
 def _are_entangled(above: Row, below: Row) -> bool:
@@ -55,10 +70,14 @@ def joined(above: str, below: str, is_full: bool) -> str | None:
         return above + below[1:]
     is_open = sum(map(above.count, "([")) > sum(map(above.count, ")]"))
     closes = any(depth < 0 for depth in _depths(below))
-    if (_ENDS_OPEN.search(above) and not re.match(r"[^\W\d_]{4}", below)) or (is_open and closes):
+    if (_ENDS_OPEN.search(above) and not re.match(r"[^\W\d_]{4}", below)) or (
+        is_open and (closes or below[0] in "-−–+·⋅×∗*/")
+    ):
         return f"{above} {below}"
     if _ENDS_IN_MATHS.search(above) and RELATION.search(above):
         is_term = _STARTS_IN_MATHS.match(below) and (is_full or (below[1] == " " and not RELATION.search(below)))
+        if is_term and below[1] != " " and RELATION.search(below):  # as likely the next equation of a system
+            return None if NUMBER.fullmatch(RELATION.split(above)[-1].strip()) else f"{above} {UNKNOWN}{below}"
         if is_term or below[0] in "+·⋅×/" or (is_full and below[0] in "∗*<>≤≥"):
             return f"{above} {below}"
     # "so x₂ is" ⏎ "1.75"

@@ -1,7 +1,7 @@
 """What is set under or over ∑, ∫ and min."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from cdtutor.handins.pdf import brackets
 from cdtutor.handins.pdf.pieces import Piece, Sheet, around
@@ -18,12 +18,25 @@ def attach_limits(sheet: Sheet, glyphs: list[Piece]) -> None:
         if not name or not all(glyph in sheet for glyph in name):
             continue
         box, em = around(name), name[0].size
-        below = _limit(sheet, name, box.bottom - 0.95 * em, box.bottom)
-        above = _limit(sheet, name, box.top, box.top + 0.95 * em)
-        if below or above:
-            scripts = "".join(f"{sign}{{{spelt(part)}}}" for sign, part in (("_", below), ("^", above)) if part)
+        below = _printed_under(sheet, name, glyphs) or _limit(sheet, name, box.bottom - 0.95 * em, box.bottom)
+        above = _limit(sheet, name, box.top, box.top + 0.95 * em) if len(name) == 1 else []
+        if (below and above) or ((below or above) and match[0] != "∫"):  # whose index is tucked under it
+            limits = {"_": ", ".join(row.text() for row in rows(below)), "^": spelt(above)}
+            scripts = "".join(f"{sign}{{{limit}}}" for sign, limit in limits.items() if limit)
             text = re.sub("arg(?=m)", "arg ", match[0]) + scripts
             sheet.join(text, [*name, *below, *above], name[0].base, em).spaced = True
+
+
+def _printed_under(sheet: Sheet, name: list[Piece], glyphs: list[Piece]) -> list[Piece]:
+    """The small glyphs that were printed next, if they are centred under it. Then they may touch another's limit."""
+    box, em = around(name), name[0].size
+
+    def is_under(glyph: Piece) -> bool:
+        return glyph.size < 0.87 * em and box.bottom - 2 * em < glyph.y < box.bottom and glyph in sheet
+
+    limit = list(takewhile(is_under, glyphs[name[-1].order + 1 :]))
+    is_centred = limit and abs(limit[0].left + around(limit).right - box.left - box.right) < 0.3 * em
+    return limit if is_centred and around(limit).top > box.bottom - em / 2 else []
 
 
 def _limit(sheet: Sheet, name: list[Piece], bottom: float, top: float) -> list[Piece]:

@@ -109,7 +109,7 @@ def _figure(sheet: Sheet, box: Box, shapes: int, em: float) -> Printed:
             is_inside = box.left - em < at.left and at.right < box.right + em and touch(at, box)
             is_working = RELATION.search(text) and (len(text) > 30 or shapes < 3)
             if (is_inside and not is_working) or (
-                touch(at, box, 3 * em, 2.2 * em) and len(text) < 12 and "=" not in text
+                touch(at, box, 3 * em, 2.2 * em) and len(text) < 12 and not RELATION.search(text)
             ):
                 labels.append(part)
     sheet.remove(piece for label in labels for piece in label.pieces)
@@ -122,7 +122,8 @@ def _without_number(lines: list[Row]) -> list[Row]:
 
     def is_number(line: Row, other: Row) -> bool:
         is_alone = abs(line.base - other.base) > 1.7 * line.size or line is other
-        return is_alone and bool(_PAGE_NUMBER.fullmatch(line.text().replace(UNKNOWN, "")))  # a slide's is at the edge
+        text = re.sub(f"(?<=[0-9]){UNKNOWN}", "", line.text())  # a slide's is at the paper's edge
+        return is_alone and bool(_PAGE_NUMBER.fullmatch(text))
 
     lines = lines[:-1] if lines and is_number(lines[-1], lines[-2:][0]) else lines
     return lines[1:] if lines and is_number(lines[0], lines[:2][-1]) else lines
@@ -161,7 +162,9 @@ def _lines(lines: list[Row], em: float) -> Iterator[Printed]:
             stands_out = min(term.run[0].size for term in line.terms) > 1.15 * em or all(
                 _BOLD.search(piece.font) for piece in line.pieces
             )
-            is_heading = stands_out and re.search(r"[^\W\d_]{2}", text) and not re.search(r"[=≈<>≤≥]|\\frac", text)
+            is_heading = (
+                stands_out and re.search(r"[^\W\d_]{2}", text) and not re.search(r"[=≈<>≤≥]|\\(?!quad)[a-z]", text)
+            )
             are_scripts = line.size < 0.8 * em and len(line.parts()) > 3  # of a line that the page's edge cut off
             kind = Heading if is_heading else Paragraph
             yield Printed(kind, line.box, [_NO_GAP.sub(r"\1 ", text)], line.size, are_scripts)
@@ -202,9 +205,9 @@ def _is_bullet(box: Box, lines: list[Printed], em: float) -> bool:
 
 
 def _doubt_beside(box: Box, lines: list[Printed], em: float) -> bool:
-    """Something unread that is no higher than a formula belongs to the line that it stands in."""
+    """Something unread that is no higher than a formula, or is as narrow as a bracket, belongs to the lines by it."""
     beside = [line for line in lines if touch(box, line.box, 2 * em, -0.5 if box.top - box.bottom > em / 2 else em / 4)]
-    if box.top - box.bottom > 3.5 * em:
+    if box.top - box.bottom > 3.5 * em and box.right - box.left > em:
         return False
     for line in beside:
         line.is_doubtful = True

@@ -26,6 +26,7 @@ class Piece:
     size: float
     font: str = ""  # empty for a formula that was put together
     spaced: bool = False  # whether a typed space comes before it
+    order: int = 0  # in which it was printed
 
     @property
     def x(self) -> float:
@@ -94,5 +95,6 @@ class Sheet:
         """Put one formula in the place of its parts."""
         self.remove(parts)
         spaced = min(parts, key=lambda part: part.left).spaced and not strokes
-        self.add(formula := Piece(text, *around([*parts, *strokes]), base, size, spaced=spaced))
+        order = max(part.order for part in parts)
+        self.add(formula := Piece(text, *around([*parts, *strokes]), base, size, spaced=spaced, order=order))
         return formula

@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from cdtutor.handins.blocks import Box
-from cdtutor.handins.pdf.pieces import UNKNOWN, Piece, around
+from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, around
 
 WIDE = 0.75  # ems between two columns, or two formulas on one line
 _SMALLER = 0.87
 _LONGEST_SCRIPT = 24  # glyphs. More are likelier the rest of the line, in a smaller size
 _THIN, _IN_NUMBERS = "\N{THIN SPACE}", ",.0123456789"
+_LINKS = set("=≈≤≥+×·⋅")  # signs that join what is on either side, however far they are set from it
+_WIDE_STOPS = set("，。；：、）")  # half of whose room is empty, and may be taken
 _NOTES = set("0123456789∗*†")
 _TAKES_SCRIPTS = re.compile(r"(?:[^-−+=≈(\[{,;:/·⋅×]|\\[{}])$")
+_IS_OPERAND = re.compile(r"[\w)\]}|‖']$")
 _BRACKETED = re.compile(r"[(\[][^()\[\]=]*[)\]]")
 _HAS_LIMITS = re.compile(r"[^\\(\[|‖⟨⌊⌈]+[_^]\{")
 _ESCAPED = str.maketrans({"{": r"\{", "}": r"\}", "$": r"\$", "\\": "∖"})
@@ -69,6 +72,9 @@ class Row:
         return closed_up(text.replace("=⇒", "⟹").replace("⇐⇒", "⟺").replace("−→", "⟶"))  # TeX's long arrows
 
 
+type _Fit = tuple[float, list[Piece] | None, Row]
+
+
 def rows(pieces: Iterable[Piece]) -> list[Row]:
     """From the top down. Going from left to right, each run joins the row that it fits best, or begins one."""
     found: list[Row] = []
@@ -79,7 +85,7 @@ def rows(pieces: Iterable[Piece]) -> list[Row]:
         if not fits:
             found.append(Row([Term(run, run[-1].right, first.base)]))
             continue
-        cost, scripts, row = min(fits, key=lambda fit: fit[0])
+        cost, scripts, row = min(fits := _as_printed(fits, first), key=lambda fit: fit[0])
         if len(rivals := [row for price, others, row in fits if others is not None and price < cost + 0.08]) > 1:
             for rival in rivals:  # an index of one line, or a power of the next
                 rival.terms[-1].is_sure = False
@@ -89,6 +95,18 @@ def rows(pieces: Iterable[Piece]) -> list[Row]:
             scripts += run
             row.terms[-1].right = max(row.terms[-1].right, run[-1].right)
     return sorted(found, key=lambda row: -row.base)
+
+
+def _as_printed(fits: list[_Fit], piece: Piece) -> list[_Fit]:
+    """Of the rows that it could be a script in, those that were not printed much longer before or after it."""
+    if len(fits) == 1:
+        return fits
+
+    def distance(term: Term) -> int:
+        return min(abs(piece.order - other.order) for other in (term.run[-1], *term.below, *term.above))
+
+    least = min((distance(row.terms[-1]) for _, scripts, row in fits if scripts is not None), default=0)
+    return [fit for fit in fits if fit[1] is None or distance(fit[2].terms[-1]) <= 2 * least + 1]
 
 
 def spelt(pieces: Iterable[Piece]) -> str:
@@ -135,9 +153,11 @@ def _fit(row: Row, piece: Piece) -> tuple[float, list[Piece] | None] | None:
     is_smaller = piece.size < _SMALLER * em
     is_smallest = em < 9 and 0.2 < abs(rise) < 0.61 and gap < 0.15  # a script's own script may shrink no further
     tuck = 0.7 if host.text in "∫∮∬∭" else 0.3 if is_smaller else 0.1
-    is_at_hand = gap < 0.45 and piece.left > host.right - tuck * em and _TAKES_SCRIPTS.search(host.text)
+    is_past = piece.left > host.right - tuck * em or (is_smaller and host.font == "OpenSymbol" and piece.left > host.x)
+    is_at_hand = gap < 0.45 and is_past and _TAKES_SCRIPTS.search(host.text)
     is_footnote = len(row.terms) == 1 and host.text in _NOTES and host.size < 0.8 * piece.size and piece.text.isalpha()
-    may_be_script = (is_smaller or is_smallest) and is_at_hand and not is_footnote
+    is_on_axis = not piece.font and abs(rise + AXIS * (piece.size / em - 1)) < 0.1  # as a small fraction is
+    may_be_script = (is_smaller or is_smallest) and is_at_hand and not is_footnote and not is_on_axis
     if may_be_script and (fit := _fit_as_script(row, piece, em, rise, gap)):
         return fit
     if abs(rise) < 0.3 or (is_footnote and -0.45 < rise < 0 and -0.05 < gap < 0.35):
@@ -185,9 +205,10 @@ def _between(before: Term, piece: Piece) -> str:
     last = before.run[-1]
     em = max(last.size, piece.size)
     gap = (piece.left - before.right) / em
-    if last.font and piece.font and not before.above and not before.below and gap < 0.15 and _is_askew(last, piece):
+    if piece.font and gap < WIDE and _is_askew(before, piece, gap):
         return UNKNOWN
-    if gap > WIDE and not (piece.spaced and gap < 1.5) and not (last.text in "=≈+×·⋅" and gap < 3):
+    is_linked = gap < 3 and (last.text in _LINKS or piece.text in _LINKS)
+    if gap > WIDE and not (piece.spaced and gap < 1.5) and not is_linked:
         return r" \quad "
     if last.text[-1] in _IN_NUMBERS and piece.text[0] in _IN_NUMBERS and not piece.spaced:
         if last.text[-1] == "," and 0.13 < gap < 0.3:
@@ -196,9 +217,15 @@ def _between(before: Term, piece: Piece) -> str:
     return " " * (gap > 0.13 or (piece.spaced and gap > 0.05))
 
 
-def _is_askew(last: Piece, piece: Piece) -> bool:
-    """Whether a glyph that touches the last is printed on it, or is neither level with it nor its script."""
-    shift, is_smaller = abs(piece.base - last.base) / max(last.size, piece.size), piece.size < 0.8 * last.size
-    may_be_script = piece.text[0].isdigit() and last.text < "\u3000" and bool(_TAKES_SCRIPTS.search(last.text))
+def _is_askew(before: Term, piece: Piece, gap: float) -> bool:
+    """Whether a glyph is printed on the last, or follows it and is neither level with it nor its script."""
+    last = before.run[-1]
+    shift, is_smaller = abs(piece.base - before.base) / max(last.size, piece.size), piece.size < 0.8 * last.size
+    if piece.text[0].isalnum() and max(last.text, piece.text) < "\u3000" and _IS_OPERAND.search(last.text):
+        is_spaced_word = gap > 0.15 and not piece.text[0].isdigit() and shift < 0.05
+        if (is_smaller and not is_spaced_word) or (shift > 0.15 and last.font and piece.size < 1.2 * last.size):
+            return True
+    if not last.font or before.above or before.below or gap > 0.15 or last.text in _WIDE_STOPS:
+        return False
     overlap = (min(last.right, piece.right) - piece.left) / max(last.right - last.left, piece.right - piece.left, 0.1)
-    return (may_be_script and (is_smaller or shift > 0.15)) or (is_smaller and shift > 0.1) or overlap > 0.6
+    return (is_smaller and shift > 0.1) or overlap > 0.6

@@ -27,7 +27,7 @@ def strokes_of(ink: Ink, em: float) -> Strokes:
     lines = [image for image in ink.images if _is_thin(image)]
     strokes.images = [image for image in ink.images if not _is_thin(image)]
     roots, pale = [], list[Box]()
-    for path in ink.paths:
+    for path in (part for whole in ink.paths for part in _parted(whole)):
         if path.is_pale:
             pale += _straight_lines(path) or []
         elif (straight := _straight_lines(path)) is not None:
@@ -75,6 +75,14 @@ def drawings(strokes: Strokes) -> list[tuple[Box, int]]:
 def _with(boxes: list[Box], new: Box) -> list[Box]:
     touching = [box for box in boxes if touch(box, new, 2, 2)]
     return [*(box for box in boxes if box not in touching), around([new, *touching])]
+
+
+def _parted(path: Path) -> list[Path]:
+    """PowerPoint fills both of a matrix's brackets as one path."""
+    boxes = list(map(_box, path.outlines))
+    if not (path.is_filled and len(boxes) == 2 and all(map(_is_narrow, boxes)) and not touch(boxes[0], boxes[1])):
+        return [path]
+    return [path._replace(box=box, outlines=[outline]) for box, outline in zip(boxes, path.outlines, strict=True)]
 
 
 def _straight_lines(path: Path) -> list[Box] | None:

@@ -4,17 +4,18 @@ import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from cdtutor.handins.blocks import Box
-from cdtutor.handins.pdf.lines import RELATION, doubted, joined
+from cdtutor.handins.pdf.lines import NUMBER, RELATION, doubted, joined
 from cdtutor.handins.pdf.pieces import UNKNOWN, Piece, Sheet, around, touch
-from cdtutor.handins.pdf.rows import Row, rows
+from cdtutor.handins.pdf.rows import Row, Term, rows
 from cdtutor.handins.pdf.strokes import Strokes
 
-_NEAR = 2.2
+_NEAR, _PADDING = 2.2, 12  # points
 _NUMBER = re.compile(r"[-−(\[ ]*(?:[0-9]|\\frac|\\begin)(?:[^a-df-zA-DF-ZЀ-ӿ\u4e00-\u9fff=\\]|\\[a-z\\]+|[bp]matrix)*+")
+_IN_FORMULA = re.compile(r"^[=≈≤≥+](?![0-9.]+$)|[=≈≤≥+,]$")  # a cell of equations that are only lined up
 _MARKER = re.compile(r"\(?[0-9.]+[.)]")
 
 
@@ -82,9 +83,33 @@ def ruled(sheet: Sheet, grid: Grid) -> list[Cells]:
         row
         for band in reversed(range(len(ys) - 1))
         for row in _band(
-            [lines.get((band, column), []) for column in range(len(xs) - 1)], Box(xs[0], ys[band], xs[-1], ys[band + 1])
+            _unwrapped([lines.get((band, column), []) for column in range(len(xs) - 1)], xs),
+            Box(xs[0], ys[band], xs[-1], ys[band + 1]),
         )
     ]
+
+
+def _unwrapped(cells: list[list[Row]], edges: list[float]) -> list[list[Row]]:
+    """A number breaks after its minus, or where it fills its cell. The decimals of its row show that it did."""
+    texts = [[row.text() for row in cell] for cell in cells]
+    decimals = {_decimals(cell[0]) for cell in texts if len(cell) == 1 and NUMBER.fullmatch(cell[0])} - {0}
+
+    def is_one(cell: list[Row], text: list[str], width: float) -> bool:
+        if len(cell) != 2 or not NUMBER.fullmatch(whole := "".join(text)):
+            return False
+        is_full = width - (cell[0].box.right - cell[0].box.left) < _PADDING + 0.6 * cell[0].size
+        return text[0] in "-−–" or (is_full and len(text[0]) > 4 and _decimals(whole) in decimals)
+
+    return [
+        [Row([Term(cell[0].pieces + cell[1].pieces, cell[0].box.right, cell[0].base)])]
+        if is_one(cell, text, right - left)
+        else cell
+        for cell, text, (left, right) in zip(cells, texts, pairwise(edges), strict=True)
+    ]
+
+
+def _decimals(number: str) -> int:
+    return len(number.replace(",", ".").partition(".")[2])
 
 
 def _band(cells: list[list[Row]], box: Box) -> Iterator[Cells]:
@@ -133,10 +158,12 @@ def _distinct(values: Iterable[float]) -> list[float]:
 
 def aligned(lines: list[Row]) -> list[Cells]:
     """The longest table that these lines begin with, if they do. It is mostly numbers, which stand in columns."""
-    parts = _in_columns(lines)
+    parts = max(_in_columns(lines), _spaced(lines), key=lambda table: (len(table), sum(map(len, table[1:]))))
     texts = [[cell.text() for cell in row] for row in parts]
     body = [text for row in texts[1:] for text in row]
     numbers = sum(bool(_NUMBER.fullmatch(text)) and not _MARKER.fullmatch(text) for text in body)
+    if any(_IN_FORMULA.search(text) for row in texts for text in row):
+        return []
     if not numbers or numbers <= len(body) / 2 - (len(parts[0]) > 2) or ". . . ." in str(texts):
         return []
     if len({len(row) for row in parts}) > 1:
@@ -147,6 +174,21 @@ def aligned(lines: list[Row]) -> list[Cells]:
                 placed[bisect(starts, cell.box.left) - 1].append(text)
             row[:] = [f" {UNKNOWN} ".join(placed[column]) for column in range(len(starts))]
     return [Cells(row, line.box) for row, line in zip(texts, lines, strict=False)]
+
+
+def _spaced(lines: list[Row]) -> list[list[Row]]:
+    """The first lines, if they are numbers that only spaces line up, each with a label or under a heading."""
+    table: list[list[Row]] = []
+    for line in lines:
+        if re.search("[=≈<>≤≥:]", line.text()) or len(words := line.parts(0.2)) < 3:
+            break
+        count = len(list(takewhile(lambda word: NUMBER.fullmatch(word.text()), reversed(words))))
+        if count >= 3 and len(words) - count > 1:
+            words[:-count] = [Row([term for word in words[:-count] for term in word.terms])]
+        if table and (count < 3 or len(words) != len(table[0]) or not touch(line.box, table[-1][-1].box, 60, 30)):
+            break
+        table.append(words)
+    return table if len(table) > 1 else []
 
 
 def _in_columns(lines: list[Row]) -> list[list[Row]]:
