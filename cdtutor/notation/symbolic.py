@@ -119,6 +119,9 @@ def from_sympy(expression: Expr) -> Node:
         return Call("sqrt", (base,)) if expression.exp is sympy.S.Half else Power(base, from_sympy(expression.exp))
     if expression.func in _NAMES:
         return Call(_NAMES[expression.func], tuple(map(from_sympy, expression.args)))
+    if expression.func is sympy.cot:  # which SymPy makes of tan(π/2 − u)
+        arguments = tuple(map(from_sympy, expression.args))
+        return Ratio(Call("cos", arguments), Call("sin", arguments))
     if expression.is_infinite:
         raise too_large()
     raise InputError("formula.unknown-word", text=expression.func.__name__)

@@ -47,6 +47,10 @@ def test_no_claim_about_a_random_objective_is_refuted(seeds):
         ("tanh((x - 2)**4) + y**2", [-1, 1], {}),  # level to sixty digits, but for one dip
         ("x + exp(x + y) + (x*(y - x) - 1)**2", [1, 1], {"directions": [[1, 1], [1, -2]]}),  # y − x is constant
         ("abs(x)/x + y**2", [1, 1], {}),
+        ("max(sqrt(x), 1) + (x - 1)**2 + y**2", [0, 1], {"rule": "greedy"}),  # a kink with nothing to its left
+        ("abs(sqrt(x) - 1) + (x - 1)**2 + y**2", [0, 1], {"rule": "greedy"}),
+        ("tan(pi/2 - x)**2 + x**2 + y**2", [1, 1], {}),  # SymPy's cotangent
+        ("tan(pi/2 - x)**2 + x**2 + y**2", [1, 1], {"method": "newton"}),
     ],
 )
 def test_no_claim_about_an_awkward_objective_is_refuted(objective, start, keys):

@@ -45,13 +45,16 @@ class Piecewise:
 
     def slope(self, alpha: Number, side: int = 1) -> Number:
         beside = alpha + side * mpq(noise()) * 2**40 * max(abs(alpha), 1)
-        curve = self.whole
+        curve = self._branch(beside)
         try:
-            if self.has_kink:
-                curve = curve.of(branch(curve.node, {**self.values, ALPHA: beside}))
             return curve.slope(alpha)
         except Undefined:
             return curve.slope(beside)  # as steep as √α at 0
+
+    def _branch(self, alpha: Number) -> Curve:
+        """The formula with no kinks that holds there."""
+        whole = self.whole
+        return whole.of(branch(whole.node, {**self.values, ALPHA: alpha})) if self.has_kink else whole
 
     def value(self, height: Number) -> Number:
         return total((height, self.constant))
