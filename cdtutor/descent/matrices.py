@@ -105,15 +105,21 @@ def eigenvalues(matrix: Sequence[Sequence[Number]]) -> list[Number]:
     """With their multiplicities, by their real parts. They are exact where they and the matrix are rational."""
     if len(matrix) == 1:
         return list(matrix[0])
-    factors = domain_matrix(matrix).charpoly_factor_list() if matrix else []
-    values = [value for factor, power in factors for value in _roots(list(map(from_ring, factor))) * power]
+    values = [value for factor, power in _factors(matrix) for value in _roots(list(map(from_ring, factor))) * power]
     if not all(map(all_exact, matrix)):
         values = [mpfr(value) if type(value) is mpq else value for value in values]
     return sorted(values, key=lambda value: value.real if isinstance(value, Complex) else value)
 
 
+def _factors(matrix: Sequence[Sequence[Number]]) -> Any:
+    """Of the characteristic polynomial, with their powers. Factoring is slow, and a quadratic does without."""
+    if len(matrix) == 2:
+        return [(domain_matrix(matrix).charpoly_berk(), 1)]
+    return domain_matrix(matrix).charpoly_factor_list() if matrix else []
+
+
 def _roots(factor: list[Number]) -> list[Number]:
-    """Of an irreducible polynomial, so they are simple."""
+    """Of a quadratic, or of an irreducible polynomial, whose roots are simple."""
     monic = [c / factor[0] for c in factor]
     if len(monic) == 2:
         return [-monic[1]]
@@ -122,7 +128,7 @@ def _roots(factor: list[Number]) -> list[Number]:
         if (excess := middle**2 - product) < 0:
             return [Complex(middle, product)] * 2
         larger = middle + root(excess) * (1 if middle > 0 else -1)
-        return [larger, product / larger]
+        return [larger, larger and product / larger]
     import mpmath  # type: ignore[import-untyped]
     import numpy
 

@@ -23,6 +23,7 @@ from cdtutor.notation.tree import names as names_in
 
 MAX_MARKDOWN = 200_000
 _INFINITE = re.compile(r"\s*([-+]?)\s*(?:inf(?:inity)?|\\infty|∞|oo)\s*", re.IGNORECASE)
+_PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,30}\.[0-9]{1,30}")  # data have thousands, which need no parser
 _LIST = r"(?:\[(?:[^\[\]]|\[[^\[\]]*\])*\]|\((?:[^()]|\([^()]*\))*\))(?:\^T|ᵀ)?"
 _ENTRY = re.compile(rf"""\s*["']?([^=:"',;]+?)["']?\s*(?:[=:∈]|\bin\b)\s*({_LIST}|(?:[^,;]|,(?=[0-9]))+)\s*[,;]?""")
 _ENCLOSED = re.compile(r"^[({] ?(.*)[)}]$")
@@ -56,7 +57,8 @@ def number(value: Any) -> Number:
         return exact
     if not isinstance(value, str | Real | Decimal):
         raise _wrong_type("number", value)
-    return _constant(_typed_number(str(value)))
+    written = str(value)
+    return mpq(written) if _PLAIN_DECIMAL.fullmatch(written) else _constant(_typed_number(written))
 
 
 @lru_cache(maxsize=256)  # the problems of a set share their ε, their bounds and their marks

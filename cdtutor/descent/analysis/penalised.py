@@ -8,9 +8,9 @@ from typing import NamedTuple
 from gmpy2 import mpq
 
 from cdtutor.descent.analysis.quadratic import hessian_and_linear
-from cdtutor.descent.matrices import Matrix, diagonalise, times
+from cdtutor.descent.matrices import Matrix, diagonalise, dot, times
 from cdtutor.notation.expansion import expand
-from cdtutor.notation.numbers import ONE, ZERO, Number, Point
+from cdtutor.notation.numbers import ONE, ZERO, Number, Point, is_rounded, total
 from cdtutor.notation.tree import Call, Name, Negative, Node, Num, Product, Sum, has_kink
 from cdtutor.problems.objective import Objective, monomials_of
 from cdtutor.problems.problem import Problem
@@ -25,6 +25,16 @@ class Penalised(NamedTuple):
     q: Matrix
     b: list[Number]
     penalties: list[Number]
+    constant: Number = ZERO
+
+    def value(self, w: Point) -> Number:
+        """Far quicker than the formula, since most weights of a lasso are zero."""
+        terms = [
+            x * (dot(self.q[j][:j], w[:j]) + self.q[j][j] * x / 2 - self.b[j]) + self.penalties[j] * abs(x)
+            for j, x in enumerate(w)
+            if x or is_rounded(x)
+        ]
+        return total([*terms, self.constant])
 
     def pull(self, w: Sequence[Number], j: int) -> Number:
         """ρⱼ: minus the slope of the smooth part along wⱼ, at wⱼ = 0."""
@@ -55,7 +65,8 @@ def penalised(f: Objective) -> Penalised | None:
     terms = expand(Sum(tuple(smooth)), f.variables)
     if terms is None or any(sum(powers) > 2 for powers in terms) or min(penalties.values()) < 0:
         return None
-    return Penalised(*hessian_and_linear(monomials_of(terms), len(f.variables)), list(penalties.values()))
+    size = len(f.variables)
+    return Penalised(*hessian_and_linear(monomials_of(terms), size), [*penalties.values()], terms.get((0,) * size, ZERO))
 
 
 def only_minimiser(problem: Problem, start: Point) -> Point | None:

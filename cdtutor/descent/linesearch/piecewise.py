@@ -13,7 +13,7 @@ from cdtutor.descent.linesearch.curve import Curve
 from cdtutor.descent.linesearch.line import Line
 from cdtutor.descent.linesearch.pieces import Cuts, Piece, branch
 from cdtutor.descent.linesearch.restriction import Candidate, Survey
-from cdtutor.descent.linesearch.shape import numbers_of, period, shape_of, with_plain_roots
+from cdtutor.descent.linesearch.shape import Shape, numbers_of, period, shape_of, with_plain_roots
 from cdtutor.descent.linesearch.variations import Variations
 from cdtutor.notation.arithmetic import Reals, Undefined
 from cdtutor.notation.numbers import INFINITY, Number, all_exact, is_finite, is_rounded, noise, total
@@ -26,16 +26,33 @@ _RECOGNISED = 6  # closed forms are sought for this many of the lowest candidate
 
 
 class Piecewise:
+    """Each part is worked out when it is asked for. Where a formula or a fixed step gives α, none may ever be."""
+
     def __init__(self, f: Objective, line: Line) -> None:
-        self.line = line
-        self._f, self._shape, self._numbers = f, shape_of(f, line), numbers_of(f, line)
-        value = Reals(self._numbers)
-        self.values = {name: value(node) for name, node in self._shape.constants.items()}
-        self.constant: Number = value(self._shape.rest)
+        self.line, self._f, self._numbers = line, f, numbers_of(f, line)
         self.exact = all_exact(self._numbers.values())
+
+    @cached_property
+    def _shape(self) -> Shape:
+        return shape_of(self._f, self.line)
+
+    @cached_property
+    def values(self) -> dict[str, Number]:
+        value = Reals(self._numbers)
+        return {name: value(node) for name, node in self._shape.constants.items()}
+
+    @cached_property
+    def constant(self) -> Number:
+        return Reals(self._numbers)(self._shape.rest)
+
+    @cached_property
+    def whole(self) -> Curve:
         varying = with_plain_roots(self._shape.varying, self.values) if self._shape.has_root else self._shape.varying
-        self.has_kink = has_kink(varying)
-        self.whole = Curve(varying, self.values, line.here, closed=self.exact)
+        return Curve(varying, self.values, self.line.here, closed=self.exact)
+
+    @cached_property
+    def has_kink(self) -> bool:
+        return has_kink(self.whole.node)
 
     def __neg__(self) -> Piecewise:
         return Piecewise(self._f.negated, self.line)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from gmpy2 import mpfr, mpq
 
+from cdtutor.descent.analysis.penalised import penalised
 from cdtutor.descent.linesearch.inexact import FixedStep, GoldenSection, LipschitzStep, golden_section, lipschitz_step
 from cdtutor.descent.linesearch.line import Line, line_along, move
 from cdtutor.descent.linesearch.minimise import Minimum, minimise
@@ -65,6 +66,8 @@ def search_along(problem: Problem, point: Point, line: Line, direction: int, ste
         reached = tuple(mpfr(0) if is_rounded(x) and abs(x) < _SMALLEST else x for x in reached)
     if isinstance(phi, Polynomial) and phi.degree <= 2:
         return Search(direction, point, phi, choice, reached, phi.value(phi.height(alpha)), shortened)
+    if lasso := penalised(problem.objective):
+        return Search(direction, point, phi, choice, reached, problem.sense * lasso.value(reached), shortened)
     try:
         return Search(direction, point, phi, choice, reached, problem.objective(reached), shortened)
     except Undefined, InputError:
@@ -107,7 +110,7 @@ def choose(problem: Problem, phi: Phi, direction: int) -> Choice:
 
 def curvature(phi: Phi) -> Number:
     """φ″ of a quadratic objective: Qᵢᵢ."""
-    return 2 * phi.varying[0] if isinstance(phi, Polynomial) and phi.degree == 2 else ZERO
+    return phi.slopes[0] if isinstance(phi, Polynomial) and phi.degree == 2 else ZERO
 
 
 def steepness(problem: Problem, point: Point, direction: int) -> Number:

@@ -14,7 +14,7 @@ from cdtutor.documents.working.steps import Step
 from cdtutor.documents.writing.lines import Math, Row
 from cdtutor.documents.writing.maths import Printer
 from cdtutor.notation.numbers import ONE, Number, minus
-from cdtutor.notation.shapes import Value, is_array, rows, shape
+from cdtutor.notation.shapes import Value, is_array, is_matrix, shape
 from cdtutor.notation.tree import Brackets, Name, Negative, Node, Num, Sum, has_kink, literal, substitute
 from cdtutor.wording import catalogue
 
@@ -85,13 +85,12 @@ class WorkedMove:
             return
         alike = self.move.quantities.values() if self.move.plan.minimum else (quantity, *quantity.inputs)
         printer = m.printer_for([x for q in alike for x in _numbers(q.value)])
-        values = {q.name: _ONE if type(q.value) is mpq and q.value == 1 else literal(q.value) for q in quantity.inputs}
         name, result = self._symbol(quantity), printer.show(literal(quantity.value))
         is_few = all(shape(q.value)[0] <= _FEW for q in quantity.inputs)
         match formula:
             case Expression(tree):
                 is_plain = isinstance(tree.operand if isinstance(tree, Negative) else tree, Name)
-                put_in = [printer.show(substitute(tree, values))] * (is_few and not is_plain)
+                put_in = [printer.show(substitute(tree, _literals(quantity)))] if is_few and not is_plain else []
                 sides = [name, m.symbol(substitute(tree, symbols), self.round), *put_in, result]
                 yield m.links(*filter(None, sides))
             case Derivative(2, at):
@@ -106,7 +105,7 @@ class WorkedMove:
                 left = f"{m.symbol(symbols[matrix], self.round)} {name}"
                 system = m.links(left, m.symbol(substitute(right.tree, symbols), self.round))
                 column = printer.show(literal(right(m.problem.objective, known), stacked=True))
-                written = m.equation(f"{printer.show(values[matrix])} {name}", column)
+                written = m.equation(f"{printer.show(_literals(quantity)[matrix])} {name}", column)
                 system += [f"{m.sign('⟹')} {written}"] * (m.fits(written) and len(m.names) > 1)
                 yield [*system, f"{m.sign('⟹')} {m.equation(name, result)}"]
 
@@ -169,5 +168,10 @@ def derivatives(statement: Statement, move: Move) -> list[Row]:
     return m.stacked(chains) if chains else []
 
 
-def _numbers(value: Value) -> list[Number]:
-    return [x for row in rows(value) for x in row]
+def _literals(quantity: Quantity) -> dict[str, Node]:
+    """Its inputs, written out."""
+    return {q.name: _ONE if type(q.value) is mpq and q.value == 1 else literal(q.value) for q in quantity.inputs}
+
+
+def _numbers(value: Value) -> Sequence[Number]:
+    return sum(value, ()) if is_matrix(value) else value if is_array(value) else (value,)

@@ -54,9 +54,9 @@ def rows(links: Sequence[str], line: int, latex: bool) -> list[Row]:
         return [(whole, "")]
     start = len(links) > 1 and sizes[0] <= line // 3
     if start and max(sizes) >= line - sizes[0]:  # the left side gives up its column sooner than have a bracket broken
-        start = not any(
-            line - sizes[0] - 5 < size <= line - 5 for link in links for size in _terms(link, inf, latex)[1]
-        )
+        beside, alone = line - sizes[0] - 5, line - 5
+        long = (link for link in links if len(link) > beside)
+        start = not any(beside < size <= alone for link in long for size in _terms(link, inf, latex)[1])
     used = room = line - sizes[0] * start - 1
     lines: list[str] = []
     for i in range(start, len(links)):

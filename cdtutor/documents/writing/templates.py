@@ -142,7 +142,7 @@ def _environment(folder: Path | None) -> jinja2.Environment:
     def source(name: str) -> tuple[str, str, None]:
         if not (file := located(name, folder)).is_file():
             raise jinja2.TemplateNotFound(name)
-        return read_text(file), str(file), None
+        return read_text(file) if folder else file.read_text("utf-8"), str(file), None
 
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(source),

@@ -4,6 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -41,7 +42,9 @@ class Writer:
         self._library = library(self.format, options.lang, options.templates)
         self.macros, self._wording = self._library.macros, self._library.wording
         self._space = self._wording["common:space"]
-        self.vocabulary = {word: getattr(self, word) for word in _VOCABULARY} | {"is_deck": self.is_deck}
+        # Not as bound methods, which Jinja takes three times as long to call.
+        self.vocabulary: dict[str, object] = {word: partial(getattr(type(self), word), self) for word in _VOCABULARY}
+        self.vocabulary |= {"is_deck": self.is_deck, "options": options}
         self._figures = 0
         self._files: dict[bytes, str] = {}
 
@@ -53,7 +56,7 @@ class Writer:
     def render(self, name: str, **context: object) -> Safe:
         try:
             template = self._library.template(f"documents/{name}.j2")
-            return Safe(template.render(self.vocabulary, options=self.options, **context))
+            return Safe(template.render(self.vocabulary, **context))
         except (jinja2.TemplateError, TypeError, KeyError) as error:
             if self.options.templates is None:
                 raise
@@ -81,14 +84,15 @@ class Writer:
             return self._library.inline(part)
         if kind is Safe or kind is int:
             return str(part)
-        return self.join(part) if kind is list else self.escape(str(part))
+        return str(self.join(part)) if kind is list else self.escape(str(part))
 
     def say(self, key: str, /, **slots: object) -> Safe:
         """The sentence `topic:name`, with its slots filled."""
-        text, sentence = self.text, self._wording.variant(key, self.variants) if self.variants else self._wording[key]
+        sentence = self._wording.variant(key, self.variants) if self.variants else self._wording[key]
+        texts = self.common.copy()
         for slot, value in slots.items():
-            slots[slot] = text(value)
-        return Safe(sentence.format_map(self.common | slots))
+            texts[slot] = self.text(value)
+        return Safe(sentence.format_map(texts))
 
     def join(self, parts: Iterable[object], separator: str = "common:comma") -> Safe:
         return Safe(self._wording[separator].join(map(self.text, parts)))
