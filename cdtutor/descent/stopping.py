@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from cdtutor.descent.derivatives import gradient
 from cdtutor.descent.linesearch.search import search, steepness
 from cdtutor.notation.numbers import INFINITY, ZERO, Number, Point, distance, is_symbolic, minus, root
+from cdtutor.problems.keys import BY_GRADIENT
 from cdtutor.problems.problem import Problem
 
 _ROOTS = ("displacement", "gradient")
@@ -47,6 +49,8 @@ def measure(problem: Problem, before: Point, after: Point, kind: str | None = No
     match kind := kind or problem.stop:
         case "value":
             return Measure.of(kind, (minus(problem.objective(after), problem.objective(before)),))
+        case "gradient" if problem.method in BY_GRADIENT and problem.objective.is_quadratic:
+            return Measure.of(kind, tuple(slope or ZERO for slope in gradient(problem.objective, after)))
         case "gradient":
             return Measure.of(kind, tuple(steepness(problem, after, i) for i in range(len(problem.directions))))
     return Measure.of(kind, tuple(map(minus, after, before, strict=True)))

@@ -47,9 +47,11 @@ class Polynomial(NamedTuple):
     exact: bool
 
     @staticmethod
-    def of(line: Line, varying: PolyElement, constant: Number, exact: bool) -> Polynomial:
-        derivative = varying.diff(0)
-        return Polynomial(line, dense(varying), dense(derivative), derivative, constant, exact)
+    def of(line: Line, phi: PolyElement, constant: Number, exact: bool) -> Polynomial:
+        """`constant` takes the place of that of `phi`."""
+        derivative = phi.diff(0)
+        varying = [*dense(phi)[:-1], ZERO] if derivative else []
+        return Polynomial(line, varying, dense(derivative), derivative, constant, exact)
 
     def __neg__(self) -> Polynomial:
         varying, slopes = ([-c for c in coefficients] for coefficients in (self.varying, self.slopes))
@@ -110,16 +112,21 @@ class Polynomial(NamedTuple):
 
 
 def restrict_polynomial(f: Objective, line: Line) -> Polynomial:
-    return Polynomial.of(line, *(_along_vector(f, line) if line.axis is None else _along_axis(f, line, line.axis)))
+    return _along_vector(f, line) if line.axis is None else _along_axis(f, line, line.axis)
 
 
 def polynomial_of(line: Line, coefficients: Sequence[Number]) -> Polynomial:
     """Somebody's own φ, from its rational coefficients with the highest power first."""
-    phi = _ring(0, QQ).from_list(list(map(to_ring, coefficients)))
-    return Polynomial.of(line, phi - phi.const(), from_ring(phi.const()), True)
+    phi = _in_alpha(_ring(0, QQ), coefficients)
+    return Polynomial.of(line, phi, from_ring(phi.const()), True)
 
 
-def _along_axis(f: Objective, line: Line, axis: int) -> tuple[PolyElement, Number, bool]:
+def _in_alpha(ring: Any, coefficients: Sequence[Number]) -> PolyElement:
+    """From the highest power down."""
+    return ring.from_dict({(power,): to_ring(c) for power, c in enumerate(reversed(coefficients)) if c})
+
+
+def _along_axis(f: Objective, line: Line, axis: int) -> Polynomial:
     """φ is derived once for a general point, and each search puts in its own."""
     origin, (ring, by_power, partners) = line.origin, _in_one_variable(f, axis)
     exact = all_exact(origin)
@@ -128,25 +135,24 @@ def _along_axis(f: Objective, line: Line, axis: int) -> tuple[PolyElement, Numbe
     else:
         exact, rational = all_exact(origin[i] for i in (*partners, axis)), [mpq(x) for x in origin]
         coefficients = [_unless_noise(terms(group, rational), exact) for group in by_power[:-1]]
-    phi, constant = ring.from_list([*map(to_ring, coefficients), ring.domain.zero]), evaluate(by_power[-1], origin)
+    phi, constant = _in_alpha(ring, [*coefficients, ZERO]), evaluate(by_power[-1], origin)
     if origin[axis] and phi:
         phi = phi.shift(ring.domain_new(to_ring(origin[axis] if exact else mpq(origin[axis]))))
         shifted = from_ring(phi.const())
-        phi, constant = phi - phi.const(), total((constant, shifted if exact else mpfr(shifted)))
-    return phi, constant, exact
+        constant = total((constant, shifted if exact else mpfr(shifted)))
+    return Polynomial.of(line, phi, constant, exact)
 
 
-def _along_vector(f: Objective, line: Line) -> tuple[PolyElement, Number, bool]:
+def _along_vector(f: Objective, line: Line) -> Polynomial:
     ring, exact = _ring(0, in_ring(f).ring.domain), all_exact((*line.origin, *line.direction))
-    origin, direction = ([to_ring(mpq(x) if is_rounded(x) else x) for x in v] for v in (line.origin, line.direction))
-    moved = [ring.from_list([d, x]) for d, x in zip(direction, origin, strict=True)]
+    origin, direction = ([mpq(x) if is_rounded(x) else x for x in v] for v in (line.origin, line.direction))
+    moved = [_in_alpha(ring, pair) for pair in zip(direction, origin, strict=True)]
     phi = ring.zero
     for coefficient, powers in f.monomials or ():
-        if powers:
-            phi += reduce(mul, (moved[i] ** power for i, power in powers)).mul_ground(
-                ring.domain_new(to_ring(coefficient))
-            )
-    return phi - phi.const(), f(line.origin), exact
+        if any(direction[i] for i, _ in powers):  # the other terms are constant
+            factors = [moved[i] if power == 1 else moved[i] ** power for i, power in powers]
+            phi += reduce(mul, factors).mul_ground(ring.domain_new(to_ring(coefficient)))
+    return Polynomial.of(line, phi, f(line.origin), exact)
 
 
 def _unless_noise(parts: list[Number], exact: bool) -> Number:

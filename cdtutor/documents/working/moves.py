@@ -156,7 +156,7 @@ def derivatives(statement: Statement, move: Move) -> list[Row]:
     """∇f and ∇²f as formulas, as far as this move uses them. With a kink, they differ from piece to piece."""
     m, f, start = statement.m, statement.problem.objective, statement.problem.start
     orders = {q.formula.order for q in move.quantities.values() if isinstance(q.formula, Derivative)}
-    if has_kink(f.formula) or len(f.variables) > _FEW:
+    if not orders or len(f.variables) > _FEW or has_kink(f.formula):
         return []
     names = [m.exactly.show(applied(order, Name(f.form.unknown if f.form else "X"))) for order in range(3)]
     chains = []

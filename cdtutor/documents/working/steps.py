@@ -1,5 +1,8 @@
 """The mathematics that the account of every search has: φ, its derivative and the new point."""
 
+from functools import cached_property
+from typing import NamedTuple
+
 from cdtutor.descent.linesearch.inexact import FixedStep
 from cdtutor.descent.linesearch.minimise import Minimum
 from cdtutor.descent.linesearch.polynomial import Polynomial
@@ -11,6 +14,16 @@ from cdtutor.documents.writing.lines import Math, Row
 from cdtutor.notation.numbers import Number, is_finite, is_rounded
 from cdtutor.notation.printer import ATOM, SUM, Text
 from cdtutor.notation.tree import ALPHA, Node
+
+
+class Account(NamedTuple):
+    """What the sentences that open and close a search speak of, φ, and for a parabola its two derivatives."""
+
+    setting: dict[str, object]
+    restriction: list[Row]
+    derivative: list[Row] | None
+    curvature: Math | None
+    result: dict[str, Math] | None
 
 
 class Step:
@@ -62,16 +75,14 @@ class Step:
         assert self.along.symbol
         return self.m.symbol(self.along.symbol, self.round)
 
-    @property
-    def setting(self) -> dict[str, object]:
-        """What the sentence that opens the search speaks of."""
-        if self.kind == "along":
-            return {"direction": self.direction()}
-        return {"variable": self.variable(), "direction": self.direction(), "fixed": self.fixed()}
-
-    @property
-    def result(self) -> dict[str, Math]:
-        return {"point": self.point(), "value": self.f()}
+    @cached_property
+    def account(self) -> Account:
+        setting: dict[str, object] = {"direction": self.direction()}
+        if self.kind != "along":
+            setting |= {"variable": self.variable(), "fixed": self.fixed()}
+        derivatives = (self.derivative(), self.curvature()) if self.reason == "parabola" else (None, None)
+        result = {"point": self.point(), "value": self.f()} if self.search.point else None
+        return Account(setting, self.restriction(), *derivatives, result)
 
     def fixed(self) -> list[Math]:
         m, number, start, free = self.m, self.printer.number, self.search.start, self.search.direction

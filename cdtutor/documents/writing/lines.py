@@ -15,7 +15,7 @@ _AS_BRACES = bytes.maketrans(b"([)]", b"{{}}")
 _OPENING, _CLOSING = (re.compile(rf"\\{side}(?:[vV]ert|angle|brace)") for side in "lr")
 _PHRASE = 36  # digits; a longer formula in a sentence may break
 _WIDEST_PHRASE = 66
-_SIZED = re.compile(r"\\(left|right)(?![a-z])")
+_LEFT, _RIGHT = (re.compile(rf"\\{side}(?![a-z])") for side in ("left", "right"))
 _TERMINAL = 20  # more columns than a page has digits
 
 Row = tuple[str, str]  # what stands left of the alignment, and right of it
@@ -29,7 +29,7 @@ class Math(str):
 
 def breakable(latex: str) -> str:
     """A pair of \\left and \\right cannot span two lines."""
-    return _SIZED.sub(lambda match: r"\Bigl" if match[1] == "left" else r"\Bigr", latex)
+    return _LEFT.sub(r"\\Bigl", _RIGHT.sub(r"\\Bigr", latex))
 
 
 def phrases(latex: str) -> list[str]:
@@ -67,7 +67,7 @@ def rows(links: Sequence[str], line: int, latex: bool) -> list[Row]:
         else:
             first, *others = _wrap(links[i], room - 4, latex)
             lines += [first, *[(r"\quad {}" if latex else "    ") + part for part in others]]
-    return list(zip([links[0] if start else "", *[""] * len(lines)], lines, strict=False))
+    return [(links[0] if start else "", lines[0]), *[("", each) for each in lines[1:]]]
 
 
 def stacked(chains: Sequence[Sequence[str]], line: int, latex: bool) -> list[Row]:

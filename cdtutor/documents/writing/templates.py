@@ -17,7 +17,6 @@ from cdtutor.documents.writing.filters import FILTERS, latex_inline, mathml
 from cdtutor.documents.writing.respelling import typst_inline, word_inline
 from cdtutor.errors import InputError
 from cdtutor.files import read_text
-from cdtutor.notation.printer import ROUNDED
 from cdtutor.wording import TEMPLATES, catalogue, sentences
 
 PAD = "\0"  # beside inline mathematics in Markdown: a space, unless something there already serves as one
@@ -59,10 +58,6 @@ class Library:
             ) from None
         template.globals = dict(template.globals)  # every use copies them, which a ChainMap makes slow
         return template
-
-    def inline(self, math: str) -> str:
-        math = math.replace(ROUNDED, "")
-        return (self.respell(math) if self.respell else math).join(self.delimiters)
 
 
 def library(format: str, lang: str, folder: Path | None) -> Library:

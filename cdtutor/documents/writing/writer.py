@@ -81,7 +81,8 @@ class Writer:
     def text(self, part: Any) -> str:
         kind = type(part)
         if kind is Math:
-            return self._library.inline(part)
+            math, respell = part.replace(ROUNDED, ""), self._library.respell
+            return str.join(respell(math) if respell else math, self._library.delimiters)
         if kind is Safe or kind is int:
             return str(part)
         return str(self.join(part)) if kind is list else self.escape(str(part))
@@ -108,7 +109,8 @@ class Writer:
 
     def strong(self, part: object) -> Safe:
         text = self.text(part)
-        return Safe(self.macros.strong(text).rstrip(PAD * text.isascii() * bool(self._space)))
+        strong = self.macros.strong(text)
+        return Safe(strong.rstrip(PAD) if self._space and text.isascii() else strong)
 
     def unbroken(self, part: object) -> Safe:
         """Kept on one line, if the format has pages."""
@@ -119,7 +121,7 @@ class Writer:
         return Safe(self.macros.code(text))
 
     def display(self, rows: Sequence[Row]) -> Safe:
-        return Safe(self.macros.display([[side.replace(ROUNDED, "") for side in row] for row in rows]))
+        return Safe(self.macros.display([(a.replace(ROUNDED, ""), b.replace(ROUNDED, "")) for a, b in rows]))
 
     def items(self, entries: Iterable[object], numbered: bool = False) -> Safe:
         return Safe(self.macros.items([self.text(entry) for entry in entries], numbered))
