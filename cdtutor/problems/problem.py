@@ -94,11 +94,11 @@ class Problem:
         """ε, or its default where something needs one and the problem has none."""
         return self.eps or DEFAULT_EPS
 
-    @property
+    @cached_property
     def maximise(self) -> bool:
         return self.objective.maximise
 
-    @property
+    @cached_property
     def sense(self) -> int:
         """The sign that makes f something to minimise."""
         return -1 if self.maximise else 1

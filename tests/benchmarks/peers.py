@@ -46,12 +46,12 @@ def derive(method, text, names, start, rounds, step):
         hessian = show(sympy.hessian(f, variables))
     for k in range(rounds):
         if method.startswith("powell"):
-            points = [x]
+            points, values = [x], [at(f, x)]
             for d in directions:
                 points.append(x := search(x, d))
+                values.append(show(at(f, x)))
             new, dropped = x - points[0], 0
             if method == "powell" and any(new):
-                values = [show(at(f, point)) for point in points]
                 falls = [show(a - b) for a, b in zip(values, values[1:])]
                 f0, f2, f3, fall = values[0], values[-1], show(at(f, show(x + new))), max(falls)
                 if f3 < f0 and show((f0 - 2 * f2 + f3) * (f0 - f2 - fall) ** 2) < show(fall * (f0 - f3) ** 2 / 2):
@@ -72,6 +72,7 @@ def derive(method, text, names, start, rounds, step):
                 d, before = show(-g + beta * d if beta else -g), g
                 x = search(x, d)
         show(at(f, x))
+        show((x - points[0] if method.startswith("powell") else at(gradient, x)).evalf().norm())
     return lines
 """
 

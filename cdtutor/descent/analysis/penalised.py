@@ -66,7 +66,9 @@ def penalised(f: Objective) -> Penalised | None:
     if terms is None or any(sum(powers) > 2 for powers in terms) or min(penalties.values()) < 0:
         return None
     size = len(f.variables)
-    return Penalised(*hessian_and_linear(monomials_of(terms), size), [*penalties.values()], terms.get((0,) * size, ZERO))
+    return Penalised(
+        *hessian_and_linear(monomials_of(terms), size), [*penalties.values()], terms.get((0,) * size, ZERO)
+    )
 
 
 def only_minimiser(problem: Problem, start: Point) -> Point | None:

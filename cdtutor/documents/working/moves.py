@@ -39,6 +39,7 @@ class WorkedMove:
         self.m, self.move, self.number, self.round = statement.m, move, number, round
         self.step = move.search and Step(statement, move.search, number, round, rounding, move.plan.direction)
         self.is_search = move.search is not None and move.plan.step is None
+        self.has_account = self.is_search and not move.plan.minimum  # or else a formula gives α
         self.is_few = len(self.m.names) <= _FEW
 
     def passages(self) -> list[Passage]:

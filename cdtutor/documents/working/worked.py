@@ -14,7 +14,7 @@ from cdtutor.documents.working.findings import Findings
 from cdtutor.documents.working.moves import WorkedMove, derivatives
 from cdtutor.documents.working.rounds import WorkedRound
 from cdtutor.documents.working.statement import Statement
-from cdtutor.documents.working.steps import Step
+from cdtutor.documents.working.steps import Step, accounts
 from cdtutor.documents.writing.lines import Math, Row
 from cdtutor.documents.writing.maths import Maths, Printer
 from cdtutor.marking.scheme import Item, scheme, worth
@@ -70,12 +70,11 @@ class Worked:
         ]
 
     def working(self) -> list[tuple[WorkedRound, list[WorkedMove]]]:
-        """The rounds that are shown. Setting every search before any is laid out is a sixth quicker than by turns."""
+        """The rounds that are shown, each with its moves."""
         rounds = [(self.round(index), self.moves(index)) for index in self.shown]
-        for _, moves in rounds:
-            for move in moves:
-                if move.step and move.is_search and not move.move.plan.minimum:
-                    _ = move.step.account
+        steps = [move.step for _, moves in rounds for move in moves if move.step and move.has_account]
+        for step, account in zip(steps, accounts(steps), strict=True):
+            step.account = account
         return rounds
 
     def steps(self, index: int) -> list[Step]:

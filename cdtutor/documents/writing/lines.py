@@ -55,7 +55,8 @@ def rows(links: Sequence[str], line: int, latex: bool) -> list[Row]:
     start = len(links) > 1 and sizes[0] <= line // 3
     if start and max(sizes) >= line - sizes[0]:  # the left side gives up its column sooner than have a bracket broken
         beside, alone = line - sizes[0] - 5, line - 5
-        long = (link for link in links if len(link) > beside)
+        # A pair of brackets is a digit wider once it is breakable.
+        long = (link for link, size in zip(links, sizes, strict=True) if size + link.count(r"\left") > beside)
         start = not any(beside < size <= alone for link in long for size in _terms(link, inf, latex)[1])
     used = room = line - sizes[0] * start - 1
     lines: list[str] = []

@@ -152,4 +152,5 @@ def _environment(folder: Path | None) -> jinja2.Environment:
     )
     environment.globals = {"pad": PAD, "safe": Safe, "range": range, "zip": zip}
     environment.filters |= FILTERS
+    environment.tests["alphanumeric"] = str.isalnum
     return environment
