@@ -65,10 +65,8 @@ def penalised(f: Objective) -> Penalised | None:
     terms = expand(Sum(tuple(smooth)), f.variables)
     if terms is None or any(sum(powers) > 2 for powers in terms) or min(penalties.values()) < 0:
         return None
-    size = len(f.variables)
-    return Penalised(
-        *hessian_and_linear(monomials_of(terms), size), [*penalties.values()], terms.get((0,) * size, ZERO)
-    )
+    q, b = hessian_and_linear(monomials_of(terms), len(f.variables))
+    return Penalised(q, b, list(penalties.values()), terms.get((0,) * len(b), ZERO))
 
 
 def only_minimiser(problem: Problem, start: Point) -> Point | None:
