@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from cdtutor.grading.collect import mentions
-from cdtutor.handins.blocks import Block, Code, Figure, Heading, Picture
+from cdtutor.grading.runs import Starts, by_runs
+from cdtutor.handins.blocks import Block, Code, Figure, Picture
 from cdtutor.marking.check import check
-from cdtutor.marking.report import Judged
 from cdtutor.problems.problem import Problem
 
 _QUESTION = (
@@ -17,13 +17,26 @@ _QUESTION = (
 )
 _MARKUP = r"(?:[#>*_\s]|\\(?:sub)*(?:section|paragraph)\*?\{|\\textbf\{|\\noindent|\\item\[)*"
 _CHINESE = dict(zip("123456789", "一二三四五六七八九", strict=True))
-_AT_HEADING, _AT_PROSE, _ANYWHERE = 1.0, 1.7, 2.5  # what a change of question costs, in lines that fit
+_LONGEST_HEADING = 80
+_DESCENT = r"(?:[- ]descent)?"
+_METHODS = {
+    "coordinate": rf"(?:cyclic )?co-?ordinate{_DESCENT}|坐标(?:轮换|下降)",
+    "powell": r"powell|鲍威尔",
+    "powell-basic": r"(?:basic )?powell(?:['’]s basic)?|鲍威尔(?:基本)?",
+    "steepest": rf"steepest{_DESCENT}|最速下降",
+    "gradient": r"gradient[- ](?:descent|method)|梯度下降",
+    "newton": r"newton(?:[-–]raphson)?|牛顿",
+    "conjugate": r"conjugate[- ]gradients?|共轭梯度",
+}
+_NUMBERING = (
+    r"(?:(?:part|method|task|方法)\s*)?(?:[(（]?(?:[0-9.]+|[a-z]|[ivx]+|[一二三四五六七八九])(?:[.):：、）]|\s)\s*)?"
+)
 
 
 def parts(
     blocks: Sequence[Block], name: str, student: str, questions: Mapping[str, Problem]
 ) -> dict[str, Sequence[Block]]:
-    """Each question's blocks: by the headings that name it, by the file's name, or else by whose run they follow."""
+    """Each question's blocks: by headings that name it or its method, by the file's name, or else by its run."""
     if len(questions) == 1 or not blocks:
         return dict.fromkeys(questions, blocks)
     texts = {line.place.line: line.text for b in blocks if not isinstance(b, Code | Figure) for line in b.lines}
@@ -36,52 +49,18 @@ def parts(
         return dict.fromkeys(named, blocks)
     if all(isinstance(block, Picture) for block in blocks):
         return dict.fromkeys(questions, blocks)
+    starts = _by_methods(blocks, texts, questions, starts)
     if len(set(starts.values())) < len(questions):
-        starts = _by_runs(blocks, questions, starts)
+        starts = by_runs(blocks, questions, starts)
     return {id: part for id in questions if (part := list(_owned(blocks, starts, id)))}
 
 
-def _owned(blocks: Sequence[Block], starts: Mapping[int, str], id: str) -> Iterator[Block]:
+def _owned(blocks: Sequence[Block], starts: Starts, id: str) -> Iterator[Block]:
     owner = ""
     for block in blocks:
         lines = tuple(line for line in block.lines if (owner := starts.get(line.place.line, owner)) == id)
         if lines:
             yield replace(block, lines=lines)
-
-
-def _by_runs(blocks: Sequence[Block], questions: Mapping[str, Problem], named: Mapping[int, str]) -> dict[int, str]:
-    """Where each question starts, in the division under which the most lines fit their question's run."""
-    reports = {id: check(problem, blocks) for id, problem in questions.items()}
-    fitting = {
-        id: {claim.line: _fit(claim) for claim in sorted(report.claims, key=_fit)} for id, report in reports.items()
-    }
-    stated = {claim.line for report in reports.values() for claim in report.claims}
-    best: dict[str, tuple[float, dict[int, str]]] = {"": (0, {})}
-    for block in blocks:
-        for n in (line.place.line for line in block.lines if line.text.strip()):
-            cost = (
-                _AT_HEADING + block.level / 10
-                if isinstance(block, Heading)
-                else _ANYWHERE
-                if n in stated
-                else _AT_PROSE
-            )
-            worth, starts = max(best.values(), key=lambda each: each[0])
-            if n in named:
-                best = {named[n]: (worth, starts | {n: named[n]})}
-            for id in questions if n not in named else ():
-                # Until some question has begun, beginning one is free.
-                switched = worth - cost * bool(starts)
-                if id not in named.values() and (id not in best or switched > best[id][0]):
-                    best[id] = switched, starts | {n: id}
-            best = {id: (total + fitting.get(id, {}).get(n, 0), found) for id, (total, found) in best.items()}
-    return max(best.values(), key=lambda each: each[0])[1]
-
-
-def _fit(claim: Judged) -> float:
-    if claim.kind == "objective":
-        return 4 * (claim.verdict == "right")
-    return {"right": 1, "follows": 0.4}.get(claim.verdict, 0) * (claim.round is not None)
 
 
 def _names(path: str, id: str) -> bool:
@@ -91,8 +70,8 @@ def _names(path: str, id: str) -> bool:
     return mentions(path, id, whole=True) or re.search(rf"(?i)(?<![a-z]){_QUESTION}{number}", path) is not None
 
 
-def _starts(texts: Mapping[int, str], questions: Mapping[str, Problem]) -> dict[int, str]:
-    starts: dict[int, str] = {}
+def _starts(texts: Mapping[int, str], questions: Mapping[str, Problem]) -> Starts:
+    starts: Starts = {}
     for id in questions:
         clear, bare = _headings(id)
         numbers = [n for n, text in texts.items() if clear.match(text)]
@@ -100,6 +79,24 @@ def _starts(texts: Mapping[int, str], questions: Mapping[str, Problem]) -> dict[
         # A number on its own is a question's only if it is not also a round's or a step's.
         starts |= dict.fromkeys(numbers or (alone if len(alone) == 1 else ()), id)
     return starts
+
+
+def _by_methods(
+    blocks: Sequence[Block], texts: Mapping[int, str], questions: Mapping[str, Problem], numbered: Starts
+) -> Starts:
+    """With the headings that are just a question's method, unless they head a list or some theory, and not its work."""
+    headings = {id: _method_heading(problem.method) for id, problem in questions.items()}
+    short = {n: text for n, text in texts.items() if len(text) < _LONGEST_HEADING}
+    owners = {n: [id for id, heading in headings.items() if heading.fullmatch(text)] for n, text in short.items()}
+    found = {n: ids[0] for n, ids in owners.items() if len(ids) == 1 and ids[0] not in numbered.values()}
+    starts = found | numbered
+    has_work = all(check(questions[id], list(_owned(blocks, starts, id))).score for id in set(found.values()))
+    return starts if has_work else numbered
+
+
+def _method_heading(method: str) -> re.Pattern[str]:
+    name = rf"(?:the |using |用)?(?:{_METHODS[method]})(?:['’]s)?(?: method|算?法|方法)?"
+    return re.compile(rf"(?i){_MARKUP}{_NUMBERING}[*_\s]*{name}[.:：*_}}\s]*")
 
 
 def _headings(id: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
