@@ -12,6 +12,7 @@ from cdtutor.notation.numbers import Number
 from cdtutor.notation.numerals import ends_within
 
 _BATCH, _PATIENT_DRAWS, _MOST_DRAWS = 2500, 10_000, 40_000
+_PLENTY = 20  # times what is needed; by then, a better grade that is not rare has enough too
 _NEAREST = {
     "easy": ("whole", "decimal", "other"),
     "medium": ("decimal", "other", "whole"),
@@ -68,6 +69,8 @@ def pleasantest[T](drawn: Iterable[Sequence[tuple[Grade, T]]], difficulty: str, 
     for draws, graded in enumerate(islice(drawn, _MOST_DRAWS), 1):
         for grade, item in graded:
             groups.setdefault(grade, []).append(item)
+        if any(grade.sort == sorts[0] and len(groups[grade]) >= _PLENTY * enough for grade, _ in graded):
+            break
         if groups and not draws % _BATCH:
             best = min(groups, key=rank)
             is_ideal = len(groups[best]) >= enough and best.sort == sorts[0]

@@ -9,12 +9,13 @@ from typing import Any
 
 from gmpy2 import mpq
 
+from cdtutor.descent.analysis.penalised import Penalised
 from cdtutor.descent.matrices import diagonalise
 from cdtutor.descent.solve import Solution, solve
 from cdtutor.exercises.grades import Grade, largest_denominator, pleasantest, tolerances
 from cdtutor.exercises.quadratics import Quadratics, Shape, ending
 from cdtutor.exercises.recipe import Recipe
-from cdtutor.notation.numbers import Point
+from cdtutor.notation.numbers import ZERO, Point
 from cdtutor.problems.keys import BY_GRADIENT, POWELL
 from cdtutor.problems.problem import Problem
 
@@ -44,8 +45,9 @@ class ForMethods(Quadratics):
             q[i][i] = random.choice((2, 2, 4, 4, 6, 8, 10))
             if i and kind != "separable":
                 q[i][i - 1] = q[i - 1][i] = random.choice((-4, -3, -2, -2, -1, 1, 2, 2, 3, 4))
-        # Newton's method goes straight to the minimiser, so its only fractions are those of the way there.
-        parts = {"easy": 1, "medium": 2, "hard": 3}[self.recipe.difficulty] if self.methods == ["newton"] else 1
+        # A run that goes straight to the minimiser has no fractions but those of the way there.
+        is_direct = self.methods == ["newton"] or (kind == "separable" and set(BY_GRADIENT).isdisjoint(self.methods))
+        parts = {"easy": 1, "medium": 2, "hard": 3}[self.recipe.difficulty] if is_direct else 1
         way = [random.choice((-1, 1)) * random.randint(1, 9) for _ in range(size)]
         slope = [-sum(map(mul, row, way, strict=True)) for row in q]
         room = int(way[0] / 2) if kind == "bounded" else None
@@ -67,11 +69,15 @@ class ForMethods(Quadratics):
         if shape is None or shape in self._offsets:
             return []
         self._offsets[shape] = []
+        if not set(POWELL).isdisjoint(self.methods) and not _begins_simply(shape):
+            return []
         blank, solutions, largest = self._problem(shape), [], 1
         limit = _LARGEST_DENOMINATOR * (self.size - 1) ** 2
         for method in self.methods:
-            if method in POWELL and largest_denominator(solve(self._by(method, blank, shape, 1)).point) ** 2 > limit:
-                return []  # the second round, which is slow to work, would about square it
+            if method in POWELL and blank.rounds > 1:  # the second round is slow, and about squares the denominator
+                first = solve(self._by(method, blank, shape, 1))
+                if largest_denominator(first.point) ** 2 > limit or not self._is_telling(first, shape):
+                    return []
             solutions.append(solution := solve(self._by(method, blank, shape, min(blank.rounds, 2))))
             largest = max(largest, largest_denominator(x for search in solution.searches for x in search.point or ()))
             worst = max(largest, largest_denominator(search.alpha for search in solution.searches))
@@ -136,6 +142,19 @@ class LeastSquares(ForMethods):
         y = [r + sum(x * w for x, w in zip(row, start, strict=True)) for *row, r in shape.design]
         keys = {"objective": "1/2 ||y - A w||^2", "parameters": {"A": a, "y": y}, "start": start}
         return keys | ending(self.recipe, self.eps) | self._method_keys(shape) if all(y) else None
+
+
+def _begins_simply(shape: Shape) -> bool:
+    """Whether a search along each axis leaves short fractions. If not, Powell's later ones hardly ever are."""
+    size = len(shape.q)
+    f, point = Penalised(list(map(list, shape.q)), [-g for g in shape.slope], [0] * size), [ZERO] * size
+    for i in range(size):
+        point[i] = mpq(f.updated(point, i))
+        if not i and shape.room and point[0] / shape.room > 1:
+            point[0] = mpq(shape.room)
+        if point[i].denominator > size + 2:
+            return False
+    return True
 
 
 def small_matrix(random: Random, columns: int) -> Rows:

@@ -110,3 +110,9 @@ def test_data_is_worked_by_the_partial_residual(cli, kind, variables, largest):
 
 def test_a_method_that_does_not_suit_the_kind_is_refused(cli):
     assert "use coordinate" in cli("generate", "--kind", "lasso", "--method", "newton", status=2).stderr
+
+
+@pytest.mark.parametrize(("difficulty", "largest"), [("easy", 1), ("medium", 2), ("hard", 3)])
+def test_a_separable_problem_for_powell_is_as_hard_as_was_asked(cli, difficulty, largest):
+    flags = "--method", "powell", "--kind", "separable", "--difficulty", difficulty
+    assert denominator(generated(cli, "--count", 4, *flags)) == largest
