@@ -44,7 +44,7 @@ class Writer:
         self._space = self._wording["common:space"]
         # Not as bound methods, which Jinja takes three times as long to call.
         self.vocabulary: dict[str, object] = {word: partial(getattr(type(self), word), self) for word in _VOCABULARY}
-        self.vocabulary |= {"is_deck": self.is_deck, "options": options}
+        self.vocabulary["is_deck"] = self.is_deck
         self._figures = 0
         self._files: dict[bytes, str] = {}
 
@@ -56,7 +56,7 @@ class Writer:
     def render(self, name: str, **context: object) -> Safe:
         try:
             template = self._library.template(f"documents/{name}.j2")
-            return Safe(template.render(self.vocabulary, **context))
+            return Safe(template.render(self.vocabulary, options=self.options, **context))
         except (jinja2.TemplateError, TypeError, KeyError) as error:
             if self.options.templates is None:
                 raise
