@@ -144,6 +144,10 @@ def test_a_merged_cell_stands_in_its_first_place():
         ),
         ("#grid(columns: 3, gutter: 1.2em, $x + y$, $=$, $2$, $x$, $=$, $1$)", ["x+y=2", "x=1"]),
         ("#align(center)[#underline(offset: 3pt)[x = 3] \\ y = 2]", ["x=3", "y=2"]),
+        (
+            "$ (R^2 #h(0pt)_i - 1)/(scripts(sum) a) + lim_(n=1)^oo integral.triple_V x $",
+            [r"\frac{R_{i}^{2}-1}{∑a}+lim_{n=1}^{∞}∭_{V}x"],
+        ),
         ("#rotate(90deg, reflow: true)[$x = 1/2$]", [r"x=\frac{1}{2}"]),
     ],
 )
@@ -161,6 +165,8 @@ def test_lines(source, expected):
         "x = #box(polygon(fill: black, (0pt, 0pt), (6pt, 2pt), (3pt, 8pt)))",
         "$ x = 2 vec(3, 4, delim: #none) $",
         "$ x = vec(3, 4, 5, delim: #none) $",
+        "$ lr(paren.l mat(1, 2; 3, 4; 5, 6; delim: #none)) $",
+        "#table(columns: 2, [#move(dy: 6.5pt)[0.5]], [], [], [])",
         "x#text(8.4pt)[1] = 2",
         "y = x#h(0.3em)#box(baseline: -2.5pt)[2]",
         "$ mat(column-gap: #0pt, 1 thick 2 - 3; 4 - 5 thick 6) $",
@@ -315,6 +321,14 @@ def test_letters_that_do_not_look_like_themselves_are_not_believed():
         by_typst("p + q = $3$"), lambda table: table.replace(b"<0070>", b"<0041>").replace(b"<0071>", b"<0042>")
     )
     assert [(line.doubt, "A" in line.text) for line in lines_of(pdf)] == [("layout", False)]
+
+
+@pytest.mark.parametrize(
+    ("source", "code", "text"), [("x = 5−3", b"2212", None), ("$macron(x) = 3$", b"0304", r"\bar{x}=3")]
+)
+def test_ink_that_is_mapped_to_a_space(source, code, text):
+    (line,) = lines_of(with_map(by_typst(source), lambda table: table.replace(b"> <%s>" % code, b"> <0020>")))
+    assert (None if line.doubt else spelling(line.text)) == text
 
 
 def test_factorials_are_no_false_map():

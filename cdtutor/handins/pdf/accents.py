@@ -1,5 +1,6 @@
 """Marks that are printed over a letter or through a relation."""
 
+import re
 import unicodedata
 
 from cdtutor.handins.blocks import Box
@@ -22,6 +23,7 @@ _ACCENTS = {
     for mark in marks
 }
 _STROKES, _RELATIONS = ("\u0338", "/"), tuple("=∈≡<>≤≥")
+_LONG_ARROW = re.compile(r"\\vec\{\\bar\{(.)\}\}")  # Word lengthens its shaft with a bar
 _ALONE = {"ˆ": "^", "˜": "~", "´": "'", **{mark: mark for mark in "^~`→/"}}  # what a mark is that stands over nothing
 
 
@@ -39,7 +41,8 @@ def apply(sheet: Sheet) -> list[Box]:
         elif letter := _under(sheet, mark):
             sheet.remove(_chain(sheet, mark, "−", -1) if mark.text == "→" else [mark])
             if (name := _ACCENTS.get(mark.text, "\u0338")).isascii():
-                letter.text, letter.font = rf"\{name}{{{letter.text}}}", ""
+                text = rf"\{name}{{{letter.text}}}"
+                letter.text, letter.font = _LONG_ARROW.sub(r"\\vec{\1}", text), ""
             else:
                 letter.text = unicodedata.normalize("NFC", letter.text + name)
         else:
@@ -74,7 +77,7 @@ def _under(sheet: Sheet, mark: Piece) -> Piece | None:
     if mark.text in _STROKES:
         under = [p for p in near if p.text in _RELATIONS and abs(p.x - mark.x) < em / 4 and abs(p.y - mark.y) < em / 4]
     else:
-        letters = [p for p in near if p.text.isalnum() or p.text.startswith("\\")]
+        letters = [p for p in near if p.text.isalnum() or p.text.startswith(("\\", "∇"))]
         reach = 0.4 * em if mark.text in "→~" else em  # these also stand in the line above
         under = [p for p in letters if 0 < mark.y - p.top < reach and p.left < mark.x < p.right + em / 8]
     return min(under, key=lambda piece: abs(piece.x - mark.x), default=None)

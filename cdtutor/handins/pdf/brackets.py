@@ -32,6 +32,8 @@ def assemble(sheet: Sheet, unnamed: list[Box]) -> list[Box]:
         if (named := [part for part in stack if part.text]) and (len(stack) > 1 or stack[0].text in _WHOLE):
             wholes = {_WHOLE.get(part.text, part.text) for part in named} - {""}
             text = "√" if wholes == {"√", "|"} else wholes.pop() if len(wholes) == 1 else UNKNOWN
+            if len(named) == len(stack) and text != "√" and (stack[0].text in _HEADS) != (stack[-1].text in _FEET):
+                text = UNKNOWN  # only a half
             sheet.remove(named)
             sheet.add(Piece(text, *around(stack), 0, named[0].size, named[0].font, order=named[0].order))
             nameless = {part: box for part, box in nameless.items() if part not in stack}
@@ -70,7 +72,8 @@ def _shrink_in_script(sheet: Sheet, opening: Piece) -> None:
 
 
 def _continues(above: Piece, part: Piece) -> bool:
-    if not touch(above, part, up=0.6) or part.y > above.y - 0.2 or above.text in _FEET or part.text in _HEADS:
+    slack = 0.45 * part.size if above.text in _WHOLE and part.text in _WHOLE else 0.6
+    if not touch(above, part, up=slack) or part.y > above.y - 0.2 or above.text in _FEET or part.text in _HEADS:
         return False
     if not above.text or not part.text:
         return min(above.right, part.right) - max(above.left, part.left) > 0.2
@@ -107,6 +110,11 @@ def pairs(sheet: Sheet) -> tuple[list[tuple[Piece, Piece]], list[Piece]]:
         elif bracket.text in _OPENING | _BARS:
             waiting.append(bracket)
     return found, [brace for brace in waiting if brace.text in "{["]
+
+
+def unpaired(sheet: Sheet) -> list[Piece]:
+    """The tall ones that are left, whole or broken. Lines that one of them spans are rows of something."""
+    return [p for p in sheet if p.top - p.bottom > 2 * p.size and (p.text in _BRACKETS or p.text == UNKNOWN)]
 
 
 def enclose(sheet: Sheet, opening: Piece, closing: Piece) -> None:

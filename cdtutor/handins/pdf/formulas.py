@@ -46,6 +46,15 @@ def build(sheet: Sheet, glyphs: list[Piece], bars: list[Box]) -> list[Box]:
     return left_over
 
 
+def is_root(sheet: Sheet, unnamed: Box, bars: list[Box], em: float) -> bool:
+    """Whether a glyph without a character ends in a bar, as Word's √ may. If so, it is put on the sheet as one."""
+    is_wide = 0.4 * em < unnamed.right - unnamed.left < unnamed.top - unnamed.bottom
+    meets = (abs(bar.top - unnamed.top) < 0.5 and 0 < unnamed.right - bar.left < 1.5 for bar in bars)
+    if is_sign := is_wide and any(meets):
+        sheet.add(Piece("√", *unnamed, unnamed.bottom, em, "drawn"))
+    return is_sign
+
+
 def _is_roof(sign: Piece, bar: Box) -> bool:
     return abs(sign.top - bar.top) < 0.2 * sign.size + 0.5 and abs(sign.right - bar.left) < 0.3 * sign.size
 

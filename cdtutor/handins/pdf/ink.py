@@ -5,7 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -204,11 +204,14 @@ def _add_glyphs(ink: Ink, characters: list[_Character], paper: Box) -> None:
     for _, style, code, _, text, origin, box, room in _glyphs(characters, paper):
         if ink.turn:
             origin, box, room = turn.point(*origin), turn.box(*box), turn.box(*room)
+        height = (box.top - box.bottom) / style.size
+        if text == " " and 0.03 < height < 0.1 and box.bottom > origin[1] + style.size / 2:
+            text = "\N{COMBINING OVERLINE}"  # which Word maps to a space
         if style.turn != ink.turn:
             ink.slanted += [box] * (text != " ")
         elif text == " ":
             space = room
-            ink.unnamed += [box] * (box.top - box.bottom > 0.2 * style.size)
+            ink.unnamed += [box] * (height > 0.03 and _area(box) > 0.3)
         else:
             left, right = (origin[0], room.right) if room.right > origin[0] + 0.1 else (box.left, box.right)
             is_false = text == "!" and is_words_equation(style.font) and box.right - box.left > style.size / 5
@@ -218,6 +221,9 @@ def _add_glyphs(ink: Ink, characters: list[_Character], paper: Box) -> None:
             font, order = style.font or UNKNOWN, len(ink.glyphs)
             ink.glyphs.append(Piece(text, left, box.bottom, right, box.top, origin[1], style.size, font, spaced, order))
             fonts[style.face][ink.glyphs[-1]], space = code, None
+    for before, glyph in pairwise(ink.glyphs):
+        is_small = before.size > 1.1 * glyph.size or (before.trails and before.size > 0.9 * glyph.size)
+        glyph.trails = is_small and touch(before, glyph, 0.35 * glyph.size, glyph.size)
     bitmaps = {each.style.face for each in characters if not each.is_mapped and not each.style.font}
     for face, glyphs in fonts.items():
         verify(glyphs, face in bitmaps)

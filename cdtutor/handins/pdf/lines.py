@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from statistics import median_high
 
 from cdtutor.handins.pdf.pieces import UNKNOWN, Piece
 from cdtutor.handins.pdf.rows import Row
@@ -26,9 +27,10 @@ _TYPESET = re.compile(r"\\[a-z]|[_^]\{")
 def doubted(lines: list[Row]) -> list[str]:
     """Their texts. Two that are too close to be two lines are parts of something that was not understood."""
     texts, boxes = [line.text() for line in lines], [line.box for line in lines]
+    usual = median_high([line.size for line in lines] or [0])
     for i, line in enumerate(lines):
         for j in range(i + 1, min(i + 4, len(lines))):
-            if boxes[i].bottom - boxes[j].top < 0.5 * line.size and _are_entangled(line, lines[j]):
+            if boxes[i].bottom - boxes[j].top < 0.5 * line.size and _are_entangled(line, lines[j], usual):
                 texts[i], texts[j] = texts[i] + UNKNOWN, texts[j] + UNKNOWN
     for i in range(1, len(lines) - 1):
         if RELATION.search(texts[i]) and _is_in_matrix(*lines[i - 1 : i + 2]):
@@ -47,9 +49,10 @@ def _is_in_matrix(above: Row, line: Row, below: Row) -> bool:
     )
 
 
-def _are_entangled(above: Row, below: Row) -> bool:
+def _are_entangled(above: Row, below: Row, usual: float) -> bool:
     small, large = sorted((above, below), key=lambda row: row.size)
-    is_stray = small.size < 0.8 * large.size and len(small.pieces) < 12  # a script that found nothing to belong to
+    # A script that found nothing to belong to
+    is_stray = small.size < min(0.8 * large.size, 0.95 * usual) and len(small.pieces) < 12
 
     def is_beside(a: list[Piece], b: list[Piece]) -> bool:
         em = min(a[0].size, b[0].size)

@@ -4,7 +4,7 @@ import re
 from itertools import accumulate, takewhile
 
 from cdtutor.handins.pdf import brackets
-from cdtutor.handins.pdf.pieces import Piece, Sheet, around
+from cdtutor.handins.pdf.pieces import Piece, Sheet, around, is_foreign
 from cdtutor.handins.pdf.rows import Row, rows, spelt
 
 _OPERATORS = re.compile(f"[{brackets.OPERATORS}]|(?:arg)?(?:min|max)(?:imi[sz]e)?|lim|sup|inf")
@@ -18,9 +18,12 @@ def attach_limits(sheet: Sheet, glyphs: list[Piece]) -> None:
         if not name or not all(glyph in sheet for glyph in name):
             continue
         box, em = around(name), name[0].size
-        below = _printed_under(sheet, name, glyphs) or _limit(sheet, name, box.bottom - 0.95 * em, box.bottom)
-        above = _limit(sheet, name, box.top, box.top + 0.95 * em) if len(name) == 1 else []
-        if (below and above) or ((below or above) and match[0] != "∫"):  # whose index is tucked under it
+        below = max(
+            _limit(sheet, name, box.bottom - 0.95 * em, box.bottom), _printed_under(sheet, name, glyphs), key=len
+        )
+        above = _limit(sheet, name, box.top, box.top + 0.95 * em) if len(name) == 1 or match[0] == "lim" else []
+        is_tucked = match[0] == "∫" and not (below and (above or around(below).top < box.bottom))  # as its scripts are
+        if (below or above) and not is_tucked:
             limits = {"_": ", ".join(row.text() for row in rows(below)), "^": spelt(above)}
             scripts = "".join(f"{sign}{{{limit}}}" for sign, limit in limits.items() if limit)
             text = re.sub("arg(?=m)", "arg ", match[0]) + scripts
@@ -28,15 +31,15 @@ def attach_limits(sheet: Sheet, glyphs: list[Piece]) -> None:
 
 
 def _printed_under(sheet: Sheet, name: list[Piece], glyphs: list[Piece]) -> list[Piece]:
-    """The small glyphs that were printed next, if they are centred under it. Then they may touch another's limit."""
+    """The small glyphs that were printed next to it and are centred under it. They may touch another's limit."""
     box, em = around(name), name[0].size
-
-    def is_under(glyph: Piece) -> bool:
-        return glyph.size < 0.87 * em and box.bottom - 2 * em < glyph.y < box.bottom and glyph in sheet
-
-    limit = list(takewhile(is_under, glyphs[name[-1].order + 1 :]))
-    is_centred = limit and abs(limit[0].left + around(limit).right - box.left - box.right) < 0.3 * em
-    return limit if is_centred and around(limit).top > box.bottom - em / 2 else []
+    for side in (glyphs[name[-1].order + 1 :], reversed(glyphs[: name[0].order])):
+        small = takewhile(lambda glyph: glyph.size < 0.87 * em, side)
+        if limit := [glyph for glyph in small if box.bottom - 2 * em < glyph.y < box.bottom and glyph in sheet]:
+            at = around(limit)
+            if abs(at.left + at.right - box.left - box.right) < 0.3 * em and at.top > box.bottom - em / 2:
+                return limit
+    return []
 
 
 def _limit(sheet: Sheet, name: list[Piece], bottom: float, top: float) -> list[Piece]:
@@ -48,7 +51,8 @@ def _limit(sheet: Sheet, name: list[Piece], bottom: float, top: float) -> list[P
             box = part.box
             is_centred = any(abs(box.left + box.right - middle) < 0.7 * em for middle in middles)
             is_near = bottom - em / 2 < box.bottom and box.top < top + 0.15 * em
-            if is_centred and is_near and _is_alone(sheet, part, name):
+            is_own = not all(is_foreign(piece, name) for piece in part.pieces)
+            if is_centred and is_near and is_own and _is_alone(sheet, part, name):
                 return part.pieces
     return []
 

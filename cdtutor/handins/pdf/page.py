@@ -44,12 +44,20 @@ def printed(ink: Ink) -> list[Printed]:
     bars = [_bar(upright, em) for upright in strokes.uprights if em < upright.top - upright.bottom < 5 * em]
     sheet.add(*filter(is_free, strokes.signs + bars))
     shapes = [shape for shape in strokes.shapes if not accents.is_arrow(sheet, shape, em)]
-    strays = brackets.assemble(sheet, ink.unnamed) + formulas.build(sheet, ink.glyphs, strokes.bars)
+    unnamed = [
+        box for box in brackets.assemble(sheet, ink.unnamed) if not formulas.is_root(sheet, box, strokes.bars, em)
+    ]
+    strays = unnamed + formulas.build(sheet, ink.glyphs, strokes.bars)
+    loose = brackets.unpaired(sheet)
     found = [Printed(Table, row.box, row.texts) for grid in grids for row in tables.ruled(sheet, grid)]
     lines = _without_number(rows(sheet))
     second = _second_column(lines)
     for column in _columns(lines, second):
         found += _lines(_side_by_side(column), em)
+    for bracket in loose:
+        held = [line for line in found if touch(bracket, line.box, 3 * em, -em / 2)]
+        for line in held if len(held) > 1 else []:
+            line.is_doubtful = True
     strays += [box for box in shapes if not _is_bullet(box, found, em)] + strokes.images
     strays += [box for box in ink.slanted if not any(touch(box, figure.box, 3 * em) for figure in figures)]  # an axis's
     unread = [box for box in filter(is_free, strays) if not _doubt_beside(box, found, em)]

@@ -10,6 +10,7 @@ from cdtutor.handins.blocks import Box
 UNKNOWN = "\N{REPLACEMENT CHARACTER}"  # stands for whatever is not accounted for, and puts its line in doubt
 AXIS = 0.27  # of an em above the baseline: the height of a minus, of a fraction's bar and of a bracket's middle
 _BAND = 8
+_LONGEST_DETOUR = 8  # glyphs between a script and what it belongs to
 _TALLEST = 2000  # a plot may run far beyond the paper
 
 
@@ -27,6 +28,7 @@ class Piece:
     font: str = ""  # empty for a formula that was put together
     spaced: bool = False  # whether a typed space comes before it
     order: int = 0  # in which it was printed
+    trails: bool = False  # whether it is in a small run that was printed right after a larger glyph beside it
 
     @property
     def x(self) -> float:
@@ -58,6 +60,11 @@ def touch(a: Boxed, b: Boxed, across: float = 0, up: float = 0) -> bool:
     return (
         a.left - across <= b.right and b.left - across <= a.right and a.bottom - up <= b.top and b.bottom - up <= a.top
     )
+
+
+def is_foreign(script: Piece, hosts: Iterable[Piece]) -> bool:
+    """Whether it was printed as a part of something else, long before or after these."""
+    return script.trails and all(abs(script.order - host.order) > _LONGEST_DETOUR for host in hosts)
 
 
 class Sheet:

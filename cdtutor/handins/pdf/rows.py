@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from cdtutor.handins.blocks import Box
-from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, around
+from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, around, is_foreign
 
 WIDE = 0.75  # ems between two columns, or two formulas on one line
 _SMALLER = 0.87
@@ -32,6 +32,10 @@ class Term:
     below: list[Piece] = field(default_factory=list)
     above: list[Piece] = field(default_factory=list)
     is_sure: bool = True
+
+    @property
+    def end(self) -> list[Piece]:
+        return [self.run[-1], *self.below, *self.above]
 
 
 @dataclass(slots=True)
@@ -69,7 +73,9 @@ class Row:
         for before, term in pairwise(self.terms):
             text += _between(before, term.run[0]) + _spelt(term)
         text = _commas(text) if _THIN in text else text
-        return closed_up(text.replace("=⇒", "⟹").replace("⇐⇒", "⟺").replace("−→", "⟶"))  # TeX's long arrows
+        return closed_up(
+            text.replace("=⇒", "⟹").replace("⇐⇒", "⟺").replace("−→", "⟶").replace("↦→", "↦")
+        )  # TeX's long arrows
 
 
 type _Fit = tuple[float, list[Piece] | None, Row]
@@ -103,7 +109,7 @@ def _as_printed(fits: list[_Fit], piece: Piece) -> list[_Fit]:
         return fits
 
     def distance(term: Term) -> int:
-        return min(abs(piece.order - other.order) for other in (term.run[-1], *term.below, *term.above))
+        return min(abs(piece.order - other.order) for other in term.end)
 
     least = min((distance(row.terms[-1]) for _, scripts, row in fits if scripts is not None), default=0)
     return [fit for fit in fits if fit[1] is None or distance(fit[2].terms[-1]) <= 2 * least + 1]
@@ -158,7 +164,7 @@ def _fit(row: Row, piece: Piece) -> tuple[float, list[Piece] | None] | None:
     is_footnote = len(row.terms) == 1 and host.text in _NOTES and host.size < 0.8 * piece.size and piece.text.isalpha()
     is_on_axis = not piece.font and abs(rise + AXIS * (piece.size / em - 1)) < 0.1  # as a small fraction is
     may_be_script = (is_smaller or is_smallest) and is_at_hand and not is_footnote and not is_on_axis
-    if may_be_script and (fit := _fit_as_script(row, piece, em, rise, gap)):
+    if may_be_script and not is_foreign(piece, term.end) and (fit := _fit_as_script(row, piece, em, rise, gap)):
         return fit
     if abs(rise) < 0.3 or (is_footnote and -0.45 < rise < 0 and -0.05 < gap < 0.35):
         return abs(rise) + 0.4 * (gap > 1) + 0.3 * (min(host.size, piece.size) < _SMALLER * em), None

@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -74,7 +75,9 @@ def ruled(sheet: Sheet, grid: Grid) -> list[Cells]:
                 homes[band, column] = homes[band + 1, column]
     cells: dict[tuple[int, int], list[Piece]] = defaultdict(list)
     for piece in (inside := sheet.within(*box)):
-        cells[homes[bisect(ys, piece.y, 1, len(ys) - 1) - 1, bisect(xs, piece.x, 1, len(xs) - 1) - 1]].append(piece)
+        band, column = bisect(ys, piece.y, 1, len(ys) - 1) - 1, bisect(xs, piece.x, 1, len(xs) - 1) - 1
+        is_crossed = piece.base < ys[band] - 0.2 and homes.get((band - 1, column)) != homes[band, column]
+        cells[homes[band, column]].append(replace(piece, text=piece.text + UNKNOWN) if is_crossed else piece)
     lines = {home: rows(pieces) for home, pieces in cells.items()}
     if sum(sum(map(_is_number, row.parts())) > 1 for cell in lines.values() for row in cell) > 1:
         return []  # not all of its columns are ruled
@@ -144,7 +147,7 @@ def _cell(lines: list[Row]) -> str:
         if texts and (both := joined(texts[-1], text, is_full=False)):
             texts[-1] = both
         else:
-            is_broken = bool(texts) and bool(re.search(r"[-0-9.,]\n[0-9.,]", f"{texts[-1]}\n{text}"))
+            is_broken = bool(texts) and bool(re.search(r"[-0-9.,]\n(?![0-9]+\. )[0-9.,]", f"{texts[-1]}\n{text}"))
             texts.append(UNKNOWN * (is_broken and not RELATION.search(text)) + text)
     return ("; " if sum(bool(RELATION.search(text)) for text in texts) > 1 else " ").join(texts)
 
