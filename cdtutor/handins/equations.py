@@ -16,7 +16,8 @@ _LINES = re.compile(r"\\begin\{(aligned|array|gathered|matrix|split|align\*?)\}(
 
 
 def as_shown(latex: str) -> str:
-    """With words as text, and LibreOffice's upright d, e and i as those letters."""
+    """With words as text, LibreOffice's upright d, e and i as those letters, and without spaces of no width."""
+    latex = latex.replace(r"\!", "").replace(r"\text{}", "{}")
     return _WORDS.sub(lambda words: rf"\text{{ {words[1]} }}", _UPRIGHT.sub(r" \1", _ungrouped(latex)))
 
 

@@ -69,6 +69,7 @@ STRUCK_FRACTION = "<m:f><m:num>{0}</m:num><m:den>{0}</m:den></m:f>".format(run("
 CROSSED = (
     f'<m:borderBox><m:borderBoxPr><m:strikeBLTR m:val="1"/></m:borderBoxPr><m:e>{run("5", "", "m")}</m:e></m:borderBox>'
 )
+NO_WIDTH = "<m:r><m:rPr><m:nor/></m:rPr><m:t>\u200b</m:t></m:r>"
 FIELD = '<w:r><w:fldChar w:fldCharType="begin"/></w:r><w:r><w:instrText> EQ \\f(3,2)</w:instrText></w:r>'
 BOXED = f"<w:txbxContent>{paragraph(run('y = 2'))}</w:txbxContent>"
 BOX = f"<w:r><w:pict><v:shape><v:textbox>{BOXED}</v:textbox></v:shape></w:pict></w:r>"
@@ -85,6 +86,7 @@ BOX = f"<w:r><w:pict><v:shape><v:textbox>{BOXED}</v:textbox></v:shape></w:pict><
             equation(run("x=", "", "m"), f"<w:del>{run('5', '', 'm')}</w:del><w:ins>{run('3', '', 'm')}</w:ins>"),
             ["$x = 3$"],
         ),
+        (equation(run("α", "", "m"), NO_WIDTH, run("x=3", "", "m")), [r"$\alpha x = 3$"]),
         (run("x = ") + FIELD + '<w:r><w:fldChar w:fldCharType="end"/></w:r>', [("x = \ufffc", "object")]),
         (
             run("x = ") + '<w:r><w:object><o:OLEObject ProgID="Equation.3"/></w:object></w:r>',

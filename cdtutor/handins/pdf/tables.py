@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cdtutor.handins.blocks import Box
 from cdtutor.handins.pdf.lines import NUMBER, RELATION, doubted, joined
-from cdtutor.handins.pdf.pieces import UNKNOWN, Piece, Sheet, around, touch
+from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, Sheet, around, touch
 from cdtutor.handins.pdf.rows import Row, Term, rows
 from cdtutor.handins.pdf.strokes import Strokes
 
@@ -75,7 +75,8 @@ def ruled(sheet: Sheet, grid: Grid) -> list[Cells]:
                 homes[band, column] = homes[band + 1, column]
     cells: dict[tuple[int, int], list[Piece]] = defaultdict(list)
     for piece in (inside := sheet.within(*box)):
-        band, column = bisect(ys, piece.y, 1, len(ys) - 1) - 1, bisect(xs, piece.x, 1, len(xs) - 1) - 1
+        axis = piece.base + AXIS * piece.size
+        band, column = bisect(ys, axis, 1, len(ys) - 1) - 1, bisect(xs, piece.x, 1, len(xs) - 1) - 1
         is_crossed = piece.base < ys[band] - 0.2 and homes.get((band - 1, column)) != homes[band, column]
         cells[homes[band, column]].append(replace(piece, text=piece.text + UNKNOWN) if is_crossed else piece)
     lines = {home: rows(pieces) for home, pieces in cells.items()}
