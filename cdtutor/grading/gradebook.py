@@ -20,7 +20,6 @@ def table(rows: Sequence[Row], questions: Sequence[str], lang: str) -> list[list
     lines: list[list[Cell]] = [["student", "name", *heads, "total", "score", "status", "files", "note"]]
     for row in rows:
         numbers = [*(row.scores.get(id) for id in questions), row.total, row.score]
-        notes = " ".join(note.message(lang) for note in row.notes)
         lines.append(
             [
                 row.student,
@@ -28,7 +27,7 @@ def table(rows: Sequence[Row], questions: Sequence[str], lang: str) -> list[list
                 *(None if x is None else round(x, 4) for x in numbers),
                 row.status,
                 "; ".join(row.files),
-                notes,
+                row.note(lang),
             ]
         )
     return [[printable(cell) if isinstance(cell, str) else cell for cell in line] for line in lines]

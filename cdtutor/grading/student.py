@@ -20,6 +20,7 @@ from cdtutor.grading.variants import variant_owner
 from cdtutor.handins.blocks import Place
 from cdtutor.marking.report import Report
 from cdtutor.problems.sets import ProblemSet
+from cdtutor.wording import catalogue
 
 GRADED = "graded"
 
@@ -61,6 +62,9 @@ class Row:
     def needs_look(self) -> bool:
         return self.status not in (GRADED, "missing")
 
+    def note(self, lang: str) -> str:
+        return " ".join(sentence(note, lang) for note in self.notes)
+
     def flag(self, status: str, note: InputError | None = None) -> Row:
         """The first reason to look is the one that the status names."""
         self.status = status if self.status == GRADED else self.status
@@ -68,6 +72,12 @@ class Row:
         if all(other.message() != note.message() for other in self.notes):
             self.notes.append(note)
         return self
+
+
+def sentence(note: InputError, lang: str) -> str:
+    """A message about a file is worded to follow the file's name, which a note may not have."""
+    text = note.message(lang)
+    return text[0].upper() + text[1:] if text[0] == note.pattern(lang)[0] and not note.place.file else text
 
 
 @dataclass(frozen=True)
@@ -102,13 +112,13 @@ class Said(NamedTuple):
 
 def mark(task: Task, script: Script, problems: ProblemSet, options: Options) -> Marked:
     questions = task.questions(script, problems)
-    row = row_of(task, questions, problems)
+    row = row_of(task, questions, problems, options.lang)
     marked = {q.id: shown for q in questions if (shown := _shown(q))}
     said = {q.id: words for q in questions if any(words := _said(task, q))}
     return Marked(row, feedback(row, marked, said, options) if marked or said else None)
 
 
-def row_of(task: Task, questions: Sequence[Question], problems: ProblemSet) -> Row:
+def row_of(task: Task, questions: Sequence[Question], problems: ProblemSet, lang: str) -> Row:
     row = Row(task.student, task.name, files=[file.path for file in task.files])
     if not questions:
         return row.flag("no-problem")
@@ -125,7 +135,7 @@ def row_of(task: Task, questions: Sequence[Question], problems: ProblemSet) -> R
     if row.total is not None and any(question.problem.is_weighted for question in questions):
         row.worths = {question.id: question.worth for question in questions}
     for question in questions:
-        for status, note in doubts(task, question, problems):
+        for status, note in doubts(task, question, problems, lang):
             row.flag(status, note)
     return row
 
@@ -135,7 +145,7 @@ def _slips(id: str, report: Report) -> Iterator[Slip]:
         yield Slip(id, claim.mistake or "value", claim.round, None if claim.is_of_test else claim.search or 0)
 
 
-def doubts(task: Task, question: Question, problems: ProblemSet) -> Iterator[Fault]:
+def doubts(task: Task, question: Question, problems: ProblemSet, lang: str = "en") -> Iterator[Fault]:
     """Every reason for a person to look at this question, the weightiest first."""
     id, decision = question.id, question.decision
     if id in task.overrides or decision.mark is not None:
@@ -147,18 +157,19 @@ def doubts(task: Task, question: Question, problems: ProblemSet) -> Iterator[Fau
             yield Fault("part-missing", InputError("grading:no-answer", question=id))
         return
     if question.is_by_hand:
-        yield from _unticked(question) if question.awaits_ticks else ()
+        yield from _unticked(question, problems) if question.awaits_ticks else ()
     else:
-        yield from _doubts_of_checker(question, problems)
+        yield from _doubts_of_checker(question, problems, lang)
     if letters := question.unmarked_parts if task.files or question.is_begun else ():
         yield Fault("parts", InputError("desk:parts", question=id, letters=Listed(letters)))
 
 
-def _unticked(question: Question) -> Iterator[Fault]:
+def _unticked(question: Question, problems: ProblemSet) -> Iterator[Fault]:
     """Why the checker has left the marks to the teacher."""
     script, checked = question.script, question.checked
     if checked and checked.unmarked == "another-problem":
         yield Fault("another-problem", InputError("check.another-problem"))
+        yield from _other_variant(question, checked, problems)
     elif checked or question.is_begun:
         yield Fault("on-paper", InputError("handins:on-paper"))
     elif question.rivals:
@@ -172,14 +183,13 @@ def _unticked(question: Question) -> Iterator[Fault]:
     yield from script.faults
 
 
-def _doubts_of_checker(question: Question, problems: ProblemSet) -> Iterator[Fault]:
+def _doubts_of_checker(question: Question, problems: ProblemSet, lang: str) -> Iterator[Fault]:
     id, report = question.id, question.report
-    assert question.answer
-    is_accepted = question.decision.accepted
-    if not is_accepted and (owner := variant_owner(problems, id, report, question.answer.blocks)):
-        yield Fault("other-variant", InputError("grading:other-variant", question=id, student=owner))
-    if lines := question.doubtful[:10]:
-        yield Fault("provisional", InputError("grading:unchecked-lines", question=id, lines=Listed(lines)))
+    if not (is_accepted := question.decision.accepted):
+        yield from _other_variant(question, report, problems)
+    if places := [report.lines[line].place.name(lang) for line in question.doubtful[:10]]:
+        lines = catalogue(lang, "common")["semicolon"].join(places)
+        yield Fault("provisional", InputError("grading:unchecked-lines", question=id, lines=lines))
     elif question.open_marks:
         yield Fault("provisional", InputError("desk:open-marks", question=id))
     elif not (is_accepted or report.has_work):
@@ -187,6 +197,12 @@ def _doubts_of_checker(question: Question, problems: ProblemSet) -> Iterator[Fau
     if not is_accepted and question.script.faults:
         yield Fault("other-files", InputError("grading:status.other-files"))
         yield from question.script.faults
+
+
+def _other_variant(question: Question, report: Report, problems: ProblemSet) -> Iterator[Fault]:
+    assert question.answer
+    if owner := variant_owner(problems, question.id, report, question.answer.blocks):
+        yield Fault("other-variant", InputError("grading:other-variant", question=question.id, student=owner))
 
 
 def _shown(question: Question) -> tuple[Answer, Report] | None:

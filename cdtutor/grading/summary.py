@@ -12,10 +12,7 @@ from cdtutor.grading.student import GRADED, Row, Slip
 def summary(writer: Writer, rows: Sequence[Row], questions: Sequence[str], title: str | None) -> str:
     say, lang = writer.say, writer.options.lang
     doubtful = sorted((row for row in rows if row.status != GRADED), key=lambda row: row.status != "provisional")
-    looks = [
-        [row.student or row.files[0], row.name, row.status, " ".join(note.message(lang) for note in row.notes)]
-        for row in doubtful
-    ]
+    looks = [[row.student or row.files[0], row.name, row.status, row.note(lang)] for row in doubtful]
     scores = [
         [id, len(known), f"{mean(known):.0%}", f"{median(known):.0%}", known.count(1)]
         for id in questions

@@ -15,7 +15,7 @@ from cdtutor.grading.collect import Handed
 from cdtutor.grading.decisions import LONGEST_TEXT, Decisions
 from cdtutor.grading.question import Question
 from cdtutor.grading.script import Answer, Script
-from cdtutor.grading.student import Row, Task, doubts, row_of
+from cdtutor.grading.student import Row, Task, doubts, row_of, sentence
 from cdtutor.handins import text
 from cdtutor.notation.numbers import precision
 from cdtutor.problems.sets import ProblemSet
@@ -88,7 +88,7 @@ def judge(task: Task, script: Script, problems: bytes, options: Options, order: 
     if order and order.action in ("decide", "amend"):
         task = replace(task, decisions=obeyed(order, task, script, asked))
     questions = task.questions(script, asked)
-    row, marking, keys = row_of(task, questions, asked), [], []
+    row, marking, keys = row_of(task, questions, asked, options.lang), [], []
     for question in questions:
         with precision(question.problem.digits):
             sheet = Sheet(question, options)
@@ -109,5 +109,7 @@ def _notes(task: Task, question: Question, problems: ProblemSet, lang: str) -> l
     """What the rows do not show by themselves."""
     found = doubts(task, question, problems)
     return [
-        note.message(lang) for status, note in found if status not in ("provisional", "duplicate", "parts", "on-paper")
+        sentence(note, lang)
+        for status, note in found
+        if status not in ("provisional", "duplicate", "parts", "on-paper")
     ]

@@ -3,7 +3,7 @@
 const [list, find] = ["entries", "find"].map((id) => document.getElementById(id));
 const entries = new Map(); // by number, in the list's order
 const items = new Map();
-let current, choose;
+let current, choose, foresee;
 
 export const entry = (number) => entries.get(number);
 export const all = () => [...entries.values()];
@@ -50,7 +50,9 @@ export function ask(prompt, fits, then) {
   narrow();
 }
 
-export function onChoice(open) {
+/** `ahead` is told of the one whom Enter would choose. */
+export function onChoice(open, ahead) {
+  foresee = ahead;
   find.addEventListener("focus", () => choose ?? ask(find.placeholder, () => true, open));
   list.addEventListener("mousedown", (event) => event.target !== list && event.preventDefault());
   list.addEventListener("click", (event) => {
@@ -82,6 +84,7 @@ function highlight(item) {
   list.querySelector(".chosen")?.classList.remove("chosen");
   if (!item) return;
   item.classList.add("chosen");
+  foresee(Number(item.dataset.number));
   item.scrollIntoView({ block: "nearest" });
 }
 

@@ -63,11 +63,15 @@ async function fetched(number) {
   return { ...script, work: pages.prepared(parsed(script.work), address) };
 }
 
+function foresee(number) {
+  if (!ahead.has(number)) ahead.set(number, fetched(number).catch(() => undefined));
+}
+
 function fetchAhead() {
   const others = roll.after(shown.number);
   const wanted = [...others.filter(({ open }) => open).slice(0, 2), ...others.slice(0, 1)].map(({ number }) => number);
   for (const number of ahead.keys()) if (!wanted.includes(number)) ahead.delete(number);
-  for (const number of wanted) if (!ahead.has(number)) ahead.set(number, fetched(number).catch(() => undefined));
+  wanted.forEach(foresee);
 }
 
 async function open(number) {
@@ -467,7 +471,7 @@ marking.addEventListener("change", ({ target: field }) => field.dataset.on || la
 addEventListener("beforeunload", (event) => (unsaved.size || waiting) && event.preventDefault());
 for (const dialog of document.querySelectorAll("dialog")) dialog.addEventListener("close", () => move(cursor));
 document.querySelector(".language").addEventListener("click", ({ target }) => (target.hash = location.hash));
-roll.onChoice(({ number }) => act(() => open(number)));
+roll.onChoice(({ number }) => act(() => open(number)), foresee);
 
 await poll();
 const first = roll.entry(Number(location.hash.slice(1) || -1)) ?? roll.all().find(({ open }) => open) ?? roll.all()[0];

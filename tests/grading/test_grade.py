@@ -1,3 +1,4 @@
+import json
 import zipfile
 from pathlib import Path
 
@@ -114,6 +115,21 @@ def test_work_on_another_students_variant_asks_for_a_look(cli, write):
     cli("grade", "set.toml", "in")
     assert gradebook("status") == [("graded",), ("other-variant",), ("graded",)]
     assert "variant of student 01" in gradebook("note")[1][0]
+
+
+def test_a_variant_that_is_nothing_like_their_own_is_named_too(cli, write):
+    write("set.toml", variants(_01=PROBLEM, _02=PROBLEM.replace("2x2^2-4x1", "5x2^2+9x1").replace("[1, 1]", "[7, 4]")))
+    write("in/02.txt", f"f(x1, x2) = x1^2+2x2^2-4x1-2x1x2\nX0 = (1, 1)\n{RIGHT}X1 = (3, 1.5)")
+    cli("grade", "set.toml", "in")
+    note = "This seems to be work on a different problem. Question 1: this work fits the variant of student 01."
+    assert gradebook("status", "note")[1] == ("another-problem", note)
+
+
+def test_a_doubtful_line_is_named_as_its_writer_can_find_it(cli, write):
+    cells = [{"cell_type": "markdown", "source": text} for text in (RIGHT, "x2 = 1.5 +* 2)")]
+    write("in/a.ipynb", json.dumps({"nbformat": 4, "cells": cells}))
+    cli("grade", write("set.toml", PROBLEM), "in")
+    assert gradebook("note") == [("In question 1, this could not be checked: cell 2, line 1.",)]
 
 
 def test_each_sheet_of_a_workbook_answers_the_question_in_its_title(cli, write, tmp_path):
