@@ -8,6 +8,7 @@ from typing import NamedTuple
 # A slide's room at its usual size of type, in digits across and in lines down.
 WIDTH, BESIDE_PICTURE, HEIGHT = 80, 48, 15
 _SMALLEST = 0.8  # of that size, before an idea goes on to another slide
+_ROOMY = 0.75
 _ABOVE_PICTURE = 5  # lines
 
 
@@ -49,12 +50,20 @@ class Slide:
         return scale * sum(block.height(self.across / scale) for block in self.blocks)
 
     @property
+    def room(self) -> int:
+        return _ABOVE_PICTURE if self.picture and not self.is_beside else HEIGHT
+
+    @property
+    def is_roomy(self) -> bool:
+        """Whether the text fits even if it has been underestimated."""
+        return self.height() <= _ROOMY * self.room
+
+    @property
     def scale(self) -> float:
         """The size of type at which the text fits."""
-        room = _ABOVE_PICTURE if self.picture and not self.is_beside else HEIGHT
         scales = (percent / 100 for percent in range(100, 30, -5))
         widest = max((block.width for block in self.blocks), default=0)
-        return next((s for s in scales if self.height(s) <= room and s * widest <= self.across), 0.3)
+        return next((s for s in scales if self.height(s) <= self.room and s * widest <= self.across), 0.3)
 
     def holds(self, picture: Picture) -> bool:
         return replace(self, picture=picture).scale >= _SMALLEST

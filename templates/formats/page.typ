@@ -28,8 +28,10 @@ $-- The page of a PDF: a pandoc template for Typst.
 #show math.equation.where(block: false): set math.lr(size: 85%)
 // A deep formula parts the lines, and a table's rows.
 #show math.equation.where(block: false): set text(bottom-edge: "bounds")
-// A formula in a sentence stays on one line.
-#show math.equation.where(block: false): it => context if measure(it).width < 15cm { box(it) } else { it }
+// A formula in a sentence stays on one line. Measuring is slow, so one that is plainly short is spared it.
+#show math.equation.where(block: false): it => if repr(it.body).len() < 500 { box(it) } else {
+  context if measure(it).width < 15cm { box(it) } else { it }
+}
 $-- Measuring tables takes time and memory, which slides and the marker's key can spare.
 $if(unmeasured)$
 $else$

@@ -28,10 +28,12 @@ _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None, "Creator": None}, "
 _LOCK = threading.Lock()  # matplotlib's style is global
 
 
-def drawing(width: float, height: float, draw: Callable[[Figure], None]) -> Drawing:
+def drawing(width: float, height: float, draw: Callable[[Figure], None], *, fitted: bool = True) -> Drawing:
+    """To have its margins `fitted`, a figure is drawn twice."""
+
     def file(kind: str) -> bytes:
         with _LOCK, matplotlib.rc_context(_STYLE), numpy.errstate(all="ignore"):
-            figure = Figure(figsize=(width, height), layout="constrained")
+            figure = Figure(figsize=(width, height), layout="constrained" if fitted else None)
             draw(figure)
             data = io.BytesIO()
             figure.savefig(data, format=kind, dpi=200, metadata=_UNDATED[kind])

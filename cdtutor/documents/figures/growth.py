@@ -29,7 +29,7 @@ def path_after(solution: Solution, moves: int) -> Drawing:
         if len(reached) > 1 and reached[-1] != reached[-2] and len(corners) == count:  # unless it has left the picture
             axes.plot(*corners[-2:].T, color=_LATEST, linewidth=2.4, marker="o", markevery=[-1], zorder=4)
 
-    return drawing(3.7, 3.4, draw)
+    return drawing(3.7, 3.4, draw, fitted=False)
 
 
 def together(runs: Sequence[Solution]) -> Drawing:
@@ -38,11 +38,10 @@ def together(runs: Sequence[Solution]) -> Drawing:
     def draw(figure: Figure) -> None:
         _axes(figure, runs, numbered=False)
 
-    return drawing(3.7, 3.4, draw)
+    return drawing(3.7, 3.4, draw, fitted=False)
 
 
 def _axes(figure: Figure, runs: Sequence[Solution], *, numbered: bool) -> Axes:
     """Fixed margins keep the contours still from slide to slide."""
-    figure.set_layout_engine("none")
     panel(axes := figure.add_axes((0.15, 0.13, 0.83, 0.85)), runs, 0.9, numbered=numbered)
     return axes
