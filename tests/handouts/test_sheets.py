@@ -1,6 +1,7 @@
 """Exam papers, a class's sheets and the marker's key."""
 
 import re
+import subprocess
 import zipfile
 from pathlib import Path
 
@@ -107,3 +108,16 @@ def test_split_into_a_folder_when_everyone_has_the_same_questions(cli, write):
     cli("handout", EXAM, "--roster", "class.csv", "--split", "--format", "html", "-o", "out")
     assert sorted(file.name for file in Path("out").iterdir()) == ["0041.html", "_42.html"]
     assert "0041" in Path("out/0041.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "docx", "tex"])
+def test_a_further_part_stays_with_its_room_to_write(cli, program, suffix):
+    cli("handout", EXAM, "-o", f"paper.{suffix}")
+    first, second, *_ = texts(printed(program, f"paper.{suffix}"))
+    assert "15 marks" in first and "Show that" in second
+
+
+def test_latex_that_names_pdflatex_is_as_good_by_xelatex(cli, program):
+    cli("handout", EXAM, "--title", "Straße · §1", "-o", "paper.tex")
+    subprocess.run([program("xelatex"), "-interaction=nonstopmode", "paper.tex"], capture_output=True, check=True)
+    assert "Straße · §1" in texts("paper.pdf")[0]

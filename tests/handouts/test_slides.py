@@ -36,6 +36,7 @@ def test_the_whole_lecture_fits_its_slides(cli, program, chinese_font, suffix, l
     slides = texts(pdf)
     assert 50 < len(slides) < 65
     assert all(any(number in text for text in slides) for number in ("3.992188", "0.498253", "7.996", "0.265165"))
+    assert suffix != "pdf" or not re.search(r"(?m)^\W*[：；]\s*$", "\n".join(slides))
     for page in pypdfium2.PdfDocument(pdf):
         dark = ink(page)
         assert page.get_width() > 1.7 * page.get_height()

@@ -33,7 +33,7 @@ def drawing(width: float, height: float, draw: Callable[[Figure], None], *, fitt
 
     def file(kind: str) -> bytes:
         with _LOCK, matplotlib.rc_context(_STYLE), numpy.errstate(all="ignore"):
-            figure = Figure(figsize=(width, height), layout="constrained" if fitted else None)
+            figure = Figure(figsize=(width, height), layout="compressed" if fitted else None)
             draw(figure)
             data = io.BytesIO()
             figure.savefig(data, format=kind, dpi=200, metadata=_UNDATED[kind])

@@ -21,8 +21,8 @@ from cdtutor.pandoc import extra, pandoc
 from cdtutor.wording import TEMPLATES
 
 _READER = "markdown-smart-raw_html-raw_tex-citations-auto_identifiers-fancy_lists-example_lists-latex_macros"
-# A paragraph stays on the page of the display or table that it leads to.
-_LEAD_IN = re.compile(rb"(?m)^((?:#strong|[^\s#=$+<)\]-]).*)(?=\n\n(?:\$ |#figure\(\s*align))")
+# A paragraph stays on the page of the display, table or room to write that it leads to.
+_LEAD_IN = re.compile(rb"(?m)^((?:#strong|[^\s#=$+<)\]-]).*)(?=\n\n(?:\$ |#figure\(\s*align|#block\(height: 4 ))")
 
 
 def convert(sources: Sequence[str], figures: Mapping[str, bytes], options: Options) -> Iterator[bytes]:

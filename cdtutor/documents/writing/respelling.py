@@ -57,6 +57,8 @@ def word_inline(math: str) -> str:
 def mended_typst(source: bytes) -> bytes:
     """The other half of `_grids_kept` and `_fractions_kept`. And a box around a display would span the page."""
     source = source.replace(f"{_MARK} ".encode(), b"")
+    for mark in "：；":  # after a formula, these alone could begin a line
+        source = source.replace(f"${mark}".encode(), f"$\N{WORD JOINER}{mark}".encode())
     return source.replace(b'mat(delim: "||",', b"mat(delim: #none,").replace(b"inset: 3pt, [$ ", b"inset: 3pt, [$")
 
 

@@ -21,6 +21,10 @@ _TYPE = (
 )
 _INLINE = re.compile(rb"(?s)<m:oMath>((?:(?!</m:oMath>).)*+)</m:oMath>(?!</m:oMathPara>)")
 _UNBROKEN = rb"<m:oMath><m:box><m:boxPr><m:noBreak/></m:boxPr><m:e>\1</m:e></m:box></m:oMath>"
+# A paragraph stays on the page of the display, or the room to write, that it leads to.
+_LEAD_IN = re.compile(
+    rb"(<w:pStyle [^>]*>)(?=.*\s*<w:p><w:pPr>(?:<w:pStyle [^>]*></w:pPr><m:oMathPara>|<w:keepNext/>))"
+)
 _SMALL_PRINT = b"<!--small print-->"  # as formats/docx.j2 writes it
 _FOR_SMALL_PRINT = [  # smaller type, and narrower margins in the cells and on the page
     ("word/styles.xml", b'<w:sz w:val="24"', b'<w:sz w:val="14"'),
@@ -33,7 +37,7 @@ _FIGURE = re.compile(rb'<w:pStyle w:val="(?:CaptionedFigure|ImageCaption)" ?/>')
 def for_print(docx: bytes) -> bytes:
     parts = unzipped(docx)
     text = re.sub(rb"(?s)<w:sectPr ?/>|<w:sectPr>.*?</w:sectPr>", _SECTION, parts["word/document.xml"])
-    text = _FIGURE.sub(rb'\g<0><w:jc w:val="center"/>', text)
+    text = _FIGURE.sub(rb'\g<0><w:jc w:val="center"/>', _LEAD_IN.sub(rb"\1<w:keepNext/>", text))
     parts["word/document.xml"], parts["word/footer.xml"] = _INLINE.sub(_UNBROKEN, text), _FOOTER.encode()
     for name, entry in (("word/_rels/document.xml.rels", _LINK), ("[Content_Types].xml", _TYPE)):
         before, end, after = parts[name].rpartition(b"</")
