@@ -22,7 +22,9 @@ from cdtutor.marking.judging.costs import (
     SKIP,
     SLIP,
     candidates,
+    keyed,
     misfit,
+    places,
 )
 from cdtutor.marking.judging.mistakes import out_of_turn
 from cdtutor.marking.judging.positions import Placed, Position, frame_of, unplaced
@@ -34,6 +36,7 @@ _WIDTH = 10
 _MARGIN = 3.7
 _PATIENCE = 1.2  # of the margin, which only a slip gets: it may take some lines to show
 _RECENT, _LOST = 12, 4  # claims, and how many of them have failed
+_IDLE = 2
 _LEADERS = 3  # accounts that may look far away, or take a claim for a slip
 _FARTHEST = 400  # steps
 
@@ -49,6 +52,21 @@ class Account(NamedTuple):
     furthest: Step
     placed: Placed | None = None
     before: Account | None = None
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it supposes a slip that the work has left behind, with nothing going on from it."""
+        account, failures = self, 0
+        for _ in range(_RECENT):
+            if not (account.before and (placed := account.placed)):
+                break
+            if placed.slip:
+                return failures >= _IDLE
+            if placed.slot and placed.step.slipped and not placed.claim.is_untold:
+                break
+            failures += account.cost - account.before.cost >= RETURN
+            account = account.before
+        return False
 
     @property
     def is_lost(self) -> bool:
@@ -84,6 +102,7 @@ def align(run: Run, claims: Iterable[Claim], is_harmless: Callable[[Claim], bool
                     best[state] = option
         beam = sorted(best.values(), key=attrgetter("cost"))
         beam = [each for each in beam if each.cost <= limit - _PATIENCE * (not each.position.step.slipped)][:_WIDTH]
+        beam = [beam[0], *(each for each in beam[1:] if not each.is_idle)]
         beam = beam[:2] if beam[0].is_lost else beam
     return min(
         beam, key=lambda account: account.cost + AGAIN * 2 * min(max(len(run.steps) - 1 - account.furthest.index, 0), 4)
@@ -105,15 +124,9 @@ def _options(
     for least, steps in rings[: 2 + is_leader] if claim.role in SLOTS else ():
         if least >= budget or (least and cheapest <= least * (claim.role != "point" or least == BACK)):
             break
-        for cost, placed in sorted(candidates(claim, at, steps, min(budget, SLIP)), key=itemgetter(0)):
-            if cost > cheapest + OTHERWISE:
-                break
-            if (price := fits(placed.step, placed.slot, placed.key)) and placed.slot is slots.REACHED:
-                placed = by_coordinates(placed)
-                price = fits(placed.step, placed.slot, placed.key)
-            if price < inf:
-                cheapest = min(cheapest, cost := cost + price)
-                yield from _taken(account, cost, placed)
+        for cost, placed in _fillings(claim, at, steps, fits, min(budget, SLIP), cheapest):
+            cheapest = min(cheapest, cost)
+            yield from _taken(account, cost, placed)
     if cheapest > 2 * AGAIN and budget > REMARK:
         cost = REMARK if is_harmless(claim) else MISS + OTHERWISE * claim.is_new
         yield Account(account.cost + cost, at, account.furthest, unplaced(claim, at), account)
@@ -127,6 +140,27 @@ def _options(
     ):
         slips = _slips(account, claim)
         yield from (s for s in slips if (s.position.step.is_asked and not claim.is_of_start) or not is_harmless(claim))
+
+
+def _fillings(
+    claim: Claim, at: Position, steps: Iterable[tuple[Step, float]], fits: Fits, budget: float, cheapest: float
+) -> list[tuple[float, Placed]]:
+    """The slots of these steps that the claim fits, at little more than the cheapest."""
+    found = []
+    for least, step, slot in sorted(places(claim, at, steps, budget), key=itemgetter(0)):
+        if least > cheapest + OTHERWISE:
+            break
+        if claim.is_untold and least >= cheapest and slot is not slots.QUANTITY:
+            continue  # the work goes on from where it was, whichever it is
+        for more, key in keyed(claim, at, step, slot):
+            if (cost := least + more) > cheapest + OTHERWISE:
+                continue
+            own = by_coordinates(at.step, step, claim) if fits(step, slot, key) and slot is slots.REACHED else step
+            if (price := fits(own, slot, key)) < inf:
+                cheapest = min(cheapest, cost + price)
+                found.append((cost, price, Placed(claim, at, own, slot, key)))
+    found.sort(key=itemgetter(0))
+    return [(cost + price, placed) for cost, price, placed in found if cost <= cheapest + OTHERWISE]
 
 
 def _beside(account: Account) -> Iterator[tuple[Step, float]]:

@@ -2,14 +2,17 @@
 
 from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.positions import Placed
-from cdtutor.marking.judging.slots import STEP
+from cdtutor.marking.judging.slots import STEP, VALUE
 from cdtutor.marking.judging.steps import Step, attempted
+from cdtutor.marking.meaning.claims import Claim
 
 
 def gone_on(placed: Placed) -> Step:
     """The step, with a version that goes on from the numbers as they were written."""
     step, slot, term = placed.step, placed.slot, placed.claim.result
     if not slot.is_carried or not term or slot is slots.FIXED or slot.is_exactly(step, placed.key, placed.claim):
+        return step
+    if slot.stage == VALUE and step.first.problem.stop != "value":
         return step
     if slot.stage >= STEP and term.written.is_coarse(slot.expected(step, placed.key)):
         return step
@@ -32,16 +35,16 @@ def unrounded_step(placed: Placed) -> Step:
     return step.changed([*attempted(lambda v: slot.given(v, placed.key, before[0]), step.versions[:1]), *step.versions])
 
 
-def by_coordinates(placed: Placed) -> Placed:
+def by_coordinates(step: Step, target: Step, claim: Claim) -> Step:
     """A point that ends several searches may have had each coordinate rounded before the next was found."""
-    step, target, term = placed.at.step, placed.step, placed.claim.result
+    term = claim.result
     if not term or not 1 < target.index - step.index <= len(step.first.start):
-        return placed
+        return target
     while (following := step.next) and following.index < target.index:
         axis, expected = following.first.axis, slots.REACHED.expected(following, None)
         if axis is None or not expected or axis in term.written.differences(expected):
-            return placed
+            return target
         last = following.versions[-1]
         point = (*last.point[:axis], term.written.numbers[axis], *last.point[axis + 1 :])
         step = following.changed([*following.versions, last.having(point=point)])
-    return placed._replace(step=following) if following and following.slip == target.slip else placed
+    return following if following and following.slip == target.slip else target

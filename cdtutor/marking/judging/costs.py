@@ -8,6 +8,7 @@ from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.positions import Placed, Position, frame_of, is_at
 from cdtutor.marking.judging.slots import DERIVATIVE, FUNCTION, PLAN, POINT, SLOTS, STEP, TEST, VALUE, Slot
 from cdtutor.marking.judging.steps import FAILURES, Step
+from cdtutor.marking.judging.versions import Frame
 from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.meaning.values import variable
 
@@ -28,28 +29,39 @@ MISS = 4.0  # it is shaped like a step, and fits none
 SLIP = 4.3  # the same, and the work goes on from it
 
 
+def places(
+    claim: Claim, at: Position, steps: Iterable[tuple[Step, float]], budget: float
+) -> Iterator[tuple[float, Step, Slot]]:
+    """Where the claim may belong, with what that costs before its unknown is given a meaning."""
+    usual, others = SLOTS[claim.role]
+    reach = len(at.step.first.start) if claim.role in ("direction", "vector", "number") else 1
+    for step, price in steps:
+        ahead = step.index - at.step.index
+        is_beyond = ahead > 0 and not step.is_asked
+        for slot in usual + others if abs(ahead) <= reach else usual:
+            cost = (
+                price + BEYOND * (is_beyond and slot.stage > PLAN) + (_otherwise(claim, slot) if slot in others else 0)
+            )
+            if cost < budget and not (price and slot is slots.FIXED):
+                if (cost := cost + _distance(claim, at, step, slot)) < budget:
+                    yield cost, step, slot
+
+
+def keyed(claim: Claim, at: Position, step: Step, slot: Slot) -> list[tuple[float, Any]]:
+    """The slot's keys, each with what it adds to the cost."""
+    try:
+        keys = slot.keys(step, claim)
+        return [(_reframing(claim, at, step, slot, frame) if (frame := frame_of(key)) else 0, key) for key in keys]
+    except FAILURES:
+        return []
+
+
 def candidates(
     claim: Claim, at: Position, steps: Iterable[tuple[Step, float]], budget: float
 ) -> Iterator[tuple[float, Placed]]:
-    usual, others = SLOTS[claim.role]
-    for step, price in steps:
-        is_near = abs(step.index - at.step.index) <= len(step.first.start)
-        for slot in (*usual, *others) if is_near else usual:
-            if slot is slots.FIXED and price:
-                continue
-            if (
-                slot in others
-                and abs(step.index - at.step.index) > 1
-                and claim.role not in ("direction", "vector", "number")
-            ):
-                continue
-            is_beyond = not step.is_asked and step.index > at.step.index and slot.stage > PLAN
-            cost = price + _distance(claim, at, step, slot) + BEYOND * is_beyond
-            if slot in others:
-                is_chance = claim.role == "point" and slot in (slots.CHANGE, slots.GRADIENT)
-                cost += COINCIDENCE if is_chance else TRIAL if slot is slots.CANDIDATE else OTHERWISE
-            for key in _keys(slot, step, claim) if cost < budget else ():
-                yield cost + _reframing(claim, at, step, slot, key), Placed(claim, at, step, slot, key)
+    for cost, step, slot in places(claim, at, steps, budget):
+        for more, key in keyed(claim, at, step, slot):
+            yield cost + more, Placed(claim, at, step, slot, key)
 
 
 def misfit(claim: Claim, step: Step, slot: Slot, key: Any) -> float:
@@ -65,11 +77,9 @@ def misfit(claim: Claim, step: Step, slot: Slot, key: Any) -> float:
     )
 
 
-def _keys(slot: Slot, step: Step, claim: Claim) -> list[Any]:
-    try:
-        return list(slot.keys(step, claim))
-    except FAILURES:
-        return []
+def _otherwise(claim: Claim, slot: Slot) -> float:
+    is_chance = claim.role == "point" and slot in (slots.CHANGE, slots.GRADIENT)
+    return COINCIDENCE if is_chance else TRIAL if slot is slots.CANDIDATE else OTHERWISE
 
 
 def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
@@ -119,11 +129,8 @@ def _is_due(claim: Claim, at: Position) -> bool:
     return due is not None and due.is_asked and due.first.axis is not None and variable(due.first.axis) == claim.letter
 
 
-def _reframing(claim: Claim, at: Position, step: Step, slot: Slot, key: Any) -> float:
+def _reframing(claim: Claim, at: Position, step: Step, slot: Slot, frame: Frame) -> float:
     """Only a function or a direction can show that the step is taken backwards."""
-    frame = frame_of(key)
-    if frame is None:
-        return 0
     if claim.letter.startswith("#"):
         return 0 if frame.is_coordinate else RETURN
     if step.index == at.step.index and at.letter and frame == at.frame:
