@@ -129,7 +129,7 @@ FOUND_IN_FORMULAS = [
     ("sqrt(tan(y)^2)+x^2+y^2", {"alpha": "step"}),
     ("sqrt(y*pi*x^pi)+x^2+y^2", {"bounds": "x=[0,2]"}),
 ]
-FOUND_IN_WORKING = ["≈ 3 + C", "= -7.5 + C\n(3,1"]
+FOUND_IN_WORKING = ["≈ 3 + C", "= -7.5 + C\n(3,1", "∂²f/∂x∂y\n", "/=(0,0)"]
 
 
 @pytest.mark.parametrize(("objective", "keys"), FOUND_IN_FORMULAS)

@@ -42,9 +42,9 @@ def places(
             cost = (
                 price + BEYOND * (is_beyond and slot.stage > PLAN) + (_otherwise(claim, slot) if slot in others else 0)
             )
-            if cost < budget and not (price and slot is slots.FIXED):
-                if (cost := cost + _distance(claim, at, step, slot)) < budget:
-                    yield cost, step, slot
+            is_open = cost < budget and not (price and slot is slots.FIXED)
+            if is_open and (cost := cost + _distance(claim, at, step, slot)) < budget:
+                yield cost, step, slot
 
 
 def keyed(claim: Claim, at: Position, step: Step, slot: Slot) -> list[tuple[float, Any]]:

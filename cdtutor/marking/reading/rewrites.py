@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 
@@ -17,8 +17,14 @@ class Rewrite(NamedTuple):
 
 def rewritten(text: str, rewrites: Iterable[Rewrite]) -> str:
     for rewrite in rewrites:
-        text = _compiled(rewrite.pattern).sub(rewrite.replacement, text)
+        text = _compiled(rewrite.pattern).sub(partial(_replaced, rewrite), text)
     return text
+
+
+def _replaced(rewrite: Rewrite, match: re.Match[str]) -> str:
+    """Line breaks that the match had and its replacement has not come after it."""
+    new = match.expand(rewrite.replacement) if isinstance(rewrite.replacement, str) else rewrite.replacement(match)
+    return new + "\n" * (match[0].count("\n") - new.count("\n"))
 
 
 @cache
@@ -31,7 +37,7 @@ _BRACED = r"\{((?:[^{}\n]|\{[^{}\n]{0,80}\}){0,300})\}"
 _NUMBER = r"[-−]?(?:[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:/[0-9]+)?|\\[dt]?frac\{[0-9]+\}\{[0-9]+\})"
 _LETTER = r"(?:\\[A-Za-z]+|alpha|[^\W\d_])(?:_?[0-9]|_\{[0-9]\}|[₁-₉])?"
 _TWICE = r"(?:\\partial|∂|d)\s*(?:\^\{?2\}?|²|2)\s*[fF]\s*"
-_BY = r"\s*(?:\\partial|∂|d)\s*([a-z](?:_?[0-9]|_\{[0-9]\}|[₁-₉])?)\s*"
+_BY = r"\s*(?:\\partial|∂|d)\s*([a-z](?:_?[0-9]|_\{[0-9]\}|[₁-₉])?) *"
 _GAP = r" *(?:(?:\\q?quad|\\[ ;]|~) *|(?:\||\\mid) *)+"
 _ENTRY = r"[-−]?[0-9]+(?:[./][0-9]+)?"
 _ROW = rf" *{_ENTRY}(?:(?:, *| +){_ENTRY})+ *"
@@ -46,12 +52,8 @@ _VARIABLE = r"[w-z](?:_?[0-9]|[₁-₉])?"
 _EQUALS = "[=≈＝]"
 
 
-def _on_one_line(text: str, match: re.Match[str]) -> str:
-    return text + "\n" * (match[0].count("\n") - text.count("\n"))
-
-
 def _matlab_vector(match: re.Match[str]) -> str:
-    return _on_one_line(f"{match['head']}{match['factor'] or ''}({'; '.join(match['numbers'].split())})", match)
+    return f"{match['head']}{match['factor'] or ''}({'; '.join(match['numbers'].split())})"
 
 
 def _stacked(match: re.Match[str]) -> str:
@@ -59,7 +61,7 @@ def _stacked(match: re.Match[str]) -> str:
     rows = [tuple(re.findall(_ENTRY, row)) for row in match[0].split("\n")]
     if rows != list(zip(*rows, strict=False)):
         return match[0]
-    return _on_one_line("[" + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]", match)
+    return "[" + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]"
 
 
 def _argmin(match: re.Match[str]) -> str:
@@ -109,7 +111,7 @@ MARKUP = (
         "bracketed array",
         r"(?s)\\left[(\[]\s*\{?\s*\\begin\{(array|matrix)\}(?:\{(?:[lcr| ]|\*\{[0-9]+\}(?:\{[lcr]\})?)+\})?"
         r"(.{0,600}?)\\end\{\1\}\s*\}?\s*\\right[)\]]",
-        lambda match: _on_one_line(rf"\begin{{bmatrix}}{match[2]}\end{{bmatrix}}", match),
+        r"\\begin{bmatrix}\2\\end{bmatrix}",
         (r"\left(\begin{array}{c}3\\1\end{array}\right)", r"\begin{bmatrix}3\\1\end{bmatrix}"),
     ),
     Rewrite(

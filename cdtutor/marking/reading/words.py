@@ -20,8 +20,9 @@ _LONGEST = 300  # characters that are looked at, of the words beside a statement
 def _any(kind: str) -> str:
     """Words that are written with spaces must stand whole."""
     found = {word.strip() for lang in LANGUAGES for word in catalogue(lang, "reading")[kind].split(",")} - {""}
-    spelt = (rf"(?<![A-Za-z]){re.escape(w)}(?![A-Za-z])" if w.isascii() else w for w in sorted(found, key=len)[::-1])
-    return f"(?i:{'|'.join(spelt)})"
+    longest = sorted(found, key=len, reverse=True)
+    spaced, others = ("|".join(re.escape(w) for w in longest if w.isascii() is each) for each in (True, False))
+    return f"(?i:(?<![A-Za-z])(?:{spaced or '(?!)'})(?![A-Za-z])|{others or '(?!)'})"
 
 
 @cache
