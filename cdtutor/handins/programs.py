@@ -12,6 +12,9 @@ _PROGRAM = re.compile(
 _INSTRUCTION = re.compile(
     r"\s+\S.*|[\w\[\](), .]+ ?[-+*/]?= ?[^=]+|[\w.]+\(.*\);?|end;?|break|[{}]|(?:[#%]|//).*|.*;|(?:if|el|while).*:"
 )
+_PROMPT = re.compile(
+    r"\s*(?:>>>? [^\s>]|\.\.\. {3}|In ?\[[0-9 ]*\]:|(?:julia|octave:?[0-9]*)>|> ?[\w.\[\]]+ ?<-)"
+)  # what follows is output
 _LONGEST = 200
 
 
@@ -23,7 +26,9 @@ def program_lines(texts: Sequence[str]) -> Iterator[int]:
 
     end = 0
     for n, text in enumerate(texts):
-        if n >= end and len(text) < _LONGEST and _PROGRAM.fullmatch(text):
+        if n >= end and _PROMPT.match(text):
+            yield (end := n + 1) - 1
+        elif n >= end and len(text) < _LONGEST and _PROGRAM.fullmatch(text):
             first = next((i + 1 for i in range(n - 1, end - 1, -1) if not is_instruction(i)), end)
             end = next((i for i in range(n + 1, len(texts)) if not is_instruction(i)), len(texts))
             yield from range(first, end)

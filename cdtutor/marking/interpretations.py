@@ -18,13 +18,15 @@ from cdtutor.marking.judging.remarks import is_harmless
 from cdtutor.marking.judging.series import is_settled, learnt
 from cdtutor.marking.judging.steps import Run
 from cdtutor.marking.judging.verdicts import Finding, Settled, Unchecked, Wrong
+from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.meaning.evaluate import claims
+from cdtutor.marking.meaning.names import STEPS
 from cdtutor.marking.meaning.scope import Scope
 from cdtutor.marking.reading.document import Document
-from cdtutor.marking.reading.letters import listed_order
+from cdtutor.marking.reading.letters import listed_order, stem
 from cdtutor.marking.reading.prose import count_of
 from cdtutor.marking.reading.rewrites import rewritten
-from cdtutor.marking.reading.words import has_words
+from cdtutor.marking.reading.words import has_words, is_a_title
 from cdtutor.problems.problem import Problem
 
 _OVERRUN = 20  # steps
@@ -98,6 +100,12 @@ def likeliest(problem: Problem, document: Document, settled: Settled) -> Interpr
     return best
 
 
+def _named(claim: Claim, run: Run) -> Claim:
+    """ρ is the method's own, although a definition of S(ρ, λ) has made it look like an unknown."""
+    is_own = claim.role == "step" and stem(claim.letter) in run.numbers - STEPS
+    return replace(claim, role="number") if is_own else claim
+
+
 def _interpreted(facts: Facts, named: Problem, document: Document, text: str, settled: Settled) -> Interpretation:
     run = facts.run
     reading = document.read(text, named.variables, run.data, run.path, run.data.values())
@@ -105,7 +113,7 @@ def _interpreted(facts: Facts, named: Problem, document: Document, text: str, se
     texts = dict(reading.texts)
     # A program that prints every hundredth point soon passes the end of the run that was set.
     late = {line for line, each in texts.items() if count_of(each) > len(run.steps) + _OVERRUN}
-    found = [replace(claim, role="remark") if claim.line in late else claim for claim in found]
+    found = [replace(claim, role="remark") if claim.line in late else _named(claim, run) for claim in found]
     harmless = cache(partial(is_harmless, facts=facts))
     account = align(run, found, harmless)
     history = learnt(first := account.history())
@@ -116,6 +124,11 @@ def _interpreted(facts: Facts, named: Problem, document: Document, text: str, se
     doubts = {line.place.line: InputError(f"handins:doubt.{line.doubt}") for line in doubtful}
     stated = {side.line for statement in reading.statements for side in statement.sides}
     openings = document.headings | {line for line, each in texts.items() if line not in stated and has_words(each)}
-    record = Record(run, history, texts)
+    record = Record(
+        facts,
+        history,
+        texts,
+        openings | {line for line, each in texts.items() if line not in stated and is_a_title(each)},
+    )
     heard = findings(record, facts, Lines(doubts, openings, settled))
     return Interpretation(with_attempts(heard, record, reading, doubts), account.cost, facts, named)

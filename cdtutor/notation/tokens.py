@@ -398,6 +398,8 @@ class _Scanner:
                 return [run]
             if re.fullmatch(r"[fFxXyz](?:min|opt|new|old)|[xXf]k|d[xXfF]", run):
                 return [f"{run[0]}_{run[1:]}" if run[0] != "d" else f"Delta_{run[1]}"]
+            if re.fullmatch("[HGQA][dgprsx]", run):  # a matrix times a vector
+                return words
             if run[-1] == "e" and _SPACED_NUMBER.match(self.text, self.end):  # be 2, and not b·e·2
                 return None
             is_formula = len(words) == len(letters) or (letters and len(words) == 2 and len(words[-1]) == 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice, takewhile
 from math import inf
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
@@ -24,6 +24,7 @@ from cdtutor.marking.judging.costs import (
     candidates,
     keyed,
     misfit,
+    missing,
     places,
 )
 from cdtutor.marking.judging.mistakes import out_of_turn
@@ -128,7 +129,7 @@ def _options(
             cheapest = min(cheapest, cost)
             yield from _taken(account, cost, placed)
     if cheapest > 2 * AGAIN and budget > REMARK:
-        cost = REMARK if is_harmless(claim) else MISS + OTHERWISE * claim.is_new
+        cost = REMARK if is_harmless(claim) else missing(claim, at)
         yield Account(account.cost + cost, at, account.furthest, unplaced(claim, at), account)
     if (
         cheapest >= OTHERWISE
@@ -186,23 +187,28 @@ def _near(account: Account, claim: Claim) -> Iterator[tuple[Step, float]]:
 
 def _fitting(claim: Claim, steps: Iterable[tuple[Step, float]], fits: Fits) -> Iterator[tuple[Step, float]]:
     """Far steps are many, so those whose point or value is not the claim's go before anything is costed."""
-    slot = {"point": slots.REACHED, "value": slots.LEVEL}.get(claim.role)
-    return ((step, price) for step, price in steps if not slot or fits(step, slot, None) < inf)
+    slot = {"point": slots.REACHED, "value": slots.LEVEL, "number": slots.MEASURE}.get(claim.role)
+    return (
+        (step, price)
+        for step, price in steps
+        if not slot or any(fits(step, slot, key) < inf for key in slot.keys(step, claim))
+    )
 
 
 def _far(account: Account, claim: Claim) -> Iterator[tuple[Step, float]]:
-    if claim.role in ("number", "vector", "datum", "objective", "formula", "gradients", "line", "probe", "curvature"):
+    if claim.role == "number" and not claim.statement.column:
+        return
+    if claim.role in ("vector", "datum", "objective", "formula", "gradients", "line", "probe", "curvature"):
         return
     step, furthest, right = account.position.step, account.furthest, account.furthest.run.steps
-    is_result = claim.role in ("point", "coordinate", "value", "test", "distance")
+    is_result = claim.role in ("point", "coordinate", "value", "test", "distance", "number")
     reach = _FARTHEST if is_result else 2 * len(step.first.start)
     own = dict.fromkeys([furthest, *islice(furthest.earlier(), reach)])
     if is_result and step.slipped and step.first.problem.objective.monomials and not step.first.problem.is_golden:
         own |= dict.fromkeys(islice(furthest.later(), min(max(len(right) + 4 - furthest.index, 0), 40)))
     yield from ((each, 0.0) for each in own)
-    if is_result:
-        ends = dict.fromkeys(right[:8] + right[max(step.index, 8) :][:_FARTHEST] + right[-4:])
-        yield from ((each, AGAIN) for each in ends if each not in own)
+    ends = right[:8] + right[max(step.index, 8) :][:_FARTHEST] + right[-4:] if is_result else right[1:2]
+    yield from ((each, AGAIN) for each in dict.fromkeys(ends) if each not in own)
 
 
 def _taken(account: Account, cost: float, placed: Placed, step: Step | None = None) -> Iterator[Account]:
@@ -219,7 +225,8 @@ def _taken(account: Account, cost: float, placed: Placed, step: Step | None = No
         if (cost < BACK and at.stage > PLAN) or (claim.is_of_start and FUNCTION <= at.stage < STEP):
             return
     step = step or gone_on(placed)
-    position = Position(step, max(slot.stage, at.stage if ahead == 0 else PLAN), at.frame, at.letter * (ahead == 0))
+    stage = PLAN if slot is slots.ALPHA and step.is_fixed else slot.stage
+    position = Position(step, max(stage, at.stage if ahead == 0 else PLAN), at.frame, at.letter * (ahead == 0))
     if (
         (frame := frame_of(placed.key))
         and not claim.letter.startswith("#")
@@ -235,7 +242,8 @@ def _slips(account: Account, claim: Claim) -> Iterator[Account]:
     """Each slot nearby in which this may be a slip that the student went on from."""
     at, term = account.position, claim.result
     assert term
-    steps = [at.step, *islice(at.step.later(), len(at.step.first.start) + 1 if claim.role == "point" else 1)]
+    later = islice(at.step.later(), len(at.step.first.start) + 1 if claim.role == "point" else 1)
+    steps = takewhile(attrgetter("may_be_due"), chain([at.step], later))
     for cost, placed in candidates(claim, at, ((step, 0) for step in steps), SKIP + AGAIN):
         step, slot = placed.step, placed.slot
         if cost > SKIP or not slot.is_carried or slot not in SLOTS[claim.role][0] or slot is slots.HEIGHT:
@@ -252,7 +260,7 @@ def _slips(account: Account, claim: Claim) -> Iterator[Account]:
                 placed._replace(slip=True),
                 unrounded,
             )
-    for step in out_of_turn(at.step if at.stage > PLAN else at.step.previous):
+    for step in out_of_turn(at.step if at.stage > PLAN else at.step.previous) if not claim.is_untold else ():
         for cost, placed in candidates(claim, at, [(step, 0)], BACK):
             if (
                 placed.slot in SLOTS[claim.role][0]

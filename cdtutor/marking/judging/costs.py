@@ -11,6 +11,7 @@ from cdtutor.marking.judging.steps import FAILURES, Step
 from cdtutor.marking.judging.versions import Frame
 from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.meaning.values import variable
+from cdtutor.marking.reading.letters import stem
 
 # The table of costs. Filling the next slot is free.
 AGAIN = 0.1  # what was said is said again
@@ -40,7 +41,9 @@ def places(
         is_beyond = ahead > 0 and not step.is_asked
         for slot in usual + others if abs(ahead) <= reach else usual:
             cost = (
-                price + BEYOND * (is_beyond and slot.stage > PLAN) + (_otherwise(claim, slot) if slot in others else 0)
+                price
+                + BEYOND * (is_beyond and slot.stage > PLAN)
+                + (_otherwise(claim, step, slot) if slot in others else 0)
             )
             is_open = cost < budget and not (price and slot is slots.FIXED)
             if is_open and (cost := cost + _distance(claim, at, step, slot)) < budget:
@@ -64,6 +67,13 @@ def candidates(
             yield cost + more, Placed(claim, at, step, slot, key)
 
 
+def missing(claim: Claim, at: Position) -> float:
+    """What it costs to leave a claim unexplained. A coordinate that is worked out where it is due is no side work."""
+    return MISS + OTHERWISE * (
+        claim.is_new or (claim.role == "coordinate" and claim.is_worked_out and _is_due(claim, at))
+    )
+
+
 def misfit(claim: Claim, step: Step, slot: Slot, key: Any) -> float:
     """What it costs to take the claim for this slot's value: nothing, unless its last digits are off, or all."""
     if slot.fits(step, key, claim):
@@ -77,8 +87,9 @@ def misfit(claim: Claim, step: Step, slot: Slot, key: Any) -> float:
     )
 
 
-def _otherwise(claim: Claim, slot: Slot) -> float:
+def _otherwise(claim: Claim, step: Step, slot: Slot) -> float:
     is_chance = claim.role == "point" and slot in (slots.CHANGE, slots.GRADIENT)
+    is_chance |= claim.role == "number" and claim.name is not None and stem(claim.name.name) in step.run.numbers
     return COINCIDENCE if is_chance else TRIAL if slot is slots.CANDIDATE else OTHERWISE
 
 
@@ -110,6 +121,8 @@ def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
         and not (claim.argument or claim.statement.column)
     ):
         return 2 * SLIP  # past the run's end, a lone number is near some step's by chance
+    if slot is slots.COORDINATE and step.first.axis is None and claim.coordinate and not skipped:
+        return SKIP  # a move's coordinates are given in order
     if slot is slots.FIXED and not skipped:
         return AGAIN / 2
     is_open = FUNCTION <= at.stage <= DERIVATIVE
@@ -135,7 +148,7 @@ def _reframing(claim: Claim, at: Position, step: Step, slot: Slot, frame: Frame)
         return 0 if frame.is_coordinate else RETURN
     if step.index == at.step.index and at.letter and frame == at.frame:
         return 0
-    if step.index == at.step.index and at.letter == claim.letter and slot is not slots.DIRECTION:
+    if step.index == at.step.index and at.letter and at.letter == claim.letter and slot is not slots.DIRECTION:
         return 2 * SLIP
     if frame.scale < 0 and frame != at.frame:
         return HABIT + OTHERWISE if slot in (slots.LINE, slots.RESTRICTION, slots.DIRECTION) else 2 * SLIP

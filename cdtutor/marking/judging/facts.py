@@ -14,7 +14,6 @@ from cdtutor.marking.meaning.rounding import Numbers, Range
 from cdtutor.marking.meaning.values import Term, applied, differentiated, flat, objective, variable
 from cdtutor.marking.reading.letters import stem
 from cdtutor.notation.numbers import ZERO, Point
-from cdtutor.notation.shapes import is_array
 from cdtutor.notation.tree import Brackets, Name, Negative, Power, names, substitute, walk
 from cdtutor.problems.problem import Problem
 
@@ -85,12 +84,6 @@ class Facts:
                 given = self.problem.eps if stem(claim.name.name) == "epsilon" else self.run.data[claim.name.name]
                 return [] if given is None else [flat(given)]
         return []
-
-    @cached_property
-    def numbers(self) -> set[str]:
-        """The names of those that the method works out, such as β and ρ."""
-        moves = (move for round in self.run.solution.rounds[:2] for move in round.moves)
-        return {stem(name) for move in moves for name, each in move.quantities.items() if not is_array(each.value)}
 
     def is_of_another_method(self, claim: Claim) -> bool:
         """Whether it is a point straight down the gradient from the start, where every gradient method goes first."""

@@ -50,6 +50,8 @@ class Hearing:
             if filled and claim.is_untold and not (filled.slip or filled.is_named):  # it fills its slot by chance
                 return self.accused(unplaced(claim, placed.at), witness)
             return self.accused(filled or witnesses.failed_slot(record, i) or placed, witness)
+        if placed.slip and i in record.unfounded:
+            return Finding(claim, Unchecked(InputError("check.unplaced")))
         if placed.slip:
             return self.accused(placed, ReliedOn(record.history[record.relied[i]].claim.line))
         return self._filling(placed) if filled else self._passing(i)
@@ -111,7 +113,10 @@ class Hearing:
             return Finding(claim, Right())
         if failed and witnesses.is_within_a_digit(failed):
             return Finding(claim, Follows(), failed.step, failed.slot, failed.key)
+        is_named = claim.name is not None and (claim.role != "value" or record.flow.is_next_in_line(i))
         witness = failed and witnesses.of_failure(record, i, failed)
+        if failed and witness and is_fact and isinstance(witness, OnlyAnswer) and not is_answer and not is_named:
+            return Finding(claim, Unchecked(InputError("check.unplaced")))
         if failed and witness and not (is_fact and isinstance(witness, Contradiction)):
             return self.accused(failed, witness)
         if claim.is_proved or (is_fact and (not is_answer or claim.role == "coordinate")):

@@ -24,7 +24,7 @@ _MOST_COORDINATES = 8
 
 def out_of_turn(ended: Step | None) -> list[Step]:
     """The step after this one, if the student takes the directions in another order."""
-    if not ended or not ended.ends_round or not (due := ended.next) or due.first.axis is None:
+    if not ended or not ended.ends_round or not (due := ended.next) or due.first.axis is None or not due.may_be_due:
         return []
     if "turns" not in ended.memo:
         order = due.first.problem.order

@@ -34,12 +34,18 @@ class Placed(NamedTuple):
     def differences(self) -> int:
         """How many of the claim's numbers are not the slot's."""
         expected, term = self.slot.expected(self.step, self.key), self.claim.result
-        return len(list(term.written.differences(expected))) if term and expected else 0
+        if not term or not expected:
+            return 0
+        is_alike = len(expected.low) == len(term.written.numbers)
+        return len(list(term.written.differences(expected)) if is_alike else term.written.numbers)
 
     @property
     def resembles(self) -> bool:
-        """Whether a point has some of its coordinates right."""
-        return self.differences < len(self.step.first.start)
+        """Whether a point has some of its coordinates right, or a function all but one of its coefficients."""
+        term = self.claim.result
+        if term and term.letters:
+            return self.differences == 1
+        return self.differences < len(term.written.numbers if term else ())
 
     @property
     def is_named(self) -> bool:

@@ -1,13 +1,15 @@
 """An alignment, indexed: who fills which slot, what goes on from each slip, and what the writer's habits are."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, takewhile
 
 from cdtutor.marking.judging import slots
+from cdtutor.marking.judging.facts import Facts
+from cdtutor.marking.judging.flow import Flow
 from cdtutor.marking.judging.positions import Placed, unplaced
-from cdtutor.marking.judging.steps import Run, Step
+from cdtutor.marking.judging.steps import Step
 from cdtutor.marking.meaning.claims import UNTOLD
 from cdtutor.marking.meaning.names import STEPS
 from cdtutor.marking.reading.letters import stem
@@ -21,13 +23,22 @@ _LONGEST_DETOUR = 12  # claims
 class Record:
     """A slip that nothing goes on from is taken out of its slot, and so is side work. `texts` are the lines."""
 
-    def __init__(self, run: Run, history: Sequence[Placed], texts: Mapping[int, str]) -> None:
-        self.run, self.texts = run, texts
+    def __init__(
+        self, facts: Facts, history: Sequence[Placed], texts: Mapping[int, str], prose: Collection[int]
+    ) -> None:
+        self.run, self.texts = facts.run, texts
         self.relied = _relied(history)
         self.side_tasks = set(_side_tasks(history))
         idle = {i for i, placed in enumerate(history) if placed.slip and i not in self.relied}
         idle |= self.side_tasks.union(*(_detour(history, i) for i in self.relied))
-        self.history = [unplaced(p.claim, p.at) if i in idle else p for i, p in enumerate(history)]
+        history = [unplaced(p.claim, p.at) if i in idle else p for i, p in enumerate(history)]
+        self.flow = Flow(history, {line: texts.get(line, "") for line in prose})
+        self.unfounded = {i for i, p in enumerate(history) if p.slip and not self.flow.bears_out(i, p)}
+        doubted = self.unfounded | {i for i, p in enumerate(history) if p.slip and facts.include(p.claim)}
+        self.history = list(history)
+        for i in (i for i in doubted if not self.flow.is_carried(i)):
+            for j in (i, *self.flow.lineage(i)):
+                self.history[j] = unplaced(history[j].claim, history[i].at)
         self.fills = [placed for placed in self.history if placed.slot]
         self._fillers: dict[Hashable, list[int]] = defaultdict(list)
         for i, placed in enumerate(self.history):

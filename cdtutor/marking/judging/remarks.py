@@ -16,12 +16,14 @@ from cdtutor.notation.tree import Num, Power, walk
 
 DEFINITIONS = (*UNTOLD, "remark", "field")
 _FULL_STOP = re.compile(r"\. |。")
+_INEQUALITY = re.compile(r"(?<![-=<])[<>](?![-=>])|[≤≥]")
+EITHER = re.compile(r"[±∓]|\+/?-|\\pm")
 NUMERAL = re.compile(r"(?<![\w^_])(?<![_^]\{)(?<!\^\{\()[0-9]")
 
 
 def is_harmless(claim: Claim, facts: Facts) -> bool:
     """Whether it is a definition, or true as it stands."""
-    if claim.role == "number" and claim.name and stem(claim.name.name) in facts.numbers:
+    if claim.role == "number" and claim.name and stem(claim.name.name) in facts.run.numbers:
         return False
     if claim.role in DEFINITIONS or claim.role not in slots.SLOTS or claim.role == "curve":
         return True
@@ -49,23 +51,34 @@ def is_aside(record: Record, facts: Facts, i: int, failed: Placed | None) -> boo
     placed = record.history[i]
     claim = placed.claim
     is_rough = claim.flaw and claim.flaw.by_digits and not failed
-    if claim.role in DEFINITIONS or is_rough or says("supposed", _sentence(record.text(placed), claim)):
+    if is_rough or says("supposed", _sentence(record.text(placed), claim)):
         return True
-    if is_no_point(record, placed) or (failed and is_afterthought(record, failed)):
+    if claim.role in DEFINITIONS:
+        return not (_is_false(claim) or (failed and failed.is_named))
+    if is_no_point(record, placed) or is_of_a_vector(record, i) or (failed and _is_afterthought(record, failed)):
         return True
     is_strange = stem(claim.letter) not in record.letters and not claim.letter.startswith("#")
     match claim.role:
         case "point":
             return _is_other_vector(record, facts, placed)
         case "formula":
-            return facts.is_term(claim) or not NUMERAL.search("".join(side.text for side in claim.statement.sides))
+            is_a_case = _INEQUALITY.search(record.text(placed))
+            return (
+                bool(is_a_case)
+                or facts.is_term(claim)
+                or not NUMERAL.search("".join(side.text for side in claim.statement.sides))
+            )
         case "curve" if not claim.name:
-            is_in_passing = bool(claim.statement.before.strip(" $")) and not _has_a_power(claim)
+            is_in_passing = bool(claim.statement.before.strip(" $")) and not (
+                _has_a_power(claim) and _is_owed(record, failed)
+            )
             if failed and _is_like_working(record, failed):
                 return False
             return not failed or bool(record.fillers(failed)) or is_in_passing
         case "curve":
             return stem(claim.letter) not in record.letters
+        case "line":
+            return not claim.name and not (failed and failed.resembles)
         case "direction":
             return not claim.name or is_strange
         case "step" | "equation":
@@ -73,7 +86,28 @@ def is_aside(record: Record, facts: Facts, i: int, failed: Placed | None) -> boo
     return False
 
 
-def is_afterthought(record: Record, failed: Placed) -> bool:
+def _is_false(claim: Claim) -> bool:
+    """Whether a side calculation fails with no names to excuse it. With ±, one of its two values may hold."""
+    flaw, sides = claim.flaw, claim.statement.sides
+    if not flaw or not flaw.certain or not claim.is_untold or flaw.term.sources or flaw.other.sources:
+        return False
+    is_worked = NUMERAL.search(sides[-1].text) and not all(flaw.other.written.parts)
+    return bool(is_worked) and not any(EITHER.search(side.text) for side in sides)
+
+
+def _is_owed(record: Record, failed: Placed | None) -> bool:
+    """Whether it may be the working that a search lacks."""
+    return failed is not None and record.is_owed(failed.step, slots.RESTRICTION)
+
+
+def is_of_a_vector(record: Record, i: int) -> bool:
+    """Whether it is in the place of f, in a row whose coordinates are no point, such as a row of errors."""
+    claim, before = record.history[i].claim, record.history[i - 1]
+    column, other = claim.statement.column, before.claim.statement.column
+    return (before.claim.role, claim.role) == ("vector", "value") and bool(column and other and column[0] == other[0])
+
+
+def _is_afterthought(record: Record, failed: Placed) -> bool:
     """Whether it is a function in a sentence, after the last search that was asked for."""
     is_late = not (failed.step.is_asked or failed.step.slipped)
     return is_late and failed.claim.role == "restriction" and has_words(record.text(failed))
@@ -109,7 +143,7 @@ def is_listed(record: Record, i: int) -> bool:
     claim = record.history[i].claim
     beside = (p.claim for p in record.history[max(i - 1, 0) : i + 2] if p.claim.line == claim.line and not p.slot)
     return claim.role == "step" and any(
-        other.name and other.role in ("number", "step") and other.letter != claim.letter for other in beside
+        other.name and other.role in ("number", "step", "remark") and other.letter != claim.letter for other in beside
     )
 
 
@@ -141,4 +175,5 @@ def _is_other_vector(record: Record, facts: Facts, placed: Placed) -> bool:
     is_swapped = any(written.agrees(Range(point[::-1], point[::-1])) for point in points)
     is_like = any(len(list(written.differences(Range(point, point)))) < len(point) for point in points)
     is_recalled = any(x and x == y for x, y in zip(record.run.path[0], written.numbers, strict=True))
-    return has_words(text) and not (is_like or is_swapped or is_recalled)
+    is_due = step.next is not None and record.is_owed(step.next, slots.REACHED)
+    return (has_words(text) or not is_due) and not (is_like or is_swapped or is_recalled)

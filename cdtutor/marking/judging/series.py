@@ -1,17 +1,20 @@
 """Learning what a column, or a name of the student's own, holds: from the slots that most of its numbers fill."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from operator import attrgetter
 
 from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.positions import Placed
 from cdtutor.marking.meaning.claims import UNTOLD, Claim, Role
+from cdtutor.marking.meaning.names import STEPS
 from cdtutor.marking.meaning.rounding import Numbers
 from cdtutor.marking.reading.letters import stem
-from cdtutor.marking.reading.words import says
 
+_WORD = re.compile(r"[^\W\d_\u2e80-\ud7ff]{2,}|[\u2e80-\ud7ff]{2}(?![\u2e80-\ud7ff])")
 _ROLES: dict[slots.Slot, Role] = {
     slots.LEVEL: "value",
     slots.MEASURE: "test",
@@ -70,12 +73,14 @@ def is_settled(before: Placed, after: Placed) -> bool:
 
 
 def _series(claim: Claim) -> Hashable:
-    if claim.statement.column and claim.role in (*UNTOLD, "step", "point"):
+    if claim.statement.column and claim.role in (*UNTOLD, "step", "point", "distance"):
         return claim.statement.column, claim.result and claim.result.shape
     if claim.role in (*UNTOLD, "direction") and claim.name and claim.result:
         return stem(claim.name.name), claim.result.shape
-    if claim.role == "number" and claim.statement.sides[0].relation:  # its subject is a word
-        return tuple(claim.statement.before.lower().split()[-1:])
+    if claim.role == "step" and claim.name:
+        return stem(claim.name.name)
+    if claim.is_untold and claim.result and (words := _WORD.findall(claim.statement.before.lower())):
+        return *words[-1 - (len(words[-1]) < 3) :], claim.result.shape  # its subject is a word
     return None
 
 
@@ -86,16 +91,29 @@ def _role(members: list[Placed]) -> Role | None:
         is_start = first.name and first.name.name.endswith("0") and not members[0].at.step.index
         return "point" if is_start and slots.REACHED.fits(members[0].at.step, None, first) else None
     fills = [member for member in members if member.slot in _ROLES]
-    votes = Counter(_ROLES[member.slot] for member in fills)
-    for role, count in votes.most_common(1):
+    if first.role == "step" and not first.statement.column:
+        return "remark" if _is_no_step(members, fills) else None
+    # Words are read by no rule, so they must be borne out more fully than a name or a column.
+    is_labelled = first.name is not None or first.statement.column is not None
+    for role, count in Counter(_ROLES[member.slot] for member in fills).most_common(1):
         numbers = {m.claim.result.written.numbers for m in fills if m.claim.result and _ROLES[m.slot] == role}
-        is_telling = len(numbers) > 1 or any(map(_is_telling, numbers))
-        is_series = (
-            members[1:] or first.statement.column or (role == "test" and says("measure", first.statement.before))
-        )
-        if 2 * count >= len(members) and (is_telling or first.role == role) and is_series:
+        is_telling = len(numbers - {(0,), (1,)}) > 1 or any(map(_is_telling, numbers))
+        is_series = members[1:] or first.statement.column or role == "test"
+        is_most = 2 * count >= len(members) and (is_labelled or (count + 1 >= len(members) and role != "change"))
+        if is_most and (is_telling or first.role == role) and is_series:
             return role
     return "remark" if first.role == "step" and len(members) > 2 and 3 * len(fills) < len(members) else None
+
+
+def _is_no_step(members: list[Placed], fills: list[Placed]) -> bool:
+    """Whether a letter that could be α counts the rounds, or is no usual one and is seldom α."""
+    values = [member.claim.result.written.numbers[0] for member in members if member.claim.result]
+    is_counter = values[0] in (0, 1) and all(b == a + 1 for a, b in pairwise(values))
+    right = sum(not (member.slip or member.step.slipped) for member in fills)
+    is_usual = stem(members[0].claim.letter) in STEPS
+    return len(members) > 2 and (
+        (is_counter and right < len(members)) or (not is_usual and 2 * len(fills) <= len(members))
+    )
 
 
 def _is_telling(numbers: Numbers) -> bool:

@@ -12,7 +12,9 @@ from cdtutor.descent.solve import Solution, solve
 from cdtutor.errors import InputError
 from cdtutor.marking.judging.versions import Frame, Version
 from cdtutor.marking.meaning.values import Sampler
+from cdtutor.marking.reading.letters import stem
 from cdtutor.notation.numbers import ONE, Number, is_finite, root
+from cdtutor.notation.shapes import is_array
 from cdtutor.problems.problem import Problem
 
 FAILURES = (ArithmeticError, InputError)  # of a step that cannot be worked from where the student stands
@@ -52,6 +54,12 @@ class Run:
             last.__dict__["next"] = self.steps[-1]
         self.path = [self.problem.start, *(move.point for r in self.solution.rounds for move in r.moves if move.point)]
 
+    @cached_property
+    def numbers(self) -> set[str]:
+        """The names of those that the method works out, such as β and ρ."""
+        moves = (move for round in self.solution.rounds[:2] for move in round.moves)
+        return {stem(name) for move in moves for name, each in move.quantities.items() if not is_array(each.value)}
+
 
 def _irregular(low: Number, high: Number, index: int) -> Number:
     share = mpq(377 + 59 * index % 500, 1009)
@@ -84,6 +92,11 @@ class Step:
         """Whether the problem's run gets this far."""
         return self.index < len(self.run.steps)
 
+    @property
+    def may_be_due(self) -> bool:
+        """After a slip, it may take longer to meet ε."""
+        return self.is_asked or (self.slipped and self.run.problem.eps is not None)
+
     @cached_property
     def ends_round(self) -> bool:
         return self.first.move.plan.ends_round
@@ -91,6 +104,11 @@ class Step:
     @cached_property
     def has_search(self) -> bool:
         return self.first.move.search is not None
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether α is set beforehand, and not searched for."""
+        return self.first.move.plan.step is not None
 
     @cached_property
     def next(self) -> Step | None:

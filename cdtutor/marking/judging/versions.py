@@ -188,6 +188,12 @@ class Version:
         kinds = kinds or ("stationary", "kink", "bound", "edge")
         return [c.alpha - self.here for part in survey.parts for c in part if c.kind in kinds][:_MOST_CANDIDATES]
 
+    @property
+    def trials(self) -> list[Number]:
+        """The steps that were halved, for each point that the method tried."""
+        count = sum(name.startswith("Y") for name in self.move.quantities) if self.problem.halving else 0
+        return [self.search.alpha * 2 ** (k + 1) for k in range(count)]
+
     @cached_property
     def best_step(self) -> Number:
         """What an exact search would find, where the problem's is not one."""

@@ -6,12 +6,13 @@ from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.costs import BACK, candidates
 from cdtutor.marking.judging.positions import Placed, is_at
 from cdtutor.marking.judging.record import Record
-from cdtutor.marking.judging.remarks import DEFINITIONS, is_afterthought, is_listed, is_no_point
+from cdtutor.marking.judging.remarks import DEFINITIONS, EITHER, is_listed, is_no_point, is_of_a_vector
 from cdtutor.marking.judging.verdicts import Contradiction, OnlyAnswer, Witness
 from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.meaning.names import key as name_of
 from cdtutor.marking.reading.letters import stem
 from cdtutor.marking.reading.words import has_words, says
+from cdtutor.notation.tree import is_list, walk
 
 
 def contradiction(record: Record, claim: Claim, filled: Placed | None) -> Witness | None:
@@ -26,8 +27,17 @@ def contradiction(record: Record, claim: Claim, filled: Placed | None) -> Witnes
             return None
     elif (sources or record.is_miscopied) and (claim.is_of_optimum or claim.role in DEFINITIONS):
         return None
+    is_step = filled and (filled.slip or filled.is_named)
+    if not is_step and claim.role in DEFINITIONS and (flaw.term.letters or not _is_arithmetic(claim)):
+        return None  # it may hold under a condition, or be laid out as no formula is
     is_label = all(flaw.other.written.parts) and not flaw.other.letters and claim.role in DEFINITIONS
     return None if is_label else Contradiction(max(sources, default=flaw.other.side.line))
+
+
+def _is_arithmetic(claim: Claim) -> bool:
+    """Whether it is one chain of plain numbers. A ± makes two, and brackets may be part of a matrix."""
+    is_plain = not any(term.sources or (not term.uses_f and any(map(is_list, walk(term.node)))) for term in claim.terms)
+    return is_plain and not any(EITHER.search(side.text) for side in claim.statement.sides)
 
 
 def failed_slot(record: Record, i: int) -> Placed | None:
@@ -68,9 +78,13 @@ def _comes_before(option: Placed, following: Placed | None) -> bool:
 def of_failure(record: Record, i: int, failed: Placed) -> Witness | None:
     """It gives anew and otherwise what an earlier line gave, or it is the only answer for a slot that is due."""
     claim, statement = failed.claim, failed.claim.statement
-    if failed.slot.fits(failed.step, failed.key, claim) or claim.role == "curve":
+    if (
+        failed.slot.fits(failed.step, failed.key, claim)
+        or claim.role == "curve"
+        or not record.flow.bears_out(i, failed)
+    ):
         return None
-    if is_no_point(record, record.history[i]) or (is_afterthought(record, failed) and not statement.column):
+    if is_no_point(record, record.history[i]) or is_of_a_vector(record, i):
         return None
     is_tied = statement.column is not None or (claim.is_answer and failed.slot.stage >= slots.POINT)
     if others := [j for j in record.fillers(failed) if j != i]:

@@ -87,7 +87,7 @@ def _role(chain: Chain, term: Term) -> tuple[Role, int | None]:
         if isinstance(chain.subject, Call):
             is_moved = re.search(r"[-Δ∇]|Delta|nabla|grad|\b[dgsS]", text := chain.sides[0].text)
             return "distance" if is_moved and not STARRED.search(text) else "remark", None
-        is_told = bool(chain.sides[0].relation) and says("value", chain.statement.before[-20:])
+        is_told = bool(chain.sides[0].relation) and ends_with("value", chain.statement.before)
         return "value" if is_told else "number", None
     if (index := int(name.name[1:]) if name.name[0] == "#" else scope.letters.coordinate(name)) is not None:
         return "coordinate", index

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cdtutor.handins.blocks import Block, Code, Figure, Heading, Line, Row
 from cdtutor.handins.programs import program_lines
 from cdtutor.marking.reading import rewrites, tables, words
+from cdtutor.marking.reading.layout import unstacked
 from cdtutor.marking.reading.letters import Letters
 from cdtutor.marking.reading.rewrites import SQUARE, Rewrite, rewritten
 from cdtutor.marking.reading.rows import WALL, Text, runs
@@ -23,7 +24,8 @@ from cdtutor.notation.tokens import Vocabulary
 _ENTITY = re.compile(r"&(?:lt|gt|le|ge|nbsp|amp|minus|alpha|asymp|phi);")
 _SECTION = re.compile(r"(?m)^[ \t]*([0-9]{1,2})\.([0-9]) +(?=[^=\n]*=)(?![-+*/=])")
 _GOES_ON = re.compile(
-    r"[ \t]*(?:&?[ \t]*\\q?quad[ \t]*(?:\{\})?\s*(?=[-+−(]|\\Bigl|\\cdot)|&[ \t&]*(?:\{\}[ \t]*(?=[-+])|(?=\+|- )))"
+    r"[ \t$]*(?:&?[ \t]*(?:\\q?quad[ \t]*)+(?:\{\})?\s*(?=[-+−(]|\\Bigl|\\cdot)"
+    r"|&[ \t&]*(?:\{\}[ \t]*(?=[-+])|(?=\+|- )))"
     r"|[ \t]{6,}(?=[−+] )"
 )
 _PROFIT = re.compile(r"(?<![\w/])(?:π|\\pi)(?:\([\w, ]{1,20}\))? ?=[^=\n]{0,80}[²^]")
@@ -54,6 +56,7 @@ class Document:
     def doubts(self, variables: Sequence[str]) -> Iterator[Rewrite]:
         """The other ways to read it."""
         yield from rewrites.DOUBTS
+        yield rewrites.result_after_words(variables)
         yield rewrites.LOST_SQUARE
         yield rewrites.lost_square_of("".join(letter for letter in "atxyz" if f"{letter}2" not in variables))
 
@@ -99,12 +102,12 @@ def _source(line: Line) -> str:
 def _cleaned(text: str, *, is_flat: bool) -> list[str]:
     """The markup removed, and each symbol in its one spelling. Text that `is_flat` has no square at all."""
     text = rewritten(_ENTITY.sub(lambda match: html.unescape(match[0]), text), rewrites.MARKUP)
-    text = "\n".join(_rejoined(text.split("\n")))
+    text = "\n".join(_rejoined(unstacked(text.split("\n"))))
     sections = [tuple(map(int, label)) for label in _SECTION.findall(text)]
     if sections[1:] and all(b == (a[0], a[1] + 1) or (b[0] > a[0] and b[1] < 2) for a, b in pairwise(sections)):
         text = _SECTION.sub("", text)  # 3.1, 3.2, … count the steps
     text = _with_f(rewritten(text, (*rewrites.LABELS, *[rewrites.LOST_SQUARE] * is_flat)))
-    text = rewritten(text, (rewrites.STACKED, *rewrites.IDIOMS, *words.results()))
+    text = words.with_labels(rewritten(text, (rewrites.STACKED, *rewrites.IDIOMS, *words.results())))
     return [WALL.join(spaced_vectors(plain(cell)) for cell in line.split(WALL)) for line in text.split("\n")]
 
 
@@ -126,7 +129,7 @@ def _rejoined(lines: list[str]) -> list[str]:
         elif before.count("matrix}") % 2 and i - last < 30:
             lines[last], lines[i] = f"{before} {line}", ""
         elif (goes_on or _is_open(before)) and re.search("[=≈]|approx", before):
-            lines[last], lines[i] = f"{before.removesuffix(2 * chr(92))} {line[goes_on.end() if goes_on else 0 :]}", ""
+            lines[last], lines[i] = f"{before.rstrip('\\$')} {line[goes_on.end() if goes_on else 0 :]}", ""
         else:
             last = i
     return lines

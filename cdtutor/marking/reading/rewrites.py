@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import NamedTuple
 
+from cdtutor.notation.tokens import FUNCTIONS
+
 
 class Rewrite(NamedTuple):
     """`example` is some text and what it becomes, apart from spaces. A test runs each."""
@@ -64,6 +66,12 @@ def _stacked(match: re.Match[str]) -> str:
     return "[" + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]"
 
 
+def _diagonal(match: re.Match[str]) -> str:
+    entries = re.split("[,;]", match[1])
+    rows = (", ".join(x if i == j else "0" for j in range(len(entries))) for i, x in enumerate(entries))
+    return f"[[{'], ['.join(rows)}]]" if entries[1:] else match[0]
+
+
 def _argmin(match: re.Match[str]) -> str:
     """The φ, whose constant does not matter, and then the result."""
     phi = match["phi"]
@@ -118,7 +126,7 @@ MARKUP = (
         "unprinted command",
         r"\\(?:label|tag\*?|ref|eqref|cite|[hv]space\*?|[hv]?phantom|color|cline|includegraphics(?:\[[^\]\n]{0,80}\])?)"
         r"\{[^{}\n]{0,80}\}|\\(?:hline|toprule|midrule|bottomrule|endhead|item|par|newline|noindent|hfill|checkmark"
-        r"|boldmath)\b",
+        r"|boldmath)\b|\\text\{\\!\}",
         " ",
         (r"\item x = 3 \tag{1}", "x = 3"),
     ),
@@ -190,13 +198,13 @@ IDIOMS = (
     ),
     Rewrite(
         "printed point",
-        rf"(?:- )?(?<![\w=*/+])(?<![=*/+] )([A-Za-z]) +(\[{_PRINTED}(?:[,;] ?{_PRINTED})+\])(?! ?[=≈^'ᵀT])",
+        rf"(?:- )?(?<![\w=*/+])(?<![=*/+] )([A-Za-z])[0-9]? +(\[{_PRINTED}(?:[,;] ?{_PRINTED})+\])(?! ?[=≈^'ᵀT])",
         r": \1 = \2 ",
         ("1 - x [4; 1.5]", "1 : x = [4; 1.5]"),
     ),
     Rewrite(
         "printed value",
-        rf"(?:(?<=\] ) *[-,]?|(?<=[(,])) *(f(?:\([xX]\))?) +(?={_PRINTED}(?:[ \t]*$|[),]))",
+        rf"(?:(?<=[\])] ) *[-,]?|(?<=[(,])) *(f(?:\([xX]\))?) +(?={_PRINTED}(?:[ \t]*$|[),]))",
         r", \1 = ",
         ("[4; 1] - f(x) -2.5", "[4; 1] , f(x) = -2.5"),
     ),
@@ -253,6 +261,19 @@ IDIOMS = (
         " ",
         ("obtém-se x = 1", "obtém se x = 1"),
     ),
+    Rewrite(
+        "letter joined to a word",
+        r"(?<![\w\\])[a-z][0-9]?[-'’](?!alpha|lambda|theta|gamma|beta|grad|eps|tau|eta|[w-z]{2})"
+        r"([^\W\d_]{3,})(?![\w(])(?! ?[-+*/^])",
+        lambda match: match[0] if match[1] in FUNCTIONS else f" : {match[1]} ",
+        ("x-step (3, 1) s'annule", ": step (3, 1) : annule"),
+    ),
+    Rewrite(
+        "diagonal matrix",
+        r"(?:\\(?:mathrm|operatorname|text)\{diag\}|\\?\bdiag) ?(?:\\left)?[(\[]([^()\[\]\n]{1,80}?)(?:\\right)?[)\]]",
+        _diagonal,
+        ("diag(2, 4)", "[[2, 0], [0, 4]]"),
+    ),
     Rewrite("empty group", r"\{\}", "", ("{}+ 2", "+ 2")),
     Rewrite("over", r"\{([^{}\n]{1,40})\\over\b([^{}\n]{1,40})\}", r"\\frac{\1}{\2}", (r"{1\over 2}", r"\frac{1}{ 2}")),
     Rewrite("least value", r"\b([fF])\(min\)", r"\1min", ("f(min) = 2", "fmin = 2")),
@@ -282,7 +303,7 @@ IDIOMS = (
     Rewrite(
         "dot for times",
         r"([=≈] ?-?[0-9]+\.(?=\w{1,2} ?=)|^[ \t]*[0-9]+\.)"  # these end a sentence or a label
-        r"|(?:(?<=[0-9)])|(?<=\b[s-z]))\.(?=(?:[a-zα-ω][0-9]?)+(?<![a-z]{3})\b(?!\.[ \n])|\()",
+        r"|(?:(?<=[0-9)])|(?<=\b[dgprs-z]))\.(?=H?(?:[a-zα-ω][0-9]?)+(?<![a-z]{3})\b(?!\.[ \n])|\()",
         lambda match: match[1] or "*",
         ("f = 2.x.y", "f = 2*x*y"),
     ),
@@ -380,8 +401,16 @@ DOUBTS = (
         r"\1, ",
         ("g = a^2 - 4a + 3 a = 2", "g = a^2 - 4a + 3, a = 2"),
     ),
+    Rewrite("slash between equations", rf"(?<=\w) / (?={_LETTER} ?{_EQUALS})", " : ", ("x=3 / y=1", "x=3 : y=1")),
     Rewrite("sum that goes on", r"(?:\\\\)? *\n[ \t&]*([-+−–])", r" \1\n", ("f = 9\n- 4", "f = 9 -\n4")),
     Rewrite("minus, and no bullet", r"(=[^\n]{0,200}\n[ \t]{2,})- ", r"\1−", ("x = 4\n  - 2x = 0", "x = 4\n−2x = 0")),
+    Rewrite("row's number", r"^[ \t]*[0-9]{1,4} (?=[a-zX]\w? ?=)", "", ("2 x=1.5", "x=1.5")),
+    Rewrite(
+        "printed coordinates",
+        rf"^[ \t]*[0-9]{{1,4}}:?((?: +{_PRINTED}){{2,}})(?= +[a-zA-Z]\w* ?=)",
+        lambda match: f"({'; '.join(match[1].split())}) :",
+        ("1 0.6 -0.6 f=2", "(0.6; -0.6) : f=2"),
+    ),
     Rewrite("factor, and no label", r"^( *[0-9]+)\.(?=[a-zα-ω(])", r"\1*", ("2.x - 6 = 0", "2*x - 6 = 0")),
 )
 
@@ -392,6 +421,17 @@ LOST_SQUARE = Rewrite(
     "^2",
     ("x12 - (x1-3)2 =", "x1^2 - (x1-3)^2 ="),
 )
+
+
+def result_after_words(variables: Iterable[str]) -> Rewrite:
+    """In any language, the words between a variable and a number may say that it is that."""
+    return Rewrite(
+        "result after words",
+        rf"(?<![\w^])({'|'.join(map(re.escape, variables))}):?(?: [^\W\d_]{{2,}}){{1,4}} "
+        rf"(?={_NUMBER}(?:[,;]|\.?$|\.? [^-+*/=]))",
+        r"\1 = ",
+        ("x wordt 4.5", "x = 4.5"),
+    )
 
 
 def lost_square_of(letters: str) -> Rewrite:

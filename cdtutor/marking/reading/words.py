@@ -1,9 +1,11 @@
 """The few words that are read, from each language's `reading.toml`. All other words are passed over."""
 
 import re
+from collections import Counter
 from functools import cache, lru_cache
 
 from cdtutor.marking.reading.rewrites import Rewrite
+from cdtutor.notation.tokens import FUNCTIONS
 from cdtutor.wording import LANGUAGES, catalogue
 
 _NAME = (
@@ -12,6 +14,11 @@ _NAME = (
 _NUMBER = r"[-−]?(?:[0-9]+(?:[./][0-9]+)?|\\[dt]?frac\{[0-9]+\}\{[0-9]+\})"
 _RESULT = rf"(?= ?\$?{_NUMBER}\$?(?: ?[,;，。；)）]|\.?[ \t]*$|\. | [a-z][a-z]))"
 _MEASURED = rf"(?=\$?{_NUMBER}\$?(?: ?[,;，。；)）<>≤≥]|\.?[ \t]*$|\. ))"
+_LABELLED = re.compile(
+    r"(?P<word>(?<![\w\\])[^\W\d_\u2e80-\ud7ff]{3,}(?=[ :])|[\u2e80-\ud7ff]{2}(?![\u2e80-\ud7ff]))[:：]? {0,3}"
+    rf"(?P<number>{_NUMBER}|\({_NUMBER}(?:[,;] ?{_NUMBER})+\))(?= ?[,;，。；)）<>≤≥]|\.?[ \t]*$|\.? +[^\W\d_]{{2}})",
+    re.MULTILINE,
+)
 _PROSE = re.compile(r"(?<![\\\w])[^\W\d_\u2e80-\ud7ff]{3,}|[\u2e80-\ud7ff]{2}")
 _LONGEST = 300  # characters that are looked at, of the words beside a statement
 
@@ -45,6 +52,11 @@ def has_words(text: str) -> bool:
     return len(_PROSE.findall(text[-_LONGEST:])) > 1
 
 
+def is_a_title(text: str) -> bool:
+    """Whether it is one word, such as "Remarks"."""
+    return len(_PROSE.findall(text[-_LONGEST:])) == 1 and not any(map(str.isdigit, text.lstrip("#0123456789. ")))
+
+
 def decision(text: str) -> bool | None:
     """Whether these words say that the run stops. None if they say neither, or both."""
     text = text[:_LONGEST]
@@ -55,6 +67,15 @@ def decision(text: str) -> bool | None:
     text, goes = re.subn(denied + _any("stop"), "", text)
     stops, goes_on = bool(halts) or says("stop", text), bool(goes) or says("go-on", text)
     return stops if stops != goes_on else None
+
+
+def with_labels(text: str) -> str:
+    """A word that stands before a number time and again is its label, in any language: "loss 16" is "loss = 16"."""
+    found = [match for match in _LABELLED.finditer(text) if match["word"].lower() not in FUNCTIONS]
+    counts = Counter(match["word"].lower() for match in found)
+    decimal = {match["word"].lower() for match in found if not match["number"].isdigit()}
+    labels = {word for word in decimal if counts[word] > 1 and not says("of", word) and not says("is", word)}
+    return _LABELLED.sub(lambda m: f"{m['word']} = {m['number']}" if m["word"].lower() in labels else m[0], text)
 
 
 @cache
@@ -77,6 +98,13 @@ def results() -> tuple[Rewrite, ...]:
             rf"(?P<what>{_any('measure')})(?:{verb}|[:：]| of)? ?(?=\$?[0-9]){_MEASURED}",
             lambda match: f"{match['what']} {'≈' if match['about'] else '='} ",
             ("it moved 0.5, so stop", "it moved = 0.5, so stop"),
+        ),
+        Rewrite(
+            "gradient at a point",
+            rf"(?P<what>{_any('gradient')}) {_any('of')} "
+            rf"\$?(?:[A-Za-z]_?[0-9]|\([^()\n]{{1,40}}\))\$?(?: ?[=:]|{verb})",
+            r"\g<what> = ",
+            ("gradient at (1, 1) is (-4, 2)", "gradient = (-4, 2)"),
         ),
         Rewrite("equals", r"(?<![不于])(约)?等于", lambda match: "≈" if match[1] else "=", ("2x-6等于0", "2x-6=0")),
     )

@@ -168,7 +168,7 @@ class Candidate(Framed):
                 if is_plain
                 else [*roots, *version.candidates()]
             )
-        return list(step.memo[memo])
+        return [*step.memo[memo], *version.trials]
 
     def expected(self, step: Step, key: tuple[Frame, int]) -> Range | None:
         frame, index = key
