@@ -22,7 +22,7 @@ from cdtutor.marking.reading.statements import Side, Statement
 from cdtutor.notation.numbers import Number
 from cdtutor.notation.tree import Name, Power
 
-_DECIMAL = re.compile(r"(?<![\w.])([0-9]{1,12})[.,]([0-9]{1,16})")
+_DECIMAL = re.compile(r"(?<![\w.])(?!0,0\b)([0-9]{1,12})[.,]([0-9]{1,16})")
 _FARTHEST = 6  # steps
 
 
@@ -44,7 +44,7 @@ def with_attempts(found: list[Finding], record: Record, reading: Reading, doubts
     doubt = Unchecked(InputError("check.no-result"))
     kept = [f for f in found if not (isinstance(f.verdict, Aside) and f.claim.statement.line in attempts)]
     unjudged = (Finding(Claim(statement, "unreadable"), doubt) for statement in attempts.values())
-    return [*_excused(kept, sorted(attempts)), *unjudged]
+    return [*_excused(kept, sorted(filter(gaps.after, attempts))), *unjudged]
 
 
 class _Gaps:

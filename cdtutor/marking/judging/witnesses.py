@@ -172,5 +172,5 @@ def is_stray(record: Record, i: int) -> bool:
     )
     if is_indexed and claim.name in names:
         return False
-    following = next((p for p in later[1:4] if p.slot and p.claim.role == claim.role), None)
+    following = next((p for p in later[1:6] if p.slot and p.claim.role == claim.role), None)
     return not (following and step.index + (following.key == placed.key) <= following.step.index <= at.step.index)

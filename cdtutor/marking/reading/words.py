@@ -16,7 +16,8 @@ _RESULT = rf"(?= ?\$?{_NUMBER}\$?(?: ?[,;，。；)）]|\.?[ \t]*$|\. | [a-z][a-
 _MEASURED = rf"(?=\$?{_NUMBER}\$?(?: ?[,;，。；)）<>≤≥]|\.?[ \t]*$|\. ))"
 _LABELLED = re.compile(
     r"(?P<word>(?<![\w\\])[^\W\d_\u2e80-\ud7ff]{3,}(?=[ :])|[\u2e80-\ud7ff]{2}(?![\u2e80-\ud7ff]))[:：]? {0,3}"
-    rf"(?P<number>{_NUMBER}|\({_NUMBER}(?:[,;] ?{_NUMBER})+\))(?= ?[,;，。；)）<>≤≥]|\.?[ \t]*$|\.? +[^\W\d_]{{2}})",
+    rf"(?P<number>{_NUMBER}(?:,[0-9]+)?|\({_NUMBER}(?:[,;] ?{_NUMBER})+\))"
+    r"(?= ?[,;:—，。；：)）<>≤≥]|\.?[ \t]*$|\.? +[^\W\d_]{2})",
     re.MULTILINE,
 )
 _PROSE = re.compile(r"(?<![\\\w])[^\W\d_\u2e80-\ud7ff]{3,}|[\u2e80-\ud7ff]{2}")
