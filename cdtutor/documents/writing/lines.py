@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from math import inf
 
 from cdtutor.errors import columns
 from cdtutor.notation.latex import width, widths
@@ -19,6 +18,7 @@ _LEFT, _RIGHT = (re.compile(rf"\\{side}(?![a-z])") for side in ("left", "right")
 _TERMINAL = 20  # more columns than a page has digits
 
 Row = tuple[str, str]  # what stands left of the alignment, and right of it
+_Term = tuple[str, int]  # with its width
 
 
 class Math(str):
@@ -40,7 +40,7 @@ def phrases(latex: str) -> list[str]:
     return [
         phrase.strip()
         for link in (name + "".join(links[:1]), *links[1:])
-        for phrase in (_terms(link, _WIDEST_PHRASE, True)[0] if width(link) > _PHRASE else [link])
+        for phrase, _ in (_cut(_terms(link, True), _WIDEST_PHRASE, True) if width(link) > _PHRASE else [(link, 0)])
     ]
 
 
@@ -53,11 +53,13 @@ def rows(links: Sequence[str], line: int, latex: bool) -> list[Row]:
     if sum(sizes) + len(sizes) <= line + 1:
         return [(whole, "")]
     start = len(links) > 1 and sizes[0] <= line // 3
-    if start and max(sizes) >= line - sizes[0]:  # the left side gives up its column sooner than have a bracket broken
+    long: dict[int, list[_Term]] = {}
+    if max(sizes) >= line - sizes[0]:
         beside, alone = line - sizes[0] - 5, line - 5
         # A pair of brackets is a digit wider once it is breakable.
-        long = (link for link, size in zip(links, sizes, strict=True) if size + link.count(r"\left") > beside)
-        start = not any(beside < size <= alone for link in long for size in _terms(link, inf, latex)[1])
+        long = {i: _terms(link, latex) for i, link in enumerate(links) if sizes[i] + link.count(r"\left") > beside}
+        # The left side gives up its column sooner than have a bracket broken.
+        start = start and not [size for terms in long.values() for _, size in terms if beside < size <= alone]
     used = room = line - sizes[0] * start - 1
     lines: list[str] = []
     for i in range(start, len(links)):
@@ -66,7 +68,7 @@ def rows(links: Sequence[str], line: int, latex: bool) -> list[Row]:
         elif (used := sizes[i]) <= room:
             lines.append(links[i])
         else:
-            first, *others = _wrap(links[i], room - 4, latex)
+            first, *others = _wrap(long[i], room - 4, latex)
             lines += [first, *[(r"\quad {}" if latex else "    ") + part for part in others]]
     return [(links[0] if start else "", lines[0]), *[("", each) for each in lines[1:]]]
 
@@ -88,25 +90,27 @@ def _columns(texts: Sequence[str]) -> list[int]:
     return list(map(columns, texts))
 
 
-def _terms(text: str, room: float, latex: bool) -> tuple[list[str], list[int]]:
-    """The terms of a sum and their widths. One is cut inside its brackets only if it is too long for the room."""
-    measure, breaks = (widths, _LATEX_BREAKS) if latex else (_columns, _PLAIN_BREAKS)
-    terms = _outside_brackets(_TERMS.split(breakable(text) if latex else text))
-    sizes = measure(terms)
-    if max(sizes) <= room:
-        return terms, sizes
-    terms = [
+def _measured(texts: list[str], latex: bool) -> list[_Term]:
+    return list(zip(texts, widths(texts) if latex else _columns(texts), strict=True))
+
+
+def _terms(text: str, latex: bool) -> list[_Term]:
+    return _measured(_outside_brackets(_TERMS.split(breakable(text) if latex else text)), latex)
+
+
+def _cut(terms: list[_Term], room: int, latex: bool) -> list[_Term]:
+    """A term is cut inside its brackets only if it is too long for the room."""
+    breaks = _LATEX_BREAKS if latex else _PLAIN_BREAKS
+    return [
         piece
-        for term, size in zip(terms, sizes, strict=True)
-        for piece in (_outside_braces(breaks.split(term)) if size > room else [term])
+        for term in terms
+        for piece in (_measured(_outside_braces(breaks.split(term[0])), latex) if term[1] > room else [term])
     ]
-    return terms, measure(terms)
 
 
-def _wrap(text: str, room: int, latex: bool) -> list[str]:
-    terms, sizes = _terms(text, room, latex)
+def _wrap(terms: list[_Term], room: int, latex: bool) -> list[str]:
     lines, used = [""], 0
-    for term, size in zip(terms, sizes, strict=True):
+    for term, size in _cut(terms, room, latex):
         if used + size > room and used > 2:
             lines.append("")
             used = 0
