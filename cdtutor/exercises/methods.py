@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, islice, pairwise
+from itertools import count, cycle, islice, pairwise
 from operator import mul
 from random import Random
 from typing import Any
@@ -13,7 +13,7 @@ from cdtutor.descent.analysis.penalised import Penalised
 from cdtutor.descent.matrices import diagonalise
 from cdtutor.descent.solve import Solution, solve
 from cdtutor.exercises.grades import Grade, largest_denominator, pleasantest, tolerances
-from cdtutor.exercises.quadratics import Quadratics, Shape, ending
+from cdtutor.exercises.quadratics import Candidate, Quadratics, Shape, ending
 from cdtutor.exercises.recipe import Recipe
 from cdtutor.notation.numbers import ZERO, Point
 from cdtutor.problems.keys import BY_GRADIENT, POWELL
@@ -23,6 +23,7 @@ _STEPS = ("0.5", "0.25", "0.2", "0.1")
 _FINITE = {"newton", "conjugate", *POWELL}  # on a quadratic
 _SLOWEST_FIRST = ("steepest", "conjugate", *POWELL, "coordinate", "gradient", "newton")  # to refuse a shape soon
 _LARGEST_DENOMINATOR = 100  # in two variables; it grows with their number
+_STARTS = 20  # tried for a shape before its turn passes
 
 Rows = tuple[tuple[int, ...], ...]
 
@@ -33,10 +34,15 @@ class ForMethods(Quadratics):
         self.methods = sorted(recipe.methods, key=_SLOWEST_FIRST.index)
 
     def shapes(self, wanted: int) -> Iterator[Shape]:
-        """All of one grade. One shape serves many students."""
+        """All of one grade."""
         drawn = (self._graded(self._draw()) for _ in count())
-        self.eps, shapes = pleasantest(drawn, self.recipe.difficulty, 2 + wanted // 6)
+        self.eps, shapes = pleasantest(drawn, self.recipe.difficulty, 2 + wanted // 2)
         yield from shapes
+
+    def dealt(self, shapes: list[Shape]) -> Iterator[Candidate | None]:
+        """In turn, since students who share a shape have the same gradients and steps."""
+        for shape in cycle(shapes):
+            yield next(filter(None, map(self.moved, [shape] * _STARTS)), None)
 
     def _draw(self) -> Shape | None:
         random, size, kind = self.random, self.size, self.recipe.kind

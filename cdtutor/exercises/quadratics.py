@@ -52,11 +52,17 @@ class Quadratics:
 
     def candidates(self, count: int) -> Iterator[Candidate | None]:
         """Without end, unless no shape suits. None stands for a draw that failed."""
-        shapes = list(self.shapes(min(3 + count // 2, _MOST_SHAPES)))
+        return self.dealt(list(self.shapes(min(3 + count // 2, _MOST_SHAPES))))
+
+    def dealt(self, shapes: list[Shape]) -> Iterator[Candidate | None]:
         while shapes:
-            shape, start = self.random.choice(shapes), [self.random.choice(self.starts) for _ in range(self.size)]
-            keys, path = self.keys(shape, start), self.path(shape, start)
-            yield (keys, path) if keys and path else None
+            yield self.moved(self.random.choice(shapes))
+
+    def moved(self, shape: Shape) -> Candidate | None:
+        """To a random start, if that suits it."""
+        start = [self.random.choice(self.starts) for _ in range(self.size)]
+        keys, path = self.keys(shape, start), self.path(shape, start)
+        return (keys, path) if keys and path else None
 
     def shapes(self, wanted: int) -> Iterator[Shape]:
         """All with the same largest denominator and, if they are to converge, the same ε."""

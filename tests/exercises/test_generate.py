@@ -1,3 +1,4 @@
+from collections import Counter
 from hashlib import sha256
 from itertools import pairwise
 
@@ -116,3 +117,9 @@ def test_a_method_that_does_not_suit_the_kind_is_refused(cli):
 def test_a_separable_problem_for_powell_is_as_hard_as_was_asked(cli, difficulty, largest):
     flags = "--method", "powell", "--kind", "separable", "--difficulty", difficulty
     assert denominator(generated(cli, "--count", 4, *flags)) == largest
+
+
+def test_variants_of_a_gradient_method_seldom_share_their_gradients(cli):
+    solutions = generated(cli, "--count", 10, "--method", "steepest", "--seed", 4)
+    gradients = Counter(tuple(round.moves[0].quantities["g"].value for round in s.rounds) for s in solutions)
+    assert len(gradients) >= 7 and max(gradients.values()) <= 2
