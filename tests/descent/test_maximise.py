@@ -56,7 +56,7 @@ def test_the_run_is_the_same_and_is_told_as_a_maximisation(name):
         (
             "max 3x - x^3 - y^2",
             {},
-            ["stationary point     │ 1", "→ +∞ │ limit, never reached │ → −∞", "no global maximum"],
+            ["stationary point │ 1", "→ +∞ │ limit            │ → −∞", "no global maximum"],
         ),
         ("max x^2 - y^2", {}, ["rises without bound", "no maximum"]),
     ],
