@@ -191,8 +191,8 @@ class Progress:
             for claim in reversed(claims):
                 if places := self._places(question, claim):
                     return self._mistake(claim, places)
-            if claims and claims is found[0] and all(self._is_true(each) and not each.comparison for each in claims):
-                return Refusal("not-asked")
+        if found[0] and all(self._is_true(each) and not each.comparison for each in found[0]):
+            return Refusal("not-asked")
         error = next((claim.error for claim in found[0] if claim.error), None)
         return Refusal("unread", error=error) if error else Refusal("not-found")
 

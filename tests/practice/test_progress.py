@@ -164,6 +164,12 @@ def test_a_true_line_that_is_not_due_is_neither_ticked_nor_called_wrong(entry, r
     assert after(begun("coupled"), "a^2-6a+2").after(entry).reason == reason
 
 
+def test_a_bare_value_answers_what_is_asked_though_it_would_be_true_of_something_else():
+    asked_for_d = after(begun("steepest"), "(-4, 2)")
+    assert asked_for_d.after("(-4, 2)").reason == "wrong"
+    assert asked_for_d.after("g = (-4, 2)").reason == "not-asked"
+
+
 def test_the_run_goes_on_from_a_rounded_number_or_from_the_exact_one():
     first = ("3a^2 + 22a + 32", "-3.667", "(-3.667, 4)")
     for entry in ("-3.7", "a ≈ -4", "-2.0/0.5"):
