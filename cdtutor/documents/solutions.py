@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 
 from cdtutor.descent.methods.updates import update_of
 from cdtutor.descent.solve import Solution, solve
@@ -51,7 +50,7 @@ def worked_body(
     with precision(solution.problem.digits):
         worked = Worked(solution, writer.options)
         use_symbols(writer, worked.m)
-        stage = cache(partial(_stage, solution)) if writer.is_deck else None
+        stage = _stages(solution) if writer.is_deck else None
         return writer.render(
             "solution",
             w=worked,
@@ -76,12 +75,12 @@ def _figures(writer: Writer, worked: Worked) -> list[tuple[Callable[[str], bytes
     ]
 
 
-def _stage(solution: Solution, moves: int) -> Callable[[str], bytes] | None:
+def _stages(solution: Solution) -> Callable[[int], Callable[[str], bytes] | None]:
     if len(solution.point) != 2 or solution.problem.objective.symbols:
-        return None
-    from cdtutor.documents.figures.growth import path_after
+        return lambda _: None
+    from cdtutor.documents.figures.growth import stages
 
-    return cache(path_after(solution, moves))  # a round's test is shown with the drawing of its last search
+    return stages(solution)
 
 
 def solution_document(writer: Writer, solution: Solution) -> str:

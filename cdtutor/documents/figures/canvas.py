@@ -28,15 +28,20 @@ _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None, "Creator": None}, "
 _LOCK = threading.Lock()  # matplotlib's style is global
 
 
-def drawing(width: float, height: float, draw: Callable[[Figure], None], *, fitted: bool = True) -> Drawing:
-    """To have its margins `fitted`, a figure is drawn twice."""
+def drawing(width: float, height: float, draw: Callable[[Figure], None]) -> Drawing:
+    """With margins that are fitted to what is drawn."""
 
+    def made() -> Figure:
+        draw(figure := Figure(figsize=(width, height), layout="compressed"))
+        return figure
+
+    return saved(made)
+
+
+def saved(made: Callable[[], Figure]) -> Drawing:
     def file(kind: str) -> bytes:
         with _LOCK, matplotlib.rc_context(_STYLE), numpy.errstate(all="ignore"):
-            figure = Figure(figsize=(width, height), layout="compressed" if fitted else None)
-            draw(figure)
-            data = io.BytesIO()
-            figure.savefig(data, format=kind, dpi=200, metadata=_UNDATED[kind])
+            made().savefig(data := io.BytesIO(), format=kind, dpi=200, metadata=_UNDATED[kind])
             return data.getvalue()
 
     return file

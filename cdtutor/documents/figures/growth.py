@@ -1,47 +1,54 @@
 """Paths in a frame that suits a slide."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from itertools import groupby
 from typing import cast
 
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cdtutor.descent.solve import Solution
-from cdtutor.documents.figures.canvas import Drawing, drawing
+from cdtutor.documents.figures.canvas import Drawing, saved
 from cdtutor.documents.figures.contours import panel
 from cdtutor.documents.plane.scene import places
 
 _LATEST = "#d55e00"
 
 
-def path_after(solution: Solution, moves: int) -> Drawing:
-    """Every stage has the whole run's contours, so that only the path changes."""
-    reached = places(solution)[: moves + 1]
+def stages(solution: Solution) -> Callable[[int], Drawing]:
+    """The path after so many moves. The whole run is drawn once, and each stage shows a part of its path."""
 
-    def draw(figure: Figure) -> None:
-        axes = _axes(figure, [solution], numbered=True)
-        path, count = axes.lines[0], len(list(groupby(reached)))
-        corners = path.get_xydata()[:count]
-        path.set(data=corners.T, markevery=[i for i in cast("list[int]", path.get_markevery()) if i < count])
+    @cache
+    def whole() -> Figure:
+        [axes] = (figure := _frame([solution], numbered=True)).axes
+        axes.lines[0].set_visible(False)
+        axes.plot([], zorder=3)[0].update_from(axes.lines[0])
+        axes.plot([], color=_LATEST, linewidth=2.4, marker="o", markevery=[-1], zorder=4)
+        return figure
+
+    def after(moves: int) -> Figure:
+        [axes], reached = whole().axes, places(solution)[: moves + 1]
+        path, *_, so_far, latest = axes.lines
+        corners = path.get_xydata()[: (count := len(list(groupby(reached))))]
+        dots = [i for i in cast("list[int]", path.get_markevery()) if i < count]
+        so_far.set(data=corners.T, markevery=dots, visible=True)
+        has_moved = len(reached) > 1 and reached[-1] != reached[-2]
+        latest.set(data=corners[-2:].T, visible=has_moved and len(corners) == count)  # unless it has left the picture
         for number in axes.texts:
             number.set_visible(int(number.get_text()) <= moves)
-        if len(reached) > 1 and reached[-1] != reached[-2] and len(corners) == count:  # unless it has left the picture
-            axes.plot(*corners[-2:].T, color=_LATEST, linewidth=2.4, marker="o", markevery=[-1], zorder=4)
+        return whole()
 
-    return drawing(3.7, 3.4, draw, fitted=False)
+    # A round's test is shown with the drawing of its last search.
+    return cache(lambda moves: cache(saved(partial(after, moves))))
 
 
 def together(runs: Sequence[Solution]) -> Drawing:
     """Whole paths on one f, of which the later ones are broken lines."""
-
-    def draw(figure: Figure) -> None:
-        _axes(figure, runs, numbered=False)
-
-    return drawing(3.7, 3.4, draw, fitted=False)
+    return saved(lambda: _frame(runs, numbered=False))
 
 
-def _axes(figure: Figure, runs: Sequence[Solution], *, numbered: bool) -> Axes:
+def _frame(runs: Sequence[Solution], *, numbered: bool) -> Figure:
     """Fixed margins keep the contours still from slide to slide."""
-    panel(axes := figure.add_axes((0.15, 0.13, 0.83, 0.85)), runs, 0.9, numbered=numbered)
-    return axes
+    figure = Figure(figsize=(3.7, 3.4))
+    panel(figure.add_axes((0.15, 0.13, 0.83, 0.85)), runs, 0.9, numbered=numbered)
+    return figure
