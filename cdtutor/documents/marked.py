@@ -48,8 +48,8 @@ def marked_up(originals: Iterable[tuple[bytes, Mapping[Place, str]]], feedback: 
 def _mark(page: Any, place: Place, verdict: str) -> None:
     """The feedback speaks of a line by its number on the page, so a mark that it explains shows that number."""
     assert place.box
-    turn = page.get_rotation() // 90
-    line, paper = TURNS[turn].box(*place.box), TURNS[turn].box(*page.get_cropbox())
+    turn = place.turn
+    line, paper = TURNS[turn].box(*place.box), TURNS[turn].box(*page.get_bbox())
     x, y = min(line.right + _GAP, paper.right - _WIDTH), (line.bottom + line.top) / 2
     colour, strokes = _MARKS[verdict]
     drawn = [_path(stroke, colour) for stroke in strokes]

@@ -29,6 +29,7 @@ class Place:
     within: int = 0  # the row of that table, or the line of that cell, that page or a paragraph of several
     sheet: str = ""  # in a workbook that has several
     box: Box | None = None
+    turn: int = 0  # quarters by which the page is turned, clockwise, to read the line
 
     def name(self, lang: str = "en") -> str:
         """Such as "page 2, line 14"."""

@@ -14,18 +14,16 @@ def turned(pdf):
     return data.getvalue()
 
 
-@pytest.mark.parametrize("is_landscape", [False, True])
-def test_each_mark_is_beside_its_line_and_the_feedback_follows(is_landscape):
+@pytest.mark.parametrize("shown", ["upright", "landscape", "sideways"])
+def test_each_mark_is_beside_its_line_and_the_feedback_follows(shown):
     work = "x = 3\n\ny = 5\n\nimport numpy"
-    pdf = (
-        turned(by_typst(f"#align(right, rotate(90deg, reflow: true, align(left)[{work}]))"))
-        if is_landscape
-        else by_typst(work)
-    )
+    pdf = by_typst(work if shown == "upright" else f"#align(right, rotate(90deg, reflow: true, align(left)[{work}]))")
+    pdf = turned(pdf) if shown == "landscape" else pdf
     verdicts = dict(zip((line.place for line in lines_of(pdf)), ("right", "wrong", "aside"), strict=True))
     document = pypdfium2.PdfDocument(marked_up([(pdf, verdicts)], by_typst("Score")))
-    assert [page.get_textpage().get_text_range()[:5] for page in document] == ["x = 3", "Score"]
-    picture = document[0].render(scale=2).to_pil().convert("RGB")
+    own, feedback = (page.get_textpage().get_text_range() for page in document)
+    assert "x = 3" in own and feedback == "Score"
+    picture = document[0].render(scale=2, rotation=270 if shown == "sideways" else 0).to_pil().convert("RGB")
 
     def where(colour):
         width, pixels = picture.width, picture.tobytes()

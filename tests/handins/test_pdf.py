@@ -104,6 +104,23 @@ def test_a_bracket_whose_middle_is_stretched_and_clipped_as_by_mathjax():
     assert [spelling(line.text) for line in lines] == ["f=123456789", r"\begin{bmatrix}1\\2\\3\end{bmatrix}"]
 
 
+def test_a_papers_size_that_the_pages_inherit():
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(by_typst("#set page(margin: 1cm)\nx = 3")))
+    writer.root_object["/Pages"][pypdf.generic.NameObject("/MediaBox")] = writer.pages[0].pop("/MediaBox")
+    writer.write(data := io.BytesIO())
+    assert [line.text for line in lines_of(data.getvalue())] == ["x = 3"]
+
+
+def test_a_running_head_is_no_heading_of_the_table_under_it():
+    table = "#table(columns: 3, stroke: none, inset: 7pt, [1], [3], [1.5], [2], [3.5], [1.75])"
+    blocks = read(by_typst(f"#set page(header: [Homework #h(1fr) Class two], margin: 50pt)\n{table}"))
+    assert [row.cells for row in blocks[1].lines] == [("1", "3", "1.5"), ("2", "3.5", "1.75")]
+
+
+def test_letters_that_are_made_to_lean_keep_their_spaces():
+    assert lines_of(by_typst("#skew(ax: -14deg)[x = 3 so y = 1 2]"))[0].text == "x = 3 so y = 1 2"
+
+
 def test_a_decimal_point_with_room_after_it_as_in_google_docs():
     assert lines_of(by_typst("x = 0.#h(0.203em)3"))[0].text == "x = 0.3"
 
@@ -148,6 +165,7 @@ def test_a_merged_cell_stands_in_its_first_place():
             "$ (R^2 #h(0pt)_i - 1)/(scripts(sum) a) + lim_(n=1)^oo integral.triple_V x $",
             [r"\frac{R_{i}^{2}-1}{∑a}+lim_{n=1}^{∞}∭_{V}x"],
         ),
+        ("$ x = (inline(sum) a)/#move(dy: 6pt)[$inline(sum) b$] $", [r"x=\frac{∑a}{∑b}"]),
         ("#rotate(90deg, reflow: true)[$x = 1/2$]", [r"x=\frac{1}{2}"]),
     ],
 )
@@ -165,6 +183,7 @@ def test_lines(source, expected):
         "x = #box(polygon(fill: black, (0pt, 0pt), (6pt, 2pt), (3pt, 8pt)))",
         "$ x = 2 vec(3, 4, delim: #none) $",
         "$ x = vec(3, 4, 5, delim: #none) $",
+        "$ G = mat(a, b, c; 2, e, f; g, h, i; delim: #none, column-gap: #1em) $",
         "$ lr(paren.l mat(1, 2; 3, 4; 5, 6; delim: #none)) $",
         "#table(columns: 2, [#move(dy: 6.5pt)[0.5]], [], [], [])",
         "x#text(8.4pt)[1] = 2",
@@ -247,8 +266,8 @@ def test_an_underscore_that_tex_draws(tmp_path, program):
 
 
 def test_a_decimal_comma_that_tex_sets_as_a_lists(tmp_path, program):
-    lines = lines_of(typeset("$x=0,25$\n\n$(1.5,2)$\n\n$(0{,}5,1{,}25)$", "pdflatex", tmp_path, program))
-    assert [line.text for line in lines] == ["x = 0,25", "(1.5, 2)", "(0,5, 1,25)"]
+    lines = lines_of(typeset("$x=0,25$\n\n$(1.5,2)$\n\n$(0{,}5,1{,}25)$\n\n$(1,2,-3)$", "pdflatex", tmp_path, program))
+    assert [line.text for line in lines] == ["x = 0,25", "(1.5, 2)", "(0,5, 1,25)", "(1, 2, −3)"]
 
 
 def test_kinds_and_places():

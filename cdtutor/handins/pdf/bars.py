@@ -112,7 +112,8 @@ def _nearest(sheet: Sheet, bar: Box, side: int) -> Row | None:
     def distance(piece: Piece) -> float:
         return piece.bottom - y if side > 0 else y - piece.top
 
-    if not near or distance(first := min(near, key=distance)) > 0.9 * first.size:
+    most = 1.3 if any(piece.text == "∑" for piece in near) else 0.9  # Google Docs leaves room for limits that it lacks
+    if not near or distance(first := min(near, key=distance)) > most * first.size:
         return None
     reach = distance(first) + max(18, 1.6 * first.size, first.top - first.bottom)
     near = [piece for piece in near if distance(piece) < reach]

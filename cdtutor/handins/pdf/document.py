@@ -20,7 +20,7 @@ from cdtutor.handins.typed import Span, blocks_of
 
 Placed = tuple[Printed, Place]
 _MARGIN = 0.13  # of a page's height
-_TITLE = re.compile(r"(?=.*[^\W\d]{3})[^=≈<>≤≥+−^\\]*")
+_TITLE = re.compile(r"(?=.*[^\W\d]{2})[^=≈<>≤≥+−^\\]*")
 
 
 class _Set(NamedTuple):
@@ -50,13 +50,12 @@ def _lines(document: pypdfium2.PdfDocument) -> Iterator[_Set]:
         _check_equations(ink, is_from_mac)
         texts.append("".join(glyph.text for glyph in ink.glyphs))
         check_length(texts)
-        lines, within = printed(ink), 0
-        paper = TURNS[ink.turn].box(0, 0, *document.get_page_size(number - 1))
+        lines, within, paper = printed(ink), 0, ink.paper
         margin = paper.right - min([line.box.left - paper.left for line in lines] + [72])
         running = _running(lines, paper) + _running(lines[::-1], paper)
         for line in lines:
             count, within = count + 1, within + any(line.texts)
-            place = Place(count, "page", number, max(within, 1), box=TURNS[-ink.turn].box(*line.box))
+            place = Place(count, "page", number, max(within, 1), box=TURNS[-ink.turn].box(*line.box), turn=ink.turn)
             yield _Set(line, place, line.box.right > margin - 6 * line.size, line in running)
     if (whole := "".join(texts)).count(UNKNOWN) > 20 + len(whole) / 2:
         raise InputError("handins:false-map")

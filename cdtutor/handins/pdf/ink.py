@@ -60,6 +60,7 @@ class Ink:
     """The page is turned so that most of its text is upright."""
 
     turn: int
+    paper: Box
     glyphs: list[Piece] = field(default_factory=list)
     paths: list[Path] = field(default_factory=list)
     images: list[Box] = field(default_factory=list)
@@ -72,6 +73,7 @@ class _Style(NamedTuple):
     face: int  # the font's address, since it may have no name
     size: float
     turn: int | None
+    slant: float  # of upright letters that are made to lean
 
 
 class _Character(NamedTuple):
@@ -86,13 +88,13 @@ class _Character(NamedTuple):
 
 
 def ink_of(page: Any) -> Ink:
-    paper = Box(*page.get_cropbox())
+    paper = Box(*page.get_bbox())
     objects = list(_objects(page.raw, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject, Matrix()))
     seen = _seen_text(objects, paper)
     characters = list(_characters(page.get_textpage(), seen))
     turns = Counter(style.turn for _, style, *_ in characters if style.turn is not None)
-    ink = Ink(max(turns, key=turns.__getitem__, default=0))
-    turn = TURNS[ink.turn]
+    turn = TURNS[quarters := max(turns, key=turns.__getitem__, default=0)]
+    ink = Ink(quarters, turn.box(*paper))
     _add_glyphs(ink, characters, paper)
     unnamed = seen.keys() - {address for address, *_ in characters}
     for raw, kind, outer in objects:
@@ -101,7 +103,7 @@ def ink_of(page: Any) -> Ink:
             ink.unnamed += [box] * (box.top - box.bottom > 0.3 and _area(box) > 0.3)
         elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
             ink.images.append(turn.box(*_bounds(raw, outer)))
-        elif kind == pdfium.FPDF_PAGEOBJ_PATH and (path := _path(raw, turn.after(outer), turn.box(*paper))):
+        elif kind == pdfium.FPDF_PAGEOBJ_PATH and (path := _path(raw, turn.after(outer), ink.paper)):
             ink.paths.append(path)
     ink.images += [turn.box(*box) for box in _written_on(page.raw)]
     return ink
@@ -178,7 +180,8 @@ def _style(text: Any, index: int, owner: Any) -> _Style:
     turn = round(quarters) % 4 if abs(quarters - round(quarters)) < 0.01 else None
     font = name.value.decode(errors="replace").rpartition("+")[2]
     size = max(abs(pdfium.FPDFText_GetFontSize(text, index)) * scale, 0.1)
-    return _Style(font, _address(pdfium.FPDFTextObj_GetFont(owner)), size, turn)
+    slant = (matrix.a * matrix.c + matrix.b * matrix.d) / (matrix.a * matrix.d - matrix.b * matrix.c or 1)
+    return _Style(font, _address(pdfium.FPDFTextObj_GetFont(owner)), size, turn, slant)
 
 
 def _glyphs(characters: list[_Character], paper: Box) -> Iterator[_Character]:
@@ -200,10 +203,12 @@ def _glyphs(characters: list[_Character], paper: Box) -> Iterator[_Character]:
 
 def _add_glyphs(ink: Ink, characters: list[_Character], paper: Box) -> None:
     turn, space = TURNS[ink.turn], None
-    edge, fonts = turn.box(*paper).right, defaultdict[int, dict[Piece, int]](dict)
+    edge, fonts = ink.paper.right, defaultdict[int, dict[Piece, int]](dict)
     for _, style, code, _, text, origin, box, room in _glyphs(characters, paper):
         if ink.turn:
             origin, box, room = turn.point(*origin), turn.box(*box), turn.box(*room)
+        if style.slant > 0:
+            room = room._replace(right=room.right - style.slant * (room.top - origin[1]))
         height = (box.top - box.bottom) / style.size
         if text == " " and 0.03 < height < 0.1 and box.bottom > origin[1] + style.size / 2:
             text = "\N{COMBINING OVERLINE}"  # which Word maps to a space

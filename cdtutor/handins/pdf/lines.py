@@ -39,14 +39,16 @@ def doubted(lines: list[Row]) -> list[str]:
 
 
 def _is_in_matrix(above: Row, line: Row, below: Row) -> bool:
-    """Whether numbers stand right over and under what follows its relation, as in a vector that has no brackets."""
+    """Whether entries stand right over and under what follows its relation, as in a vector that has no brackets."""
     if above.base - below.base > 3.2 * line.size:
         return False
     sign = min((piece.right for piece in line.pieces if RELATION.search(piece.text)), default=0)
-    return all(
-        sign < row.box.left < line.box.right and all(NUMBER.fullmatch(word.text()) for word in row.parts(0.3))
-        for row in (above, below)
-    )
+
+    def holds_entries(row: Row) -> bool:
+        is_cells = len(row.parts()) > 2 and not RELATION.search(row.text())
+        return is_cells or all(NUMBER.fullmatch(word.text()) for word in row.parts(0.3))
+
+    return all(sign < row.box.left < line.box.right and holds_entries(row) for row in (above, below))
 
 
 def _are_entangled(above: Row, below: Row, usual: float) -> bool:

@@ -18,6 +18,7 @@ _NOTES = set("0123456789∗*†")
 _TAKES_SCRIPTS = re.compile(r"(?:[^-−+=≈(\[{,;:/·⋅×]|\\[{}])$")
 _IS_OPERAND = re.compile(r"[\w)\]}|‖']$")
 _BRACKETED = re.compile(r"[(\[][^()\[\]=]*[)\]]")
+_IS_LIST = re.compile(r"\d,\d|^(?!.*;).*, [-−+]")  # its decimal commas are closed up, or one comma is plainly a list's
 _HAS_LIMITS = re.compile(r"[^\\(\[|‖⟨⌊⌈]+[_^]\{")
 _ESCAPED = str.maketrans({"{": r"\{", "}": r"\}", "$": r"\$", "\\": "∖"})
 
@@ -122,7 +123,7 @@ def spelt(pieces: Iterable[Piece]) -> str:
 
 def _commas(text: str) -> str:
     """A decimal comma often gets the thin space of a list. The line's other decimals may show which one this is."""
-    text = _BRACKETED.sub(lambda part: part[0].replace(_THIN, " ") if re.search(r"\d,\d", part[0]) else part[0], text)
+    text = _BRACKETED.sub(lambda part: part[0].replace(_THIN, " ") if _IS_LIST.search(part[0]) else part[0], text)
     if not re.search(r"[0-9]\.[0-9]", text):
         text = re.sub(f"(?<=[0-9],){_THIN}", "", text)
     return text.replace(_THIN, " ")

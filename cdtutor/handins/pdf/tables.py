@@ -166,7 +166,7 @@ def aligned(lines: list[Row]) -> list[Cells]:
     texts = [[cell.text() for cell in row] for row in parts]
     body = [text for row in texts[1:] for text in row]
     numbers = sum(bool(_NUMBER.fullmatch(text)) and not _MARKER.fullmatch(text) for text in body)
-    if any(_IN_FORMULA.search(text) for row in texts for text in row):
+    if any(_IN_FORMULA.search(text) for row in texts for text in row) or (body and _is_page_head(*parts[:2])):
         return []
     if not numbers or numbers <= len(body) / 2 - (len(parts[0]) > 2) or ". . . ." in str(texts):
         return []
@@ -178,6 +178,14 @@ def aligned(lines: list[Row]) -> list[Cells]:
                 placed[bisect(starts, cell.box.left) - 1].append(text)
             row[:] = [f" {UNKNOWN} ".join(placed[column]) for column in range(len(starts))]
     return [Cells(row, line.box) for row, line in zip(texts, lines, strict=False)]
+
+
+def _is_page_head(first: list[Row], second: list[Row]) -> bool:
+    """Whether words over a row are no headings of its columns: they leave some out, or reach far beyond them."""
+    head, row, em = around(cell.box for cell in first), around(cell.box for cell in second), second[0].size
+    has_holes = len(first) < len(second) and head.left < second[0].box.right
+    is_wider = len(first) <= len(second) and max(row.left - head.left, head.right - row.right) > 8 * em
+    return (has_holes or is_wider) and not _is_number(first[0])
 
 
 def _spaced(lines: list[Row]) -> list[list[Row]]:
