@@ -1,12 +1,12 @@
 """Feedback on a hand calculation, as a document or as JSON."""
 
-import re
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 from typing import Any
 
 from cdtutor.documents.options import Options
+from cdtutor.documents.prose.quotations import LEFT_OUT, quotation
 from cdtutor.documents.solutions import use_symbols
 from cdtutor.documents.working.moves import WorkedMove
 from cdtutor.documents.working.statement import Statement
@@ -74,15 +74,17 @@ class Feedback:
         return (name := self.where(line))[:1].upper() + name[1:]
 
     def quote(self, line: int) -> Safe:
-        """Typed text as it stands. Mathematics that its writer saw typeset is set again, from how it was read."""
+        """As its writer saw it. Where a typeset line cannot be set again, how it was read stands in."""
         written = self.report.lines[line]
-        text = written.text.strip()
-        if written.place.unit not in ("line", "row") and ("$" in written.text or "^{" in written.text):
+        text, unit = written.text.strip(), written.place.unit
+        if unit in ("line", "row") or (unit == "cell" and "$" not in text):
+            return self.writer.code(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
+        parts = quotation(text, self.writer.format, _LONGEST_QUOTE)
+        if LEFT_OUT in parts or (self.writer.format == "text" and parts[1:]):
             readings = [self.reading(claim) for claim in self._by_line[line] if claim.reading]
             if readings and all(readings):
                 return self.writer.join(list(dict.fromkeys(readings)))
-            text = re.sub(r"\$.*?\$", "…", text)  # LaTeX that its writer never saw
-        return self.writer.code(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
+        return Safe("".join(map(self.writer.text, parts)))
 
     @cached_property
     def _by_line(self) -> dict[int, list[Judged]]:

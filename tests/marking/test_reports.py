@@ -38,6 +38,6 @@ def test_an_unread_line_needs_no_look_if_another_gives_the_result():
 
 
 def test_a_word_user_is_shown_no_latex():
-    line = Line(r"So $x_{1} = \frac{6}{} \oplus$", Place(1, "paragraph", 1), "object")
+    line = Line(r"So $x_{1} = \frac{6}{} \unknown$", Place(1, "paragraph", 1), "object")
     feedback = render(check(PROBLEM, [Paragraph((line,))]), format="text")
     assert "So …" in feedback and "frac" not in feedback

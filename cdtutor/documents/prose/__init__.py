@@ -1,1 +1,1 @@
-"""A teacher's own writing: its Markdown, its formulas and its pictures."""
+"""Other people's writing: a teacher's Markdown, formulas and pictures, and a student's lines."""

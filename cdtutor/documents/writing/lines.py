@@ -37,11 +37,17 @@ def phrases(latex: str) -> list[str]:
     if len(latex) <= _PHRASE or width(latex) <= _PHRASE or "\\begin" in latex or "\\middle" in latex:
         return [latex]
     name, *links = _outside_brackets(_RELATIONS.split(latex))
-    return [
+    parts = [
         phrase.strip()
         for link in (name + "".join(links[:1]), *links[1:])
         for phrase, _ in (_cut(_terms(link, True), _WIDEST_PHRASE, True) if width(link) > _PHRASE else [(link, 0)])
+        if phrase.strip()
     ]
+    return parts if all(map(_is_whole, parts)) else [latex]  # a student's brackets need not match
+
+
+def _is_whole(latex: str) -> bool:
+    return latex.count("{") == latex.count("}") and len(_LEFT.findall(latex)) == len(_RIGHT.findall(latex))
 
 
 def rows(links: Sequence[str], line: int, latex: bool) -> list[Row]:
