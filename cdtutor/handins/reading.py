@@ -21,6 +21,7 @@ _SIGNATURES = {
     "odt": rb"PK.{28}mimetypeapplication/vnd.oasis.opendocument.text",
     "ods": rb"PK.{28}mimetypeapplication/vnd.oasis.opendocument.spreadsheet",
 }
+_MAIN_PARTS = {"docx": b"word/document.xml", "xlsx": b"xl/workbook.xml"}  # a zip lists its parts at its end
 _SUFFIXES = {
     "pdf": "pdf",
     "docx": "docx docm dotx",
@@ -80,7 +81,9 @@ def format_of(data: bytes, name: str) -> str:
     suffix = PurePath(name).suffix[1:].lower()
     by_content = (format for format, start in _SIGNATURES.items() if re.match(start, data[:100], re.DOTALL))
     by_name = (format for format, suffixes in (_SUFFIXES | _OTHERS).items() if suffix in suffixes.split())
-    return next(by_content, "") or next(by_name, "")
+    by_part = (format for format, part in _MAIN_PARTS.items() if data.startswith(b"PK") and part in data[-65536:])
+    found = next(by_content, "") or next(by_name, "")
+    return found if found in ("archive", "slides") else next(by_part, found)  # those two may hold a document
 
 
 def _blocks(data: bytes, name: str, encoding: str | None) -> list[Block]:

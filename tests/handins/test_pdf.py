@@ -183,7 +183,7 @@ def test_lines(source, expected):
         "x = #box(polygon(fill: black, (0pt, 0pt), (6pt, 2pt), (3pt, 8pt)))",
         "$ x = 2 vec(3, 4, delim: #none) $",
         "$ x = vec(3, 4, 5, delim: #none) $",
-        "$ G = mat(a, b, c; 2, e, f; g, h, i; delim: #none, column-gap: #1em) $",
+        "$ G = mat(a, b, 1; 2, e, f; g, h, 3; delim: #none, column-gap: #1em) $",
         "$ lr(paren.l mat(1, 2; 3, 4; 5, 6; delim: #none)) $",
         "#table(columns: 2, [#move(dy: 6.5pt)[0.5]], [], [], [])",
         "x#text(8.4pt)[1] = 2",
@@ -272,7 +272,8 @@ def test_a_decimal_comma_that_tex_sets_as_a_lists(tmp_path, program):
 
 def test_kinds_and_places():
     curve = "curve(curve.move((0pt, 0pt)), curve.quad((50pt, 160pt), (100pt, 0pt)))"
-    plot = f"#box({curve} + place(dx: 40pt, dy: -50pt)[(3, 1)])"
+    scale = "place(dx: -15pt, dy: 3pt, box(width: 130pt, range(-5, 5).map(str).join(h(5pt))))"
+    plot = f"#box({curve} + place(dx: 40pt, dy: -50pt)[(3, 1)] + {scale})"
     listings = "```\ndef f(x):\n    y = 2\n```\nIt printed\n```\n1   3.0\n```"
     source = f"= Round one\nx = 3\n{listings}\n{plot}\n#pagebreak()\nz = 1"
     blocks = read(by_typst(source))

@@ -21,6 +21,11 @@ def test_a_photo_is_a_picture_whatever_its_name(format):
     assert list(map(type, read(data.getvalue(), "homework.txt"))) == [Picture]
 
 
+@pytest.mark.parametrize("name", ["homework", "a.pdf", "a.doc"])
+def test_a_word_file_is_known_whatever_its_name(name):
+    assert read(word(paragraph(run("x = 3"))), name)[0].lines[0].text == "x = 3"
+
+
 def test_a_pdf_is_known_without_its_name():
     assert read(by_typst("x = 3"), "-")[0].lines[0].text == "x = 3"
 

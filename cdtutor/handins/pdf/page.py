@@ -10,7 +10,7 @@ from statistics import median
 from cdtutor.handins.blocks import Block, Box, Figure, Heading, Output, Paragraph, Picture, Table
 from cdtutor.handins.pdf import accents, brackets, formulas, tables
 from cdtutor.handins.pdf.ink import Ink
-from cdtutor.handins.pdf.lines import RELATION, doubted
+from cdtutor.handins.pdf.lines import NUMBER, RELATION, doubted
 from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, Sheet, around, touch
 from cdtutor.handins.pdf.rows import Row, rows
 from cdtutor.handins.pdf.strokes import drawings, strokes_of
@@ -116,9 +116,9 @@ def _figure(sheet: Sheet, box: Box, shapes: int, em: float) -> Printed:
             text, at = part.text(), part.box
             is_inside = box.left - em < at.left and at.right < box.right + em and touch(at, box)
             is_working = RELATION.search(text) and (len(text) > 30 or shapes < 3)
-            if (is_inside and not is_working) or (
-                touch(at, box, 3 * em, 2.2 * em) and len(text) < 12 and not RELATION.search(text)
-            ):
+            is_short = len(text) < 12 and not RELATION.search(text)
+            is_scale = abs(at.top - box.bottom) < em and all(NUMBER.fullmatch(tick.text()) for tick in part.parts(0.3))
+            if (is_inside and not is_working) or (touch(at, box, 3 * em, 2.2 * em) and (is_short or is_scale)):
                 labels.append(part)
     sheet.remove(piece for label in labels for piece in label.pieces)
     kind = Picture if shapes >= _MANY_SHAPES and not labels else Figure
