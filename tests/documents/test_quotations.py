@@ -39,3 +39,8 @@ def test_a_long_formula_is_cut_only_where_it_can_be(formula, ending, tmp_path):
     formula = formula.replace("LONG", " + ".join(["12345"] * 6))
     save(report_on(f"Then ${formula}$"), path := tmp_path / f"a.{ending}")
     assert sum(line.text.count("12345") for block in read(path.read_bytes(), path.name) for line in block.lines) >= 12
+
+
+def test_an_emoji_that_no_font_has_costs_no_feedback(tmp_path):
+    save(check(PROBLEM, "x1 = 3 \N{SHAKING FACE}"), path := tmp_path / "a.pdf")
+    assert "x1 = 3" in "".join(line.text for block in read(path.read_bytes(), "a.pdf") for line in block.lines)

@@ -23,6 +23,7 @@ from cdtutor.wording import TEMPLATES
 _READER = "markdown-smart-raw_html-raw_tex-citations-auto_identifiers-fancy_lists-example_lists-latex_macros"
 # A paragraph stays on the page of the display, table or room to write that it leads to.
 _LEAD_IN = re.compile(rb"(?m)^((?:#strong|[^\s#=$+<)\]-]).*)(?=\n\n(?:\$ |#figure\(\s*align|#block\(height: 4 ))")
+_EMOJI = re.compile("[⌚-⏿☀-➿⬀-⭕\U0001f000-\U0001faff]")
 
 
 def convert(sources: Sequence[str], figures: Mapping[str, bytes], options: Options) -> Iterator[bytes]:
@@ -58,17 +59,24 @@ def through_pandoc(sources: Sequence[str], figures: Mapping[str, bytes], options
 
 
 def _typeset(sources: Sequence[bytes], figures: Mapping[str, bytes], options: Options) -> Iterator[bytes]:
-    typst, fonts = extra("typst"), _fonts(options.font)[0]
     with _folder(figures) as folder:
         for source in sources:
-            (main := folder / "main.typ").write_bytes(_LEAD_IN.sub(_sticky, mended_typst(source)))
-            try:
-                # Only for PDF/A does Typst refuse to print a box for a missing glyph.
-                yield bytes(typst.compile(str(main), root=str(folder), font_paths=fonts, pdf_standards=["a-2b"]))
-            except typst.TypstError as error:
-                if missing := re.search(r'text `?"(.+?)"`? could not be displayed', str(error)):
-                    raise InputError("font.missing-glyph", text=missing[1]) from None
-                raise InputError("output.conversion", cause=error) from None
+            yield _compiled(_LEAD_IN.sub(_sticky, mended_typst(source)), folder, _fonts(options.font)[0])
+
+
+def _compiled(source: bytes, folder: Path, fonts: Any) -> bytes:
+    """A letter that no font has is an error. An emoji in a student's line is not worth their feedback."""
+    typst = extra("typst")
+    (main := folder / "main.typ").write_bytes(source)
+    try:
+        # Only for PDF/A does Typst refuse to print a box for a missing glyph.
+        return bytes(typst.compile(str(main), root=str(folder), font_paths=fonts, pdf_standards=["a-2b"]))
+    except typst.TypstError as error:
+        if not (missing := re.search(r'text `?"(.+?)"`? could not be displayed', str(error))):
+            raise InputError("output.conversion", cause=error) from None
+    if (plainer := _EMOJI.sub("□", source.decode()).encode()) == source:
+        raise InputError("font.missing-glyph", text=missing[1])
+    return _compiled(plainer, folder, fonts)
 
 
 @contextmanager
