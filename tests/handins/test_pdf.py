@@ -166,6 +166,10 @@ def test_a_merged_cell_stands_in_its_first_place():
             [r"\frac{R_{i}^{2}-1}{∑a}+lim_{n=1}^{∞}∭_{V}x"],
         ),
         ("$ x = (inline(sum) a)/#move(dy: 6pt)[$inline(sum) b$] $", [r"x=\frac{∑a}{∑b}"]),
+        (
+            '#set math.equation(numbering: "(1)")\n$ f &= 9 + 2y \\ &quad - 6x \\ &= 1 \\ &= 2 $',
+            ["f=9+2y-6x", "=1", "=2"],
+        ),
         ("#rotate(90deg, reflow: true)[$x = 1/2$]", [r"x=\frac{1}{2}"]),
     ],
 )
@@ -189,6 +193,7 @@ def test_lines(source, expected):
         "x#text(8.4pt)[1] = 2",
         "y = x#h(0.3em)#box(baseline: -2.5pt)[2]",
         "$ mat(column-gap: #0pt, 1 thick 2 - 3; 4 - 5 thick 6) $",
+        "$ x = lim_(limits(max)_(i < n) d -> 0) 2 $",
         "$ x = sum_(S subset N/{i}) 2 $",
         "x = 3#place(dx: 17pt, dy: -7pt)[8]",
         "#box(width: 900pt)[#h(460pt) x = 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 = 36]",
@@ -272,8 +277,7 @@ def test_a_decimal_comma_that_tex_sets_as_a_lists(tmp_path, program):
 
 def test_kinds_and_places():
     curve = "curve(curve.move((0pt, 0pt)), curve.quad((50pt, 160pt), (100pt, 0pt)))"
-    scale = "place(dx: -15pt, dy: 3pt, box(width: 130pt, range(-5, 5).map(str).join(h(5pt))))"
-    plot = f"#box({curve} + place(dx: 40pt, dy: -50pt)[(3, 1)] + {scale})"
+    plot = f"#box({curve} + place(dx: 40pt, dy: -50pt)[(3, 1)])"
     listings = "```\ndef f(x):\n    y = 2\n```\nIt printed\n```\n1   3.0\n```"
     source = f"= Round one\nx = 3\n{listings}\n{plot}\n#pagebreak()\nz = 1"
     blocks = read(by_typst(source))
@@ -281,6 +285,23 @@ def test_kinds_and_places():
     assert blocks[4].lines[0].text == "1   3.0"
     place = blocks[-1].lines[0].place
     assert place.name() == "page 2, line 1" and 60 < place.box.left < place.box.right < 100 and place.box.top > 760
+
+
+def test_a_plots_scale_is_no_row_of_numbers():
+    plot = "#curve(curve.line((50pt, 80pt)), curve.line((90pt, 0pt)))"
+    blocks = read(by_typst(f"#set block(spacing: 3pt)\n{plot}\n#block(range(-5, 5).map(str).join(h(5pt)))"))
+    assert list(map(type, blocks)) == [Figure]
+
+
+def test_white_text_is_read_only_on_a_dark_ground():
+    blocks = read(by_typst("#text(white)[x = 5]\n#v(2cm)\n#box(fill: navy, inset: 4pt, text(white)[x = 3])"))
+    assert [(type(block), block.lines[0].text) for block in blocks] == [(Picture, ""), (Paragraph, "x = 3")]
+
+
+def test_a_table_of_formulas_under_headings():
+    cells = "[Round], [First], [Second], [1], $x = 3$, $y = 1.5$, [2], $x = 3.5$, $y = 1.75$"
+    (table,) = read(by_typst(f"#table(columns: 3, stroke: none, inset: 7pt, {cells})"))
+    assert table.lines[2].cells == ("2", "x = 3.5", "y = 1.75")
 
 
 def test_two_columns_are_read_one_after_the_other():
@@ -422,6 +443,7 @@ def test_a_font_without_a_map():
         ("f = 2 ·\ufffd", "· 3", True, "f = 2 ·\ufffd · 3"),
         ("x < ε", r"\frac{1}{2} y", True, None),
         ("f = 2x", "−6 + 2x = 0", False, None),
+        ("f = 2x", "−6y", False, "f = 2x −6y"),
         ("x + y = 2", "−x + y = 4", True, None),
         ("f = 2x", "-3y = 4", True, "f = 2x \ufffd-3y = 4"),
         ("f = 2(x + 4", "∗ (y + 1)", False, "f = 2(x + 4 ∗ (y + 1)"),

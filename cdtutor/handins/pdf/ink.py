@@ -21,6 +21,7 @@ Point = tuple[float, float]
 _MOST_POINTS = 400  # a longer path is a plot or a pen's stroke, and its box says enough
 _LONGEST_GLYPH = 40  # ems
 _PALE = 215  # of 255, in each of red, green and blue
+_PICTURES = (pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_SHADING)
 _WRITTEN_ON = (pdfium.FPDF_ANNOT_INK, pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_STAMP)
 
 
@@ -91,7 +92,8 @@ def ink_of(page: Any) -> Ink:
     paper = Box(*page.get_bbox())
     objects = list(_objects(page.raw, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject, Matrix()))
     seen = _seen_text(objects, paper)
-    characters = list(_characters(page.get_textpage(), seen))
+    blank = _white_on_white(objects)
+    characters = [each for each in _characters(page.get_textpage(), seen) if each.address not in blank]
     turns = Counter(style.turn for _, style, *_ in characters if style.turn is not None)
     turn = TURNS[quarters := max(turns, key=turns.__getitem__, default=0)]
     ink = Ink(quarters, turn.box(*paper))
@@ -129,6 +131,19 @@ def _seen_text(objects: list[tuple[Any, int, Matrix]], paper: Box) -> dict[int, 
         elif kind == pdfium.FPDF_PAGEOBJ_IMAGE and _area(_bounds(raw, outer)) > 0.9 * _area(paper):
             seen.clear()
     return seen
+
+
+def _white_on_white(objects: list[tuple[Any, int, Matrix]]) -> set[int]:
+    """Such text is not read. It is left unaccounted for, in case it does show."""
+    white, backgrounds = [], []
+    for raw, kind, outer in objects:
+        is_dark = kind in _PICTURES or _shows(pdfium.FPDFPageObj_GetFillColor, raw)
+        if kind == pdfium.FPDF_PAGEOBJ_TEXT:
+            white += [] if is_dark else [(_address(raw), _bounds(raw, outer))]
+        elif is_dark:
+            backgrounds.append((raw, outer))
+    boxes = [_bounds(*background) for background in backgrounds if white]
+    return {address for address, box in white if not any(touch(box, other) for other in boxes)}
 
 
 def _characters(text: Any, seen: dict[int, Matrix]) -> Iterator[_Character]:

@@ -80,7 +80,7 @@ def joined(above: str, below: str, is_full: bool) -> str | None:
     ):
         return f"{above} {below}"
     if _ENDS_IN_MATHS.search(above) and RELATION.search(above):
-        is_term = _STARTS_IN_MATHS.match(below) and (is_full or (below[1] == " " and not RELATION.search(below)))
+        is_term = _STARTS_IN_MATHS.match(below) and (is_full or not RELATION.search(below))
         if is_term and below[1] != " " and RELATION.search(below):  # as likely the next equation of a system
             return None if NUMBER.fullmatch(RELATION.split(above)[-1].strip()) else f"{above} {UNKNOWN}{below}"
         if is_term or below[0] in "+·⋅×/" or (is_full and below[0] in "∗*<>≤≥"):

@@ -4,7 +4,7 @@ import re
 from itertools import accumulate, takewhile
 
 from cdtutor.handins.pdf import brackets
-from cdtutor.handins.pdf.pieces import Piece, Sheet, around, is_foreign
+from cdtutor.handins.pdf.pieces import UNKNOWN, Piece, Sheet, around, is_foreign
 from cdtutor.handins.pdf.rows import Row, rows, spelt
 
 _OPERATORS = re.compile(f"[{brackets.OPERATORS}]|(?:arg)?(?:min|max)(?:imi[sz]e)?|lim|sup|inf")
@@ -24,10 +24,15 @@ def attach_limits(sheet: Sheet, glyphs: list[Piece]) -> None:
         above = _limit(sheet, name, box.top, box.top + 0.95 * em) if len(name) == 1 or match[0] == "lim" else []
         is_tucked = match[0] == "∫" and not (below and (above or around(below).top < box.bottom))  # as its scripts are
         if (below or above) and not is_tucked:
-            limits = {"_": ", ".join(row.text() for row in rows(below)), "^": spelt(above)}
+            limits = {"_": _listed(rows(below)), "^": spelt(above)}
             scripts = "".join(f"{sign}{{{limit}}}" for sign, limit in limits.items() if limit)
             text = re.sub("arg(?=m)", "arg ", match[0]) + scripts
             sheet.join(text, [*name, *below, *above], name[0].base, em).spaced = True
+
+
+def _listed(lines: list[Row]) -> str:
+    """A smaller line is a limit's own limit, which is not rebuilt."""
+    return ", ".join(line.text() + UNKNOWN * (line.size < 0.95 * lines[0].size) for line in lines)
 
 
 def _printed_under(sheet: Sheet, name: list[Piece], glyphs: list[Piece]) -> list[Piece]:

@@ -20,6 +20,7 @@ _NO_GAP = re.compile(r"(^(?:[•◦▪●–-]|\(?[0-9a-z][0-9.]{0,4}[.)])|[^\W\
 _BOLD = re.compile(r"(?i)bold|BX|black")
 _WORDS = re.compile(r"(?=.*\w{2})(?:[^\W\d]|[ .,:;，。：])+")
 _PAGE_NUMBER = re.compile(r"[-–— ]*[0-9]{1,3}(?: ?/ ?[0-9]{1,3})?[-–— ]*")
+_TAG = re.compile(r"\([0-9]{1,2}(?:[.-][0-9]{1,2})*[a-z]?\)")
 _MANY_SHAPES = 20  # with no label among them, they are handwriting
 
 
@@ -53,7 +54,7 @@ def printed(ink: Ink) -> list[Printed]:
     lines = _without_number(rows(sheet))
     second = _second_column(lines)
     for column in _columns(lines, second):
-        found += _lines(_side_by_side(column), em)
+        found += _lines(_side_by_side(_without_tags(column)), em)
     for bracket in loose:
         held = [line for line in found if touch(bracket, line.box, 3 * em, -em / 2)]
         for line in held if len(held) > 1 else []:
@@ -135,6 +136,15 @@ def _without_number(lines: list[Row]) -> list[Row]:
 
     lines = lines[:-1] if lines and is_number(lines[-1], lines[-2:][0]) else lines
     return lines[1:] if lines and is_number(lines[0], lines[:2][-1]) else lines
+
+
+def _without_tags(lines: list[Row]) -> list[Row]:
+    """The number of an equation of several rows stands between them, to their right."""
+    return lines[:1] + [
+        line
+        for above, line in pairwise(lines)
+        if line.terms[0].run[0].left < above.terms[-1].right or not _TAG.fullmatch(line.text())
+    ]
 
 
 def _side_by_side(lines: list[Row]) -> list[Row]:

@@ -168,7 +168,8 @@ def aligned(lines: list[Row]) -> list[Cells]:
     numbers = sum(bool(_NUMBER.fullmatch(text)) and not _MARKER.fullmatch(text) for text in body)
     if any(_IN_FORMULA.search(text) for row in texts for text in row) or (body and _is_page_head(*parts[:2])):
         return []
-    if not numbers or numbers <= len(body) / 2 - (len(parts[0]) > 2) or ". . . ." in str(texts):
+    is_numeric = numbers and (numbers > len(body) / 2 - (len(parts[0]) > 2) or _is_headed(parts, texts))
+    if not is_numeric or ". . . ." in str(texts):
         return []
     if len({len(row) for row in parts}) > 1:
         starts = _columns(parts)
@@ -178,6 +179,15 @@ def aligned(lines: list[Row]) -> list[Cells]:
                 placed[bisect(starts, cell.box.left) - 1].append(text)
             row[:] = [f" {UNKNOWN} ".join(placed[column]) for column in range(len(starts))]
     return [Cells(row, line.box) for row, line in zip(texts, lines, strict=False)]
+
+
+def _is_headed(parts: list[list[Row]], texts: list[list[str]]) -> bool:
+    """Whether it is three columns or more under their headings, of which one holds only numbers."""
+    count = len(parts[0])
+    if min(count, len(parts)) < 3 or {len(_columns(parts)), *map(len, parts)} != {count}:
+        return False
+    has_numbers = any(all(map(_NUMBER.fullmatch, column)) for column in zip(*texts[1:], strict=True))
+    return has_numbers and not any(RELATION.search(text) or _NUMBER.fullmatch(text) for text in texts[0])
 
 
 def _is_page_head(first: list[Row], second: list[Row]) -> bool:
