@@ -170,6 +170,9 @@ def test_a_merged_cell_stands_in_its_first_place():
             '#set math.equation(numbering: "(1)")\n$ f &= 9 + 2y \\ &quad - 6x \\ &= 1 \\ &= 2 $',
             ["f=9+2y-6x", "=1", "=2"],
         ),
+        ('#set math.equation(numbering: "(1)")\n$ f = 9 + $ $ 2y $', ["f=9+2y"]),
+        ("#set page(header: [Class 2027-01])\nx = 6/2 #pagebreak() $= 3$", ["Class2027-01", "x=6/2", "=3"]),
+        ("#list(marker: [–], $x_1 = 3$, [f(3) is less])", ["-x_{1}=3", "-f(3)isless"]),
         ("#rotate(90deg, reflow: true)[$x = 1/2$]", [r"x=\frac{1}{2}"]),
     ],
 )
@@ -302,6 +305,16 @@ def test_a_table_of_formulas_under_headings():
     cells = "[Round], [First], [Second], [1], $x = 3$, $y = 1.5$, [2], $x = 3.5$, $y = 1.75$"
     (table,) = read(by_typst(f"#table(columns: 3, stroke: none, inset: 7pt, {cells})"))
     assert table.lines[2].cells == ("2", "x = 3.5", "y = 1.75")
+
+
+def test_a_lists_dash_is_no_minus():
+    assert lines_of(by_typst("#list(marker: [–], $x_1 = 3$)"))[0].text == "– $x_{1} = 3$"
+
+
+def test_a_footnotes_mark_is_not_taken_for_a_power():
+    source = "#set super(typographic: false)\nx = 3#footnote[See above]\n\n$y = 3^1 + 2^2$\n\nz = 3#super[\\[4\\]]"
+    lines = lines_of(by_typst(source))
+    assert [line.doubt for line in lines] == ["layout", None, "layout", None] and lines[3].text == "1. See above"
 
 
 def test_two_columns_are_read_one_after_the_other():

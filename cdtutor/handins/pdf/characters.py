@@ -26,7 +26,7 @@ _TEX = {
     r"CMMI|MathItalic": _ITALIC,
 }
 _LIGATURES = ["ff", "fi", "fl", "ffi", "ffl"]
-_TEX_TEXT = dict(enumerate([*_LIGATURES, *f"“”„«»–—{_ * 4}", *_LIGATURES], 0x0B))
+_TEX_TEXT = dict(enumerate([*_LIGATURES, *f"“”„«»–—{_ * 4}", *_LIGATURES], 0x0B)) | {0x88: "•"}
 _AMS = {0x03: "□", 0x04: "■", 0x2C: "≜", 0x36: "⩽", 0x3E: "⩾", 0x58: "✓"}
 # Adobe's Symbol font from code 0x20, which Word saves as private characters from U+F020.
 _ADOBE = (

@@ -13,7 +13,7 @@ from cdtutor.handins.blocks import Block, Box, Doubt, Line, Output, Paragraph, P
 from cdtutor.handins.limits import MOST_PAGES, check_length
 from cdtutor.handins.pdf.characters import is_words_equation
 from cdtutor.handins.pdf.ink import TURNS, Ink, ink_of
-from cdtutor.handins.pdf.lines import joined, with_dollars
+from cdtutor.handins.pdf.lines import RELATION, joined, with_dollars
 from cdtutor.handins.pdf.page import Printed, printed
 from cdtutor.handins.pdf.pieces import UNKNOWN, around, touch
 from cdtutor.handins.typed import Span, blocks_of
@@ -88,6 +88,8 @@ def _unwrapped(lines: list[_Set]) -> list[Placed]:
             kept.append((line, place))
             continue
         if last is None or not (whole := _as_one(kept[last], (line, place), was_full)):
+            if last is not None and RELATION.match(line.texts[0]):
+                del kept[last + 1 :]  # or the chain would go on from the running head
             last = len(kept)
             kept.append((line, place))
         else:

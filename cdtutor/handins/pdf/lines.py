@@ -20,7 +20,8 @@ _LATIN_WORD = (
 )
 _OTHER_WORD = r"[Ѐ-ӿ]{2,}|(?<= )[вик](?= )|[\u3000-\u9fff，：；]+"
 _WORD = re.compile(rf"\\(?:begin|end)\{{\w+\}}|\\[A-Za-z]+|\\.|[{{}}]|(?P<word>{_LATIN_WORD}|{_OTHER_WORD})")
-_MARGINS = re.compile(r"^([\s.,:;•]*(?:\(?[0-9a-z]{1,2}[.)] )?)(.*?)([\s.,:;]*)$")  # a list's mark, and stops
+_MARGINS = re.compile(r"^([\s.,:;•‣◦▪●]*(?:\(?[0-9a-z]{1,2}[.)] |[–—] )?)(.*?)([\s.,:;]*)$")  # a list's mark, and stops
+_MARK = re.compile(r"[0-9]\^\{([0-9∗*†]+|\[[0-9]+\])\}(?! ?[-−+=≈·⋅×/)}])")  # a power, or else a note's or a citation's
 _TYPESET = re.compile(r"\\[a-z]|[_^]\{")
 
 
@@ -35,7 +36,8 @@ def doubted(lines: list[Row]) -> list[str]:
     for i in range(1, len(lines) - 1):
         if RELATION.search(texts[i]) and _is_in_matrix(*lines[i - 1 : i + 2]):
             texts[i - 1 : i + 2] = [text + UNKNOWN for text in texts[i - 1 : i + 2]]
-    return texts
+    notes = {line.footnote for line in lines}
+    return [text + UNKNOWN * any(mark in notes or "[" in mark for mark in _MARK.findall(text)) for text in texts]
 
 
 def _is_in_matrix(above: Row, line: Row, below: Row) -> bool:
@@ -70,6 +72,8 @@ def _are_entangled(above: Row, below: Row, usual: float) -> bool:
 def joined(above: str, below: str, is_full: bool) -> str | None:
     """The two as one, if the break between them falls inside a formula. A full line had no room for more."""
     if not re.search(r"[0-9=≈]", above) or not below.strip(". ·⋅"):
+        return None
+    if above[:2] == below[:2] == "– ":  # two items of a list
         return None
     if above[-1] == below[0] and below[0] in _SIGNS:  # repeated on the new line
         return above + below[1:]

@@ -20,7 +20,7 @@ _NO_GAP = re.compile(r"(^(?:[•◦▪●–-]|\(?[0-9a-z][0-9.]{0,4}[.)])|[^\W\
 _BOLD = re.compile(r"(?i)bold|BX|black")
 _WORDS = re.compile(r"(?=.*\w{2})(?:[^\W\d]|[ .,:;，。：])+")
 _PAGE_NUMBER = re.compile(r"[-–— ]*[0-9]{1,3}(?: ?/ ?[0-9]{1,3})?[-–— ]*")
-_TAG = re.compile(r"\([0-9]{1,2}(?:[.-][0-9]{1,2})*[a-z]?\)")
+_TAG = re.compile(r"[(（](?:[0-9]{1,2}(?:[.-][0-9]{1,2})*[a-z]?|[∗*]+)[)）]")
 _MANY_SHAPES = 20  # with no label among them, they are handwriting
 
 
@@ -139,12 +139,16 @@ def _without_number(lines: list[Row]) -> list[Row]:
 
 
 def _without_tags(lines: list[Row]) -> list[Row]:
-    """The number of an equation of several rows stands between them, to their right."""
-    return lines[:1] + [
-        line
-        for above, line in pairwise(lines)
-        if line.terms[0].run[0].left < above.terms[-1].right or not _TAG.fullmatch(line.text())
-    ]
+    """An equation's number stands far to its right, on one of its rows or between two."""
+    kept: list[Row] = []
+    for line in lines:
+        *rest, last = line.parts(2)
+        is_right = rest or (kept and last.terms[0].run[0].left > kept[-1].terms[-1].right)
+        if not (is_right and _TAG.fullmatch(last.text())):
+            kept.append(line)
+        elif rest:
+            kept.append(Row(line.terms[: -len(last.terms)]))
+    return kept
 
 
 def _side_by_side(lines: list[Row]) -> list[Row]:

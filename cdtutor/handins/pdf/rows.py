@@ -59,6 +59,12 @@ class Row:
     def base(self) -> float:
         return max((term.run[0] for term in self.terms), key=lambda piece: (piece.size, bool(piece.font))).base
 
+    @property
+    def footnote(self) -> str:
+        """The mark that it begins with, if it is one."""
+        first = self.terms[0].run
+        return "".join(p.text for p in first) if self.terms[1:] and _marks(first[-1], self.terms[1].run[0]) else ""
+
     def parts(self, wide: float = WIDE) -> list[Row]:
         """Cut at each wide gap."""
         parts, least = [[self.terms[0]]], wide * self.size
@@ -70,7 +76,7 @@ class Row:
 
     def text(self) -> str:
         """As LaTeX, with its symbols in Unicode."""
-        text = _spelt(self.terms[0])
+        text = _spelt(self.terms[0]) + ". " * bool(self.footnote)
         for before, term in pairwise(self.terms):
             text += _between(before, term.run[0]) + _spelt(term)
         text = _commas(text) if _THIN in text else text
@@ -162,7 +168,7 @@ def _fit(row: Row, piece: Piece) -> tuple[float, list[Piece] | None] | None:
     tuck = 0.7 if host.text in "∫∮∬∭" else 0.3 if is_smaller else 0.1
     is_past = piece.left > host.right - tuck * em or (is_smaller and host.font == "OpenSymbol" and piece.left > host.x)
     is_at_hand = gap < 0.45 and is_past and _TAKES_SCRIPTS.search(host.text)
-    is_footnote = len(row.terms) == 1 and host.text in _NOTES and host.size < 0.8 * piece.size and piece.text.isalpha()
+    is_footnote = len(row.terms) == 1 and _marks(host, piece)
     is_on_axis = not piece.font and abs(rise + AXIS * (piece.size / em - 1)) < 0.1  # as a small fraction is
     may_be_script = (is_smaller or is_smallest) and is_at_hand and not is_footnote and not is_on_axis
     if may_be_script and not is_foreign(piece, term.end) and (fit := _fit_as_script(row, piece, em, rise, gap)):
@@ -170,6 +176,11 @@ def _fit(row: Row, piece: Piece) -> tuple[float, list[Piece] | None] | None:
     if abs(rise) < 0.3 or (is_footnote and -0.45 < rise < 0 and -0.05 < gap < 0.35):
         return abs(rise) + 0.4 * (gap > 1) + 0.3 * (min(host.size, piece.size) < _SMALLER * em), None
     return None
+
+
+def _marks(mark: Piece, first: Piece) -> bool:
+    """Whether a footnote may begin with these two."""
+    return mark.text in _NOTES and mark.size < 0.8 * first.size and first.text.isalpha()
 
 
 def _fit_as_script(row: Row, piece: Piece, em: float, rise: float, gap: float) -> tuple[float, list[Piece]] | None:
