@@ -12,6 +12,7 @@ from cdtutor.handins.limits import check_markup
 _MOST_TAGS = 100_000
 _EMBEDDED = re.compile(r";base64,[A-Za-z0-9+/=\s]+")
 _WITHDRAWN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through")
+_SHIFTED = re.compile(r"vertical-align\s*:\s*(su[bp])")  # as in text that is pasted from Google Docs
 
 
 def read(source: str) -> list[Block]:
@@ -21,6 +22,8 @@ def read(source: str) -> list[Block]:
     page = BeautifulSoup(source, "html.parser")
     for tag in page.find_all(_is_unseen):
         tag.extract()
+    for tag in page.find_all("span", style=_SHIFTED):
+        tag.name = _SHIFTED.findall(str(tag["style"]))[-1]
     for tag in page.find_all(["img", "script"]):
         if latex := _formula(tag):
             tag.replace_with(rf"\({latex}\)")

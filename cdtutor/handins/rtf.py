@@ -8,6 +8,7 @@ from cdtutor.handins.limits import check_markup
 
 _UNREAD = re.compile(rb"\{\\(?=mmath\b|object\b|field[^{}]{0,40}\{\\\*\\fldinst[^}]{0,200}\bEQ\b)")
 _PICTURE = re.compile(rb"(?<=[0-9a-f]{16})[0-9a-f\r\n]{200,}")
+_LOWERED = re.compile(rb"(?<!\\)\\dn[1-9][0-9]*")  # which pandoc takes for plain text
 _CODE_PAGE = re.compile(rb"\\ansicpg(932|936|949|950)\b")
 _BYTES = re.compile(rb"(\\u-?[0-9]+ ?)?((?:\\'[0-9a-f]{2})+)")
 
@@ -15,6 +16,7 @@ _BYTES = re.compile(rb"(\\u-?[0-9]+ ?)?((?:\\'[0-9a-f]{2})+)")
 def read(data: bytes) -> list[Block]:
     check_markup(data := _PICTURE.sub(b"", data))
     data = _UNREAD.sub(lambda _: _escaped(richtext.OBJECT) + b"{\\*\\unread\\", data)
+    data = _LOWERED.sub(rb"\\sub", data)
     if page := _CODE_PAGE.search(data):
         # Pandoc knows no code page with two bytes to a character.
         data = _BYTES.sub(lambda run: _decoded(run, f"cp{page[1].decode()}"), data.replace(page[0], b"\\ansicpg1252"))

@@ -11,6 +11,7 @@ from cdtutor.handins.equations import as_shown
 
 _WITHDRAWN = ("strike", "dstrike", "vanish")
 _CROSSED = ("strikeH", "strikeBLTR", "strikeTLBR")  # of a box in an equation
+_USUAL_SIZE = 22  # half points
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 
@@ -45,6 +46,7 @@ def _as_seen(element: Element, styles: set[str | None]) -> list[Element] | None:
             return [element, *_taken_from(boxes, element)]
         case "p":
             _mark_fields(element)
+            _mark_scripts(element)
         case "r" if _is_withdrawn(element, styles):
             return []
         case "borderBox" if _is_on(element.find("{*}borderBoxPr"), _CROSSED):
@@ -77,6 +79,23 @@ def _mark_fields(paragraph: Element) -> None:
     codes += [f" {attribute(field, 'instr')}" for field in paragraph.iterfind(".//{*}fldSimple")]
     if re.search(r"(?i)\beq\s*\\", "".join(codes)):
         SubElement(paragraph, f"{_W}r").append(_mark())
+
+
+def _mark_scripts(paragraph: Element) -> None:
+    """Text that is smaller than what it follows, and is raised or lowered, is a power or an index."""
+    usual = _USUAL_SIZE
+    for run in paragraph.iterfind(f".//{_W}r[{_W}t]"):
+        properties = _found(run, "{*}rPr")
+        size, rise = _amount(properties, "sz") or usual, _amount(properties, "position")
+        if not rise:
+            usual = size if properties.find("{*}vertAlign") is None else usual
+        elif size < 0.9 * usual:
+            SubElement(properties, f"{_W}vertAlign", {f"{_W}val": "superscript" if rise > 0 else "subscript"})
+
+
+def _amount(properties: Element, name: str) -> int:
+    value = attribute(_found(properties, f"{{*}}{name}"), "val") or ""
+    return int(value) if re.fullmatch("-?[0-9]{1,4}", value) else 0
 
 
 def _mark() -> Element:

@@ -69,6 +69,7 @@ STRUCK_FRACTION = "<m:f><m:num>{0}</m:num><m:den>{0}</m:den></m:f>".format(run("
 CROSSED = (
     f'<m:borderBox><m:borderBoxPr><m:strikeBLTR m:val="1"/></m:borderBoxPr><m:e>{run("5", "", "m")}</m:e></m:borderBox>'
 )
+SMALL = '<w:position w:val="{}"/><w:sz w:val="16"/>'
 NO_WIDTH = "<m:r><m:rPr><m:nor/></m:rPr><m:t>\u200b</m:t></m:r>"
 FIELD = '<w:r><w:fldChar w:fldCharType="begin"/></w:r><w:r><w:instrText> EQ \\f(3,2)</w:instrText></w:r>'
 BOXED = f"<w:txbxContent>{paragraph(run('y = 2'))}</w:txbxContent>"
@@ -87,6 +88,10 @@ BOX = f"<w:r><w:pict><v:shape><v:textbox>{BOXED}</v:textbox></v:shape></w:pict><
             ["$x = 3$"],
         ),
         (equation(run("α", "", "m"), NO_WIDTH, run("x=3", "", "m")), [r"$\alpha x = 3$"]),
+        (
+            run("x") + run("1", SMALL.format(-2)) + run("2", SMALL.format(8)) + run(" = 9", '<w:position w:val="1"/>'),
+            ["x_{1}^{2} = 9"],
+        ),
         (run("x = ") + FIELD + '<w:r><w:fldChar w:fldCharType="end"/></w:r>', [("x = \ufffc", "object")]),
         (
             run("x = ") + '<w:r><w:object><o:OLEObject ProgID="Equation.3"/></w:object></w:r>',
@@ -195,3 +200,8 @@ def test_a_notebook():
 )
 def test_text_pasted_from_a_pdf(text, torn):
     assert [line.place.line for b in read(text.encode(), "a.txt") for line in b.lines if line.doubt == "torn"] == torn
+
+
+def test_scripts_that_are_only_shifted():
+    page = 'x<span style="vertical-align:sub">1</span><span style="vertical-align: super">2</span> = 9'
+    assert seen(page, "a.html") == seen(r"{\rtf1 x{\dn2 1}{\up8 2} = 9\par}", "a.rtf") == ["x_{1}^{2} = 9"]

@@ -15,7 +15,7 @@ from cdtutor.handins.blocks import Code, Figure, Heading, Output, Paragraph, Pic
 from cdtutor.handins.pdf.characters import character
 from cdtutor.handins.pdf.document import read
 from cdtutor.handins.pdf.fonts import respell_bitmaps
-from cdtutor.handins.pdf.lines import joined
+from cdtutor.handins.pdf.lines import joined, with_dollars
 from cdtutor.handins.pdf.pieces import Piece
 from tests.handins.typesetting import HAND, by_typst, lines_of, spelling, typeset
 from tests.marking.students import Student
@@ -172,7 +172,13 @@ def test_a_merged_cell_stands_in_its_first_place():
         ),
         ('#set math.equation(numbering: "(1)")\n$ f = 9 + $ $ 2y $', ["f=9+2y"]),
         ("#set page(header: [Class 2027-01])\nx = 6/2 #pagebreak() $= 3$", ["Class2027-01", "x=6/2", "=3"]),
-        ("#list(marker: [–], $x_1 = 3$, [f(3) is less])", ["-x_{1}=3", "-f(3)isless"]),
+        ("#list(marker: [–], $x_1 = 3$, [f(3) is less])", ["–x_{1}=3", "–f(3)isless"]),
+        ("x#text(0.8em, baseline: 0.08em)[1]#text(0.8em, baseline: -0.41em)[2] = 9", ["x_{1}^{2}=9"]),
+        (
+            "#set page(margin: (bottom: 28pt), footer: [file:\\/\\/a=b], footer-descent: 6pt)\n"
+            "#v(1fr) x = 3 + #pagebreak() 4y",
+            ["x=3+4y", "file://a=b", "file://a=b"],
+        ),
         ("#rotate(90deg, reflow: true)[$x = 1/2$]", [r"x=\frac{1}{2}"]),
     ],
 )
@@ -305,6 +311,10 @@ def test_a_table_of_formulas_under_headings():
     cells = "[Round], [First], [Second], [1], $x = 3$, $y = 1.5$, [2], $x = 3.5$, $y = 1.75$"
     (table,) = read(by_typst(f"#table(columns: 3, stroke: none, inset: 7pt, {cells})"))
     assert table.lines[2].cells == ("2", "x = 3.5", "y = 1.75")
+
+
+def test_a_chinese_comma_parts_no_point():
+    assert with_dollars("得 X^{(1)}=[3，1.5]^{T}，停止") == "得 $X^{(1)}=[3，1.5]^{T}$，停止"
 
 
 def test_a_lists_dash_is_no_minus():
@@ -457,6 +467,9 @@ def test_a_font_without_a_map():
         ("x < ε", r"\frac{1}{2} y", True, None),
         ("f = 2x", "−6 + 2x = 0", False, None),
         ("f = 2x", "−6y", False, "f = 2x −6y"),
+        ("f = 2x", "- 6y = 4", False, "f = 2x \ufffd- 6y = 4"),
+        ("x = 3", "-7 is the value", False, None),
+        ("- x = y", "- y = 4", False, None),
         ("x + y = 2", "−x + y = 4", True, None),
         ("f = 2x", "-3y = 4", True, "f = 2x \ufffd-3y = 4"),
         ("f = 2(x + 4", "∗ (y + 1)", False, "f = 2(x + 4 ∗ (y + 1)"),

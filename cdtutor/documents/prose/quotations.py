@@ -12,7 +12,7 @@ _TYPESET = re.compile(r"(?<!\\)(\$\$?)(?P<formula>[^$]+)\1|(?P<scripted>[^\s$](?
 
 def quotation(line: str, format: str, longest: int) -> list[str]:
     """Its words and formulas in turn. A formula that not every format can set is left out, as is an overlong end."""
-    parts, done = [], 0
+    parts, done = list[str](), 0
     for found in _TYPESET.finditer(line):
         if found.end() > longest:
             return [*parts, _words(line[done : min(found.start(), longest)]), LEFT_OUT]

@@ -20,7 +20,8 @@ from cdtutor.handins.typed import Span, blocks_of
 
 Placed = tuple[Printed, Place]
 _MARGIN = 0.13  # of a page's height
-_TITLE = re.compile(r"(?=.*[^\W\d]{2})[^=≈<>≤≥+−^\\]*")
+_EDGE = 20  # points, within which a browser prints the date and the address, however close to the text
+_TITLE = re.compile(r"(?=.*[^\W\d]{2})[^=≈<>≤≥+−^\\]*|\S+://.*")
 
 
 class _Set(NamedTuple):
@@ -65,10 +66,10 @@ def _running(lines: list[Printed], paper: Box) -> list[Printed]:
     """The words that these lines begin with, if they stand apart at the top or the foot of the page."""
     reach = _MARGIN * (paper.top - paper.bottom)
     for count, (line, after) in enumerate(pairwise(lines[:4]), 1):
-        is_outer = min(paper.top - line.box.top, line.box.bottom - paper.bottom) < reach
-        if not (is_outer and _TITLE.fullmatch(line.texts[0].replace(r"\quad", ""))):
+        inset = min(paper.top - line.box.top, line.box.bottom - paper.bottom)
+        if inset > reach or not _TITLE.fullmatch(line.texts[0].replace(r"\quad", "")):
             break
-        if not touch(line.box, after.box, paper.right - paper.left, line.size):
+        if inset < _EDGE or not touch(line.box, after.box, paper.right - paper.left, line.size):
             return lines[:count]
     return []
 

@@ -84,14 +84,25 @@ def joined(above: str, below: str, is_full: bool) -> str | None:
     ):
         return f"{above} {below}"
     if _ENDS_IN_MATHS.search(above) and RELATION.search(above):
-        is_term = _STARTS_IN_MATHS.match(below) and (is_full or not RELATION.search(below))
-        if is_term and below[1] != " " and RELATION.search(below):  # as likely the next equation of a system
-            return None if NUMBER.fullmatch(RELATION.split(above)[-1].strip()) else f"{above} {UNKNOWN}{below}"
-        if is_term or below[0] in "+·⋅×/" or (is_full and below[0] in "∗*<>≤≥"):
+        if _STARTS_IN_MATHS.match(below):
+            return _with_minus(above, below, is_full)
+        if below[0] in "+·⋅×/" or (is_full and below[0] in "∗*<>≤≥"):
             return f"{above} {below}"
     # "so x₂ is" ⏎ "1.75"
     is_result = is_full and _ENDS_IN_WORD.search(above) and re.match(r"[-−]?(?:[0-9]++(?![.)] )|\\frac)", below)
     return f"{above} {below}" if is_result and not RELATION.search(below) else None
+
+
+def _with_minus(above: str, below: str, is_full: bool) -> str | None:
+    """After a formula, a minus may go on with it, or begin the next equation, or mark a list's item."""
+    is_spaced, is_equation = below[1] == " ", RELATION.search(below)
+    if (is_spaced and is_full) or (not is_equation and (is_spaced or is_full)):
+        return f"{above} {below}"
+    if NUMBER.fullmatch(RELATION.split(above)[-1].strip()) or above[:2] == below[:2]:
+        return None
+    if not is_equation:
+        return f"{above} {below}"
+    return f"{above} {UNKNOWN}{below}" if is_spaced or is_full else None
 
 
 def _depths(text: str) -> list[int]:
@@ -107,7 +118,8 @@ def with_dollars(text: str) -> str:
     for token in _WORD.finditer(text):
         depth += token[0] == "{" or token[0].startswith("\\begin")
         depth -= token[0] == "}" or token[0].startswith("\\end")
-        if token["word"] and not depth:
+        is_in_point = token[0] in "，；" and _depths(text[: token.start()])[-1] > 0
+        if token["word"] and not depth and not is_in_point:
             cuts += token.span()
     parts = [text[start:end] for start, end in pairwise([*cuts, len(text)])]
     return "".join(_dollars(part) if _TYPESET.search(part.replace(r"\quad", "")) else part for part in parts)

@@ -188,7 +188,8 @@ def _fit_as_script(row: Row, piece: Piece, em: float, rise: float, gap: float) -
     for scripts in filter(None, (term.above, term.below)):
         last = scripts[-1]
         is_next = abs(piece.left - last.right) < 0.2 * em and abs(piece.base - last.base) < 0.62 * last.size
-        if is_next and piece.size < 1.05 * scripts[0].size:
+        is_over = scripts is term.below and rise > 0.2 and piece.size > 0.95 * scripts[0].size  # x₁², as it is typed
+        if is_next and not is_over and piece.size < 1.05 * scripts[0].size:
             return 0.1, scripts
     # LibreOffice raises a power to the height of what a bracket holds, however small the bracket.
     top = max(term.run[-1].top for term in row.terms[-12 if host.text == ")" else -1 :])
