@@ -80,5 +80,5 @@ def _start_worker(job: Job) -> None:
 
 
 def _work(task: Task) -> Marked:
-    script = Script.read(task.files, task.student, _job.problems.questions(task.student), _job.encoding)
+    script = Script.read(task.files, task.student, _job.problems, _job.encoding)
     return mark(task, script, _job.problems, _job.options)

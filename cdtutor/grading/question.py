@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from gmpy2 import mpfr
 
 from cdtutor.grading.collect import Handed
 from cdtutor.grading.decisions import Decision, Ruling, basis_of
-from cdtutor.grading.script import Answer, Script
-from cdtutor.handins.blocks import Block, Line, Paragraph, Place
-from cdtutor.marking.check import check
+from cdtutor.grading.script import Answer, Script, report_of
+from cdtutor.handins.blocks import Line, Paragraph, Place
 from cdtutor.marking.report import Report
 from cdtutor.marking.scheme import Item, scheme, worth
 from cdtutor.marking.score import Mark
@@ -20,14 +19,6 @@ from cdtutor.problems.problem import Problem
 
 def name_of(item: Item) -> str:
     return f"{item.kind} {item.round + 1}" + ("" if item.search is None else f".{item.search + 1}")
-
-
-@lru_cache(maxsize=32)
-def _check(problem: Problem, blocks: tuple[Block, ...], rulings: tuple[tuple[int, Ruling], ...]) -> Report:
-    """Most of the teacher's keys change no line, and need not wait for the checker."""
-    settled = {n: ruling.verdict for n, ruling in rulings if ruling.verdict}
-    retyped = {n: ruling.retyped for n, ruling in rulings if ruling.retyped is not None}
-    return check(problem, blocks, settled, retyped)
 
 
 class Question:
@@ -40,7 +31,7 @@ class Question:
 
     @cached_property
     def _blank(self) -> Report:
-        return _check(self.problem, (), ())
+        return report_of(self.problem, (), ())
 
     @cached_property
     def basis(self) -> str:
@@ -68,7 +59,7 @@ class Question:
 
     def report_on(self, path: str) -> Report:
         """On one of those, as it was read."""
-        return _check(self.problem, tuple(self._answers[path].blocks), ())
+        return report_of(self.problem, tuple(self._answers[path].blocks), ())
 
     @property
     def _answers(self) -> dict[str, Answer]:
@@ -100,7 +91,7 @@ class Question:
     def checked(self) -> Report | None:
         if self.answer is None:
             return None
-        return _check(self.problem, tuple(self.answer.blocks), tuple(self.rulings.items()))
+        return report_of(self.problem, tuple(self.answer.blocks), tuple(self.rulings.items()))
 
     @property
     def is_by_hand(self) -> bool:
@@ -112,7 +103,7 @@ class Question:
         """On the points that the teacher copied from paper. `3 1.5` will do for (3, 1.5)."""
         texts = enumerate(self.decision.points.splitlines(), 1)
         lines = tuple(Line(_as_point(text.strip()), Place(n)) for n, text in texts if text.strip())
-        return _check(self.problem, (Paragraph(lines),), ()) if lines else self._blank
+        return report_of(self.problem, (Paragraph(lines),), ()) if lines else self._blank
 
     @cached_property
     def report(self) -> Report:

@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from cdtutor.errors import InputError
 from cdtutor.grading.collect import Handed
+from cdtutor.grading.decisions import Ruling
 from cdtutor.grading.parts import parts
+from cdtutor.grading.variants import variant_owner
 from cdtutor.handins import reading
 from cdtutor.handins.blocks import Block
+from cdtutor.marking.check import check
+from cdtutor.marking.report import Report
 from cdtutor.problems.problem import Problem
+from cdtutor.problems.sets import ProblemSet
 
 _STATUS_OF = {
     "file.too-large": "oversized",
@@ -20,12 +26,24 @@ _STATUS_OF = {
 }
 
 
+@lru_cache(maxsize=32)
+def report_of(problem: Problem, blocks: tuple[Block, ...], rulings: tuple[tuple[int, Ruling], ...]) -> Report:
+    """Most of the teacher's keys change no line, and need not wait for the checker."""
+    settled = {n: ruling.verdict for n, ruling in rulings if ruling.verdict}
+    retyped = {n: ruling.retyped for n, ruling in rulings if ruling.retyped is not None}
+    return check(problem, blocks, settled, retyped)
+
+
 class Answer(NamedTuple):
-    """A file, or the part of it that answers one question. `pdf` is the whole file, if it is one."""
+    """A file, or the part of it that answers one question. `pdf` is the whole file, if it is one.
+
+    `fits` is another student, whose variant it fits better than its writer's own.
+    """
 
     file: str
     blocks: Sequence[Block]
     pdf: bytes | None = None
+    fits: str | None = None
 
     @staticmethod
     def read(data: bytes, name: str, encoding: str | None) -> Answer:
@@ -54,8 +72,9 @@ class Script:
     faults: list[Fault] = field(default_factory=list)
 
     @staticmethod
-    def read(handed: Sequence[Handed], student: str, questions: Mapping[str, Problem], encoding: str | None) -> Script:
-        script = Script()
+    def read(handed: Sequence[Handed], student: str, problems: ProblemSet | None, encoding: str | None) -> Script:
+        """With no `problems`, the files are only read."""
+        script, questions = Script(), problems.questions(student) if problems else {}
         for file in handed:
             try:
                 whole = script.files[file.path] = Answer.read(file.read(), file.name, encoding)
@@ -66,6 +85,11 @@ class Script:
             except InputError as error:
                 note = InputError(error.key, **error.values).at(file=file.path if handed[1:] else None)
                 script.faults.append(Fault(_STATUS_OF.get(error.key, "unreadable"), note))
+        for id, answers in script.answers.items():
+            assert problems
+            for path, answer in answers.items() if questions[id].student else ():
+                report = report_of(questions[id], tuple(answer.blocks), ())
+                answers[path] = answer._replace(fits=variant_owner(problems, id, report, answer.blocks))
         return script
 
     @staticmethod

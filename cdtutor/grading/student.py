@@ -16,7 +16,6 @@ from cdtutor.grading.decisions import Decisions
 from cdtutor.grading.overrides import Override
 from cdtutor.grading.question import Question
 from cdtutor.grading.script import Answer, Fault, Script
-from cdtutor.grading.variants import variant_owner
 from cdtutor.handins.blocks import Place
 from cdtutor.marking.report import Report
 from cdtutor.problems.sets import ProblemSet
@@ -112,13 +111,13 @@ class Said(NamedTuple):
 
 def mark(task: Task, script: Script, problems: ProblemSet, options: Options) -> Marked:
     questions = task.questions(script, problems)
-    row = row_of(task, questions, problems, options.lang)
+    row = row_of(task, questions, options.lang)
     marked = {q.id: shown for q in questions if (shown := _shown(q))}
     said = {q.id: words for q in questions if any(words := _said(task, q))}
     return Marked(row, feedback(row, marked, said, options) if marked or said else None)
 
 
-def row_of(task: Task, questions: Sequence[Question], problems: ProblemSet, lang: str) -> Row:
+def row_of(task: Task, questions: Sequence[Question], lang: str) -> Row:
     row = Row(task.student, task.name, files=[file.path for file in task.files])
     if not questions:
         return row.flag("no-problem")
@@ -135,7 +134,7 @@ def row_of(task: Task, questions: Sequence[Question], problems: ProblemSet, lang
     if row.total is not None and any(question.problem.is_weighted for question in questions):
         row.worths = {question.id: question.worth for question in questions}
     for question in questions:
-        for status, note in doubts(task, question, problems, lang):
+        for status, note in doubts(task, question, lang):
             row.flag(status, note)
     return row
 
@@ -145,7 +144,7 @@ def _slips(id: str, report: Report) -> Iterator[Slip]:
         yield Slip(id, claim.mistake or "value", claim.round, None if claim.is_of_test else claim.search or 0)
 
 
-def doubts(task: Task, question: Question, problems: ProblemSet, lang: str = "en") -> Iterator[Fault]:
+def doubts(task: Task, question: Question, lang: str = "en") -> Iterator[Fault]:
     """Every reason for a person to look at this question, the weightiest first."""
     id, decision = question.id, question.decision
     if id in task.overrides or decision.mark is not None:
@@ -157,19 +156,19 @@ def doubts(task: Task, question: Question, problems: ProblemSet, lang: str = "en
             yield Fault("part-missing", InputError("grading:no-answer", question=id))
         return
     if question.is_by_hand:
-        yield from _unticked(question, problems) if question.awaits_ticks else ()
+        yield from _unticked(question) if question.awaits_ticks else ()
     else:
-        yield from _doubts_of_checker(question, problems, lang)
+        yield from _doubts_of_checker(question, lang)
     if letters := question.unmarked_parts if task.files or question.is_begun else ():
         yield Fault("parts", InputError("desk:parts", question=id, letters=Listed(letters)))
 
 
-def _unticked(question: Question, problems: ProblemSet) -> Iterator[Fault]:
+def _unticked(question: Question) -> Iterator[Fault]:
     """Why the checker has left the marks to the teacher."""
     script, checked = question.script, question.checked
     if checked and checked.unmarked == "another-problem":
         yield Fault("another-problem", InputError("check.another-problem"))
-        yield from _other_variant(question, checked, problems)
+        yield from _other_variant(question)
     elif checked or question.is_begun:
         yield Fault("on-paper", InputError("handins:on-paper"))
     elif question.rivals:
@@ -183,10 +182,10 @@ def _unticked(question: Question, problems: ProblemSet) -> Iterator[Fault]:
     yield from script.faults
 
 
-def _doubts_of_checker(question: Question, problems: ProblemSet, lang: str) -> Iterator[Fault]:
+def _doubts_of_checker(question: Question, lang: str) -> Iterator[Fault]:
     id, report = question.id, question.report
     if not (is_accepted := question.decision.accepted):
-        yield from _other_variant(question, report, problems)
+        yield from _other_variant(question)
     if places := [report.lines[line].place.name(lang) for line in question.doubtful[:10]]:
         lines = catalogue(lang, "common")["semicolon"].join(places)
         yield Fault("provisional", InputError("grading:unchecked-lines", question=id, lines=lines))
@@ -199,9 +198,8 @@ def _doubts_of_checker(question: Question, problems: ProblemSet, lang: str) -> I
         yield from question.script.faults
 
 
-def _other_variant(question: Question, report: Report, problems: ProblemSet) -> Iterator[Fault]:
-    assert question.answer
-    if owner := variant_owner(problems, question.id, report, question.answer.blocks):
+def _other_variant(question: Question) -> Iterator[Fault]:
+    if owner := question.answer and question.answer.fits:
         yield Fault("other-variant", InputError("grading:other-variant", question=question.id, student=owner))
 
 

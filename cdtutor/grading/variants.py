@@ -1,5 +1,6 @@
 """Noticing work on somebody else's variant, which would otherwise pass as one slip and what follows from it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -19,12 +20,12 @@ _MOST_TRIED = 5
 def variant_owner(problems: ProblemSet, id: str, report: Report, work: Sequence[Block]) -> str | None:
     """The student whose variant of this question the work fits better than the one that it was marked against."""
     own = report.solution.problem
-    if not own.student or not (report.unmarked or any(not claim.round for claim in report.mistakes)):
+    if not (report.unmarked or any(not claim.round for claim in report.mistakes)):
         return None
     ends = _round_ends(problems, id)
-    visited = [_roughly(point) for point in report.points]
-    rivals = dict.fromkeys(problem for point in visited for problem in ends.get(point, ()) if problem is not own)
-    for rival in list(rivals)[:_MOST_TRIED]:
+    visited = dict.fromkeys(map(_roughly, report.points))
+    rivals = Counter(problem for point in visited for problem in ends.get(point, ()) if problem is not own)
+    for rival, _ in rivals.most_common(_MOST_TRIED):
         other = check(rival, work)
         if (report.unmarked or len(other.mistakes) < len(report.mistakes)) and other.score > report.score:
             return rival.student

@@ -59,8 +59,7 @@ def warm_up() -> None:
 
 def read(task: Task, problems: bytes | None, encoding: str | None, lang: str) -> tuple[Script, str]:
     """The script, and the student's side of the desk. With no `problems`, it is only shown."""
-    questions = _set(problems).questions(task.student) if problems else {}
-    script = Script.read(task.files, task.student, questions, encoding)
+    script = Script.read(task.files, task.student, _set(problems) if problems else None, encoding)
     for answers in (script.files, *script.answers.values()):
         answers |= {path: answer._replace(pdf=None) for path, answer in answers.items()}  # they may be large
     return script, _work([Shown.of(file, script.files.get(file.path)) for file in task.files], lang)
@@ -88,28 +87,17 @@ def judge(task: Task, script: Script, problems: bytes, options: Options, order: 
     if order and order.action in ("decide", "amend"):
         task = replace(task, decisions=obeyed(order, task, script, asked))
     questions = task.questions(script, asked)
-    row, marking, keys = row_of(task, questions, asked, options.lang), [], []
+    row, marking, keys = row_of(task, questions, options.lang), [], []
     for question in questions:
         with precision(question.problem.digits):
-            sheet = Sheet(question, options)
-            marking.append(
-                macros.question(
-                    sheet,
-                    _notes(task, question, asked, options.lang),
-                    row.scores[question.id],
-                    question.id in task.overrides,
-                )
-            )
+            sheet, notes = Sheet(question, options), _notes(task, question, options.lang)
+            marking.append(macros.question(sheet, notes, row.scores[question.id], question.id in task.overrides))
             keys += [] if order else [macros.key(sheet)]
     body = Markup().join(marking) or macros.stray("", row.notes[0].reason(options.lang))
     return Judged(task.decisions, row, fragment(str(body)), fragment(str(Markup().join(keys))))
 
 
-def _notes(task: Task, question: Question, problems: ProblemSet, lang: str) -> list[str]:
+def _notes(task: Task, question: Question, lang: str) -> list[str]:
     """What the rows do not show by themselves."""
-    found = doubts(task, question, problems)
-    return [
-        sentence(note, lang)
-        for status, note in found
-        if status not in ("provisional", "duplicate", "parts", "on-paper")
-    ]
+    shown = ("provisional", "duplicate", "parts", "on-paper")
+    return [sentence(note, lang) for status, note in doubts(task, question) if status not in shown]

@@ -44,7 +44,7 @@ def obeyed(order: Order, task: Task, script: Script, problems: ProblemSet) -> De
         case "all":
             changed = {q: _rest(q, is_right=True) for q in questions if not _is_passed_over(task, q)}
         case "finish":
-            changed = {q: _accepted(task, q, questions, problems) for q in questions}
+            changed = {q: _accepted(task, q, questions) for q in questions}
         case _:
             changed = {q: _changed(order, q) for q in questions if q.id == order.question}
     new = {q.id: replace(decision, basis=q.basis) for q, decision in changed.items() if decision != q.decision}
@@ -120,10 +120,10 @@ def _rest(question: Question, *, is_right: bool) -> Decision:
     )
 
 
-def _accepted(task: Task, question: Question, questions: Sequence[Question], problems: ProblemSet) -> Decision:
+def _accepted(task: Task, question: Question, questions: Sequence[Question]) -> Decision:
     """To finish never changes a mark, so a key that is pressed twice does no harm."""
     is_unseen = not task.files and not any(q.is_begun or q.decision.mark is not None for q in questions)
-    if is_unseen or not any(doubts(task, question, problems)):
+    if is_unseen or not any(doubts(task, question)):
         return question.decision
     if question.doubtful:
         raise InputError("desk:unfinished.lines")
