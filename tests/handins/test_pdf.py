@@ -203,6 +203,8 @@ def test_lines(source, expected):
         "y = x#h(0.3em)#box(baseline: -2.5pt)[2]",
         "$ mat(column-gap: #0pt, 1 thick 2 - 3; 4 - 5 thick 6) $",
         "$ x = lim_(limits(max)_(i < n) d -> 0) 2 $",
+        "$ cases(x = 0, x + y + z + w, z = 0) #h(2em) = 6 $",
+        "$ x = arrow(a b) $",
         "$ x = sum_(S subset N/{i}) 2 $",
         "x = 3#place(dx: 17pt, dy: -7pt)[8]",
         "#box(width: 900pt)[#h(460pt) x = 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 = 36]",
@@ -315,6 +317,19 @@ def test_a_table_of_formulas_under_headings():
 
 def test_a_chinese_comma_parts_no_point():
     assert with_dollars("得 X^{(1)}=[3，1.5]^{T}，停止") == "得 $X^{(1)}=[3，1.5]^{T}$，停止"
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("#box(width: 210pt)[Then x = 5 - 2 - 1 follows #linebreak(justify: true)]", "Then x = 5 - 2 - 1 follows"),
+        ("x = 4#h(0.19em)4", "x = 4 4"),
+        ("x = 1#h(0.167em)000", "x = 1000"),
+        ("#align(bottom)[x = 3 + \\ #h(1fr) 1]\n#pagebreak() 4y", "x = 3 + 4y"),
+    ],
+)
+def test_spaces(source, text):
+    assert [line.text for line in lines_of(by_typst(source))] == [text]
 
 
 def test_a_lists_dash_is_no_minus():
@@ -467,6 +482,9 @@ def test_a_font_without_a_map():
         ("x < ε", r"\frac{1}{2} y", True, None),
         ("f = 2x", "−6 + 2x = 0", False, None),
         ("f = 2x", "−6y", False, "f = 2x −6y"),
+        ("rank(A) =", "rank(B)", True, "rank(A) = rank(B)"),
+        ("so |x -", "y| is small", True, "so |x - y| is small"),
+        (r"S = \{1,", r"2\}", True, r"S = \{1, 2\}"),
         ("f = 2x", "- 6y = 4", False, "f = 2x \ufffd- 6y = 4"),
         ("x = 3", "-7 is the value", False, None),
         ("- x = y", "- y = 4", False, None),

@@ -41,7 +41,7 @@ def apply(sheet: Sheet) -> list[Box]:
         elif letter := _under(sheet, mark):
             sheet.remove(_chain(sheet, mark, "−", -1) if mark.text == "→" else [mark])
             if (name := _ACCENTS.get(mark.text, "\u0338")).isascii():
-                text = rf"\{name}{{{letter.text}}}"
+                text = rf"\{name}{{{letter.text}}}" + UNKNOWN * _spans_more(sheet, mark, letter)
                 letter.text, letter.font = _LONG_ARROW.sub(r"\\vec{\1}", text), ""
             else:
                 letter.text = unicodedata.normalize("NFC", letter.text + name)
@@ -81,6 +81,12 @@ def _under(sheet: Sheet, mark: Piece) -> Piece | None:
         reach = 0.4 * em if mark.text in "→~" else em  # these also stand in the line above
         under = [p for p in letters if 0 < mark.y - p.top < reach and p.left < mark.x < p.right + em / 8]
     return min(under, key=lambda piece: abs(piece.x - mark.x), default=None)
+
+
+def _spans_more(sheet: Sheet, mark: Piece, letter: Piece) -> bool:
+    """Whether the middle of another letter is under the mark too."""
+    under = sheet.within(mark.left, letter.base, mark.right, mark.bottom)
+    return any(p is not letter and p.text.isalpha() and abs(p.base - letter.base) < 0.1 for p in under)
 
 
 def _chain(sheet: Sheet, first: Piece, text: str, side: int) -> list[Piece]:

@@ -154,9 +154,10 @@ def embrace(sheet: Sheet, brace: Piece) -> None:
     if inside == beside and not sheet.within(brace.left - 3 * em, brace.bottom, brace.left, brace.top):
         sheet.remove([brace])
         return
-    text = r" \\ ".join(
-        row.text().replace(r"= \quad", "=").replace(r"\quad", "&", 1) for row in lines
-    ) + UNKNOWN * _interlock(lines)
+    texts = [row.text().replace(r"= \quad", "=").replace(r"\quad", "&", 1) for row in lines]
+    # What follows may be the rest of its middle equation.
+    is_cut = inside != beside and [bool(RELATION.search(text)) for text in texts] == [True, False, True]
+    text = r" \\ ".join(texts) + UNKNOWN * (is_cut or _interlock(lines))
     sheet.join(rf"\begin{{cases}}{text}\end{{cases}}", [brace, *inside], brace.base, em)
 
 

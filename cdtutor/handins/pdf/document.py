@@ -51,7 +51,7 @@ def _lines(document: pypdfium2.PdfDocument) -> Iterator[_Set]:
         _check_equations(ink, is_from_mac)
         texts.append("".join(glyph.text for glyph in ink.glyphs))
         check_length(texts)
-        lines, within, paper = printed(ink), 0, ink.paper
+        lines, within, paper = printed(ink, number), 0, ink.paper
         margin = paper.right - min([line.box.left - paper.left for line in lines] + [72])
         running = _running(lines, paper) + _running(lines[::-1], paper)
         for line in lines:

@@ -20,7 +20,9 @@ _LATIN_WORD = (
 )
 _OTHER_WORD = r"[Ѐ-ӿ]{2,}|(?<= )[вик](?= )|[\u3000-\u9fff，：；]+"
 _WORD = re.compile(rf"\\(?:begin|end)\{{\w+\}}|\\[A-Za-z]+|\\.|[{{}}]|(?P<word>{_LATIN_WORD}|{_OTHER_WORD})")
-_MARGINS = re.compile(r"^([\s.,:;•‣◦▪●]*(?:\(?[0-9a-z]{1,2}[.)] |[–—] )?)(.*?)([\s.,:;]*)$")  # a list's mark, and stops
+_MARGINS = re.compile(
+    r"^([\s.,:;•‣◦○▪●]*(?:\(?[0-9a-z]{1,2}[.)] |[–—] )?)(.*?)([\s.,:;]*)$"
+)  # a list's mark, and stops
 _MARK = re.compile(r"[0-9]\^\{([0-9∗*†]+|\[[0-9]+\])\}(?! ?[-−+=≈·⋅×/)}])")  # a power, or else a note's or a citation's
 _TYPESET = re.compile(r"\\[a-z]|[_^]\{")
 
@@ -71,15 +73,15 @@ def _are_entangled(above: Row, below: Row, usual: float) -> bool:
 
 def joined(above: str, below: str, is_full: bool) -> str | None:
     """The two as one, if the break between them falls inside a formula. A full line had no room for more."""
-    if not re.search(r"[0-9=≈]", above) or not below.strip(". ·⋅"):
+    if not re.search(r"[0-9=≈+*|‖]", above) or not below.strip(". ·⋅"):
         return None
     if above[:2] == below[:2] == "– ":  # two items of a list
         return None
     if above[-1] == below[0] and below[0] in _SIGNS:  # repeated on the new line
         return above + below[1:]
-    is_open = sum(map(above.count, "([")) > sum(map(above.count, ")]"))
+    is_open = sum(map(above.count, "([{")) > sum(map(above.count, ")]}"))
     closes = any(depth < 0 for depth in _depths(below))
-    if (_ENDS_OPEN.search(above) and not re.match(r"[^\W\d_]{4}", below)) or (
+    if (_ENDS_OPEN.search(above) and not re.match(r"[^\W\d_]{4,}+(?!\()", below)) or (
         is_open and (closes or below[0] in "-−–+·⋅×∗*/")
     ):
         return f"{above} {below}"
@@ -107,8 +109,8 @@ def _with_minus(above: str, below: str, is_full: bool) -> str | None:
 
 def _depths(text: str) -> list[int]:
     depths = [0]
-    for bracket in re.findall(r"[()\[\]]", re.sub(r"^\w{1,2}\)\s", "", text)):
-        depths.append(depths[-1] + (1 if bracket in "([" else -1))
+    for bracket in re.findall(r"[()\[\]{}]", re.sub(r"^\w{1,2}\)\s", "", text)):
+        depths.append(depths[-1] + (1 if bracket in "([{" else -1))
     return depths
 
 

@@ -16,7 +16,7 @@ from cdtutor.handins.pdf.rows import Row, rows
 from cdtutor.handins.pdf.strokes import drawings, strokes_of
 
 # After a list's mark, and between the words of a justified line
-_NO_GAP = re.compile(r"(^(?:[•◦▪●–-]|\(?[0-9a-z][0-9.]{0,4}[.)])|[^\W\d]{3}(?= \\quad [^\W\d]{3})) \\quad ")
+_NO_GAP = re.compile(r"(^(?:[•◦○▪●–-]|\(?[0-9a-z][0-9.]{0,4}[.)])|[^\W\d]{3}(?= \\quad [^\W\d]{3})) \\quad ")
 _BOLD = re.compile(r"(?i)bold|BX|black")
 _WORDS = re.compile(r"(?=.*\w{2})(?:[^\W\d]|[ .,:;，。：])+")
 _PAGE_NUMBER = re.compile(r"[-–— ]*[0-9]{1,3}(?: ?/ ?[0-9]{1,3})?[-–— ]*")
@@ -33,7 +33,7 @@ class Printed:
     is_doubtful: bool = False
 
 
-def printed(ink: Ink) -> list[Printed]:
+def printed(ink: Ink, number: int) -> list[Printed]:
     em = median([glyph.size for glyph in ink.glyphs] or [10])
     strokes, sheet = strokes_of(ink, em), Sheet(ink.glyphs)
     figures = [_figure(sheet, box, count, em) for box, count in drawings(strokes)]
@@ -51,7 +51,7 @@ def printed(ink: Ink) -> list[Printed]:
     strays = unnamed + formulas.build(sheet, ink.glyphs, strokes.bars)
     loose = brackets.unpaired(sheet)
     found = [Printed(Table, row.box, row.texts) for grid in grids for row in tables.ruled(sheet, grid)]
-    lines = _without_number(rows(sheet))
+    lines = _without_number(rows(sheet), number)
     second = _second_column(lines)
     for column in _columns(lines, second):
         found += _lines(_side_by_side(_without_tags(column)), em)
@@ -126,12 +126,13 @@ def _figure(sheet: Sheet, box: Box, shapes: int, em: float) -> Printed:
     return Printed(kind, around([box, *(label.box for label in labels)]), [""])
 
 
-def _without_number(lines: list[Row]) -> list[Row]:
-    """A page's number stands alone, well above or below the rest."""
+def _without_number(lines: list[Row], number: int) -> list[Row]:
+    """A page's number stands alone, well above or below the rest. If it is the page's place, it may be nearer."""
 
     def is_number(line: Row, other: Row) -> bool:
-        is_alone = abs(line.base - other.base) > 1.7 * line.size or line is other
         text = re.sub(f"(?<=[0-9]){UNKNOWN}", "", line.text())  # a slide's is at the paper's edge
+        is_its_own = text == str(number) and line.box.left > other.box.left + 10 * line.size
+        is_alone = abs(line.base - other.base) > (1.2 if is_its_own else 1.7) * line.size or line is other
         return is_alone and bool(_PAGE_NUMBER.fullmatch(text))
 
     lines = lines[:-1] if lines and is_number(lines[-1], lines[-2:][0]) else lines
@@ -222,7 +223,7 @@ def _is_typewriter(font: str) -> bool:
 
 def _is_bullet(box: Box, lines: list[Printed], em: float) -> bool:
     width, height = box.right - box.left, box.top - box.bottom
-    is_dot = width < em / 2 and abs(width - height) < 0.5
+    is_dot = width < 0.6 * em and abs(width - height) < 0.5
     return is_dot and all(box.right < line.box.left for line in lines if touch(box, line.box, 2 * em))
 
 

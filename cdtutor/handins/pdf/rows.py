@@ -74,11 +74,20 @@ class Row:
             parts[-1].append(term)
         return list(map(Row, parts))
 
+    def _is_justified(self) -> bool:
+        """Whether it has words, and all of its spaces are stretched alike."""
+        gaps = [(term.run[0].left - before.right) / self.size for before, term in pairwise(self.terms)]
+        spaces = [gap for gap in gaps if gap > 0.2] or [0]
+        words = sum(len(term.run) > 3 and all(piece.text.isalpha() for piece in term.run) for term in self.terms)
+        return words > 1 and max(spaces) < 1.15 * min(spaces)
+
     def text(self) -> str:
         """As LaTeX, with its symbols in Unicode."""
         text = _spelt(self.terms[0]) + ". " * bool(self.footnote)
         for before, term in pairwise(self.terms):
             text += _between(before, term.run[0]) + _spelt(term)
+        if text.count(r"\quad") > 2 and self._is_justified():
+            text = text.replace(r" \quad ", " ")
         text = _commas(text) if _THIN in text else text
         return closed_up(
             text.replace("=⇒", "⟹").replace("⇐⇒", "⟺").replace("−→", "⟶").replace("↦→", "↦")
@@ -232,7 +241,8 @@ def _between(before: Term, piece: Piece) -> str:
     if last.text[-1] in _IN_NUMBERS and piece.text[0] in _IN_NUMBERS and not piece.spaced:
         if last.text[-1] == "," and 0.13 < gap < 0.3:
             return _THIN
-        return " " * (gap > 0.21)  # Google Docs leaves 0.2 after a decimal point
+        # Google Docs leaves 0.2 after a decimal point, and TeX 0.17 between groups of digits.
+        return " " * (gap > (0.18 if last.text[-1].isdigit() and piece.text[0].isdigit() else 0.21))
     return " " * (gap > 0.13 or (piece.spaced and gap > 0.05))
 
 
