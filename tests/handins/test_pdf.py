@@ -370,12 +370,12 @@ def test_a_scan_is_a_picture_whatever_a_scanner_made_of_it():
     assert [list(map(type, read(pdf))) for pdf in (scan(), scan(guess))] == [[Picture], [Picture]]
 
 
-def with_map(pdf, change):
-    """As if Word's equation font were in it, with another map from glyphs to characters."""
+def with_map(pdf, change, name="CambriaMath"):
+    """As if Word's equation font or another were in it, with another map from glyphs to characters."""
     writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf))
     for font in writer.pages[0]["/Resources"]["/Font"].values():
         for part in (font.get_object(), font["/DescendantFonts"][0].get_object()):
-            part[pypdf.generic.NameObject("/BaseFont")] = pypdf.generic.NameObject("/CambriaMath")
+            part[pypdf.generic.NameObject("/BaseFont")] = pypdf.generic.NameObject(f"/{name}")
         font["/ToUnicode"].set_data(change(font["/ToUnicode"].get_data()))
     writer.write(data := io.BytesIO())
     return data.getvalue()
@@ -408,6 +408,15 @@ def test_letters_that_do_not_look_like_themselves_are_not_believed():
 def test_ink_that_is_mapped_to_a_space(source, code, text):
     (line,) = lines_of(with_map(by_typst(source), lambda table: table.replace(b"> <%s>" % code, b"> <0020>")))
     assert (None if line.doubt else spelling(line.text)) == text
+
+
+def test_a_decimal_comma_with_room_after_it_as_in_google_docs():
+    assert lines_of(with_map(by_typst("x = 0,#h(0.2em)3 = 0.3#h(0.9em)\\* 1"), bytes))[0].text == "x = 0,3 = 0.3 * 1"
+
+
+def test_an_index_that_a_browser_would_not_shrink():
+    pdf = by_typst("#set text(8.6pt)\nf(x#text(baseline: 0.7pt)[1]) = 3")
+    assert lines_of(with_map(pdf, bytes, "KaTeX_Math"))[0].text == "$f(x_{1}) = 3$"
 
 
 def test_factorials_are_no_false_map():

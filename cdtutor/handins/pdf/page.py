@@ -20,7 +20,7 @@ _NO_GAP = re.compile(r"(^(?:[•◦○▪●–-]|\(?[0-9a-z][0-9.]{0,4}[.)])|[^
 _BOLD = re.compile(r"(?i)bold|BX|black")
 _WORDS = re.compile(r"(?=.*\w{2})(?:[^\W\d]|[ .,:;，。：])+")
 _PAGE_NUMBER = re.compile(r"[-–— ]*[0-9]{1,3}(?: ?/ ?[0-9]{1,3})?[-–— ]*")
-_TAG = re.compile(r"[(（](?:[0-9]{1,2}(?:[.-][0-9]{1,2})*[a-z]?|[∗*]+)[)）]")
+_TAG = re.compile(r"[(（](?:(?:[0-9]{1,2}|[A-Z](?=\.))(?:[.-][0-9]{1,2})*[a-z]?|[∗*]+)[)）]")
 _MANY_SHAPES = 20  # with no label among them, they are handwriting
 
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from cdtutor.handins.blocks import Box
+from cdtutor.handins.pdf.characters import is_words_equation
 from cdtutor.handins.pdf.pieces import AXIS, UNKNOWN, Piece, around, is_foreign
 
 WIDE = 0.75  # ems between two columns, or two formulas on one line
 _SMALLER = 0.87
 _LONGEST_SCRIPT = 24  # glyphs. More are likelier the rest of the line, in a smaller size
 _THIN, _IN_NUMBERS = "\N{THIN SPACE}", ",.0123456789"
-_LINKS = set("=≈≤≥+×·⋅")  # signs that join what is on either side, however far they are set from it
+_LINKS = set("=≈≤≥+×·⋅*∗")  # signs that join what is on either side, however far they are set from it
 _WIDE_STOPS = set("，。；：、）")  # half of whose room is empty, and may be taken
 _NOTES = set("0123456789∗*†")
 _TAKES_SCRIPTS = re.compile(r"(?:[^-−+=≈(\[{,;:/·⋅×]|\\[{}])$")
@@ -173,7 +174,9 @@ def _fit(row: Row, piece: Piece) -> tuple[float, list[Piece] | None] | None:
     em = max(host.size if host.font else row.size, piece.size)
     rise, gap = (piece.base - term.base) / em, (piece.left - term.right) / em
     is_smaller = piece.size < _SMALLER * em
-    is_smallest = em < 9 and 0.2 < abs(rise) < 0.61 and gap < 0.15  # a script's own script may shrink no further
+    # A script's own script may shrink no further. A browser's least size also leaves KaTeX's hardly lowered.
+    is_shifted = abs(rise) > 0.2 or (rise < -0.06 and piece.font.startswith("KaTeX") and host.text.isalpha())
+    is_smallest = em < 9 and is_shifted and abs(rise) < 0.61 and gap < 0.15
     tuck = 0.7 if host.text in "∫∮∬∭" else 0.3 if is_smaller else 0.1
     is_past = piece.left > host.right - tuck * em or (is_smaller and host.font == "OpenSymbol" and piece.left > host.x)
     is_at_hand = gap < 0.45 and is_past and _TAKES_SCRIPTS.search(host.text)
@@ -239,9 +242,9 @@ def _between(before: Term, piece: Piece) -> str:
     if gap > WIDE and not (piece.spaced and gap < 1.5) and not is_linked:
         return r" \quad "
     if last.text[-1] in _IN_NUMBERS and piece.text[0] in _IN_NUMBERS and not piece.spaced:
-        if last.text[-1] == "," and 0.13 < gap < 0.3:
+        # Google Docs leaves 0.2 after a decimal point or comma, and TeX 0.17 between groups of digits.
+        if last.text[-1] == "," and 0.13 < gap < 0.3 and not (is_words_equation(last.font) and 0.19 < gap < 0.21):
             return _THIN
-        # Google Docs leaves 0.2 after a decimal point, and TeX 0.17 between groups of digits.
         return " " * (gap > (0.18 if last.text[-1].isdigit() and piece.text[0].isdigit() else 0.21))
     return " " * (gap > 0.13 or (piece.spaced and gap > 0.05))
 
