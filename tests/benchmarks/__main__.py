@@ -22,7 +22,7 @@ from tests.benchmarks import page as page_benchmark
 from tests.benchmarks.checking import checking, homework
 from tests.benchmarks.handins import handins
 from tests.benchmarks.handouts import handouts
-from tests.benchmarks.measuring import cdtutor, process, seconds, server
+from tests.benchmarks.measuring import busy, cdtutor, process, seconds, server
 from tests.benchmarks.peers import METHODS, SCRIPT, maxima_seconds, sympy_script
 from tests.descent.examples import EXAMPLES
 from tests.quadratics import draw
@@ -82,13 +82,13 @@ def peers(folder):
     wholes = {}
     for size in (2, 3):
         # In turns, so that a change in the machine's speed falls on all.
-        turns = [[seconds(step, [draw(random, size) for _ in range(20)]) for step in steps] for _ in range(9)]
+        turns = [[busy(step, [draw(random, size) for _ in range(20)]) for step in steps] for _ in range(9)]
         plain, wholes[size], checked = map(median, zip(*turns, strict=True))
         ratios = [(ms(own), f"{plain / own:.1f}") for own in (wholes[size], checked)]
         row(f"{size} variables", ms(plain), *ratios[0], *ratios[1])
     table("Eight rounds, ms", "Maxima", "Derivation", "Ratio", "Ratio to the whole solution")
     for size, whole in wholes.items():
-        own = seconds(derive, [Problem.parse(**quadratic(draw(random, size), 8)) for _ in range(300)])
+        own = busy(derive, [Problem.parse(**quadratic(draw(random, size), 8)) for _ in range(300)])
         if maxima := maxima_seconds([draw(random, size) for _ in range(100)], 8):
             row(f"{size} variables", ms(maxima), ms(own), f"{maxima / own:.1f}", f"{maxima / whole:.1f}")
     (folder / "plain.py").write_text(SCRIPT + 'print(derive("x1**2+2*x2**2-4*x1-2*x1*x2", ["x1", "x2"], [1, 1], 8))')
@@ -112,7 +112,7 @@ def methods(folder):
         )
         medians = []
         for size in (2, 3):
-            turns = [[seconds(step, [draw(random, size) for _ in range(8)]) for step in steps] for _ in range(5)]
+            turns = [[busy(step, [draw(random, size) for _ in range(8)]) for step in steps] for _ in range(5)]
             medians.append(list(map(median, zip(*turns, strict=True))))
         plain, ours = zip(*medians, strict=True)
         row(method, ms(*plain), ms(*ours), " / ".join(f"{a / b:.1f}" for a, b in medians))

@@ -12,14 +12,19 @@ from pathlib import Path
 from statistics import median
 
 
-def seconds(function, inputs):
+def seconds(function, inputs, clock=time.perf_counter):
     """The median time of one call."""
     times = []
     for item in inputs:
-        began = time.perf_counter()
+        began = clock()
         function(item)
-        times.append(time.perf_counter() - began)
+        times.append(clock() - began)
     return median(times)
+
+
+def busy(function, inputs):
+    """In processor time. Other work interrupts a long call more often than a short one, which would swell a ratio."""
+    return seconds(function, inputs, time.process_time)
 
 
 def process(*command, repeat=1, cwd=None):

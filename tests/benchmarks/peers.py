@@ -85,9 +85,9 @@ derive(f, names, point) := block([phi, slope, fixed],
     tex1(phi), tex1(slope), tex1(point[i])))$
 problems: [{problems}]$
 derive(problems[1][1], problems[1][2], copylist(problems[1][3]))$
-began: elapsed_real_time()$
+began: elapsed_run_time()$
 for p in problems do derive(p[1], p[2], p[3])$
-print("seconds", float(elapsed_real_time() - began))$
+print("seconds", float(elapsed_run_time() - began))$
 """
 
 
