@@ -100,7 +100,7 @@ def partials(node: Node, variables: tuple[str, ...]) -> tuple[Node, ...]:
 @lru_cache(maxsize=64)
 def _linear_partials(f: Objective) -> tuple[Node, ...]:
     polynomial = in_ring(f)
-    return tuple(_linear(polynomial.diff(x), f.variables) for x in polynomial.ring.gens[1:])
+    return tuple(_linear(polynomial.diff(i), f.variables) for i in range(1, polynomial.ring.ngens))
 
 
 @lru_cache(maxsize=64)

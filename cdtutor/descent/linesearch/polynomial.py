@@ -178,8 +178,7 @@ def in_ring(f: Objective) -> PolyElement:
 @lru_cache(maxsize=256)
 def _in_one_variable(f: Objective, axis: int) -> tuple[Any, list[tuple[Monomial, ...]], set[int]]:
     """φ's ring; its coefficients in the fixed variables, from the highest power down; and the variables in those."""
-    polynomial = in_ring(f)
-    free = polynomial.ring.gens[1 + axis]
+    polynomial, free = in_ring(f), 1 + axis
     by_power = [
         monomials_of({powers[1:]: from_ring(c) for powers, c in polynomial.coeff_wrt(free, power).items()})
         for power in range(max(polynomial.degree(free), 0), -1, -1)
