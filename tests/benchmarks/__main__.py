@@ -7,6 +7,7 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 from random import Random
+from shutil import which
 from statistics import median
 from tempfile import TemporaryDirectory
 
@@ -87,12 +88,16 @@ def peers(folder):
         ratios = [(ms(own), f"{plain / own:.1f}") for own in (wholes[size], checked)]
         row(f"{size} variables", ms(plain), *ratios[0], *ratios[1])
     table("Eight rounds, ms", "Maxima", "Derivation", "Ratio", "Ratio to the whole solution")
-    for size, whole in wholes.items():
-        own = busy(derive, [Problem.parse(**quadratic(draw(random, size), 8)) for _ in range(300)])
-        if maxima := maxima_seconds([draw(random, size) for _ in range(100)], 8):
-            row(f"{size} variables", ms(maxima), ms(own), f"{maxima / own:.1f}", f"{maxima / whole:.1f}")
+    for size, whole in wholes.items() if which("maxima") else ():
+        batches = ([draw(random, size) for _ in range(200)] for _ in range(9))
+        turns = [
+            (maxima_seconds(fs, 8), busy(derive, [Problem.parse(**quadratic(f, 8)) for f in fs])) for fs in batches
+        ]
+        maxima, own = map(median, zip(*turns, strict=True))
+        row(f"{size} variables", ms(maxima), ms(own), f"{maxima / own:.1f}", f"{maxima / whole:.1f}")
     (folder / "plain.py").write_text(SCRIPT + 'print(derive("x1**2+2*x2**2-4*x1-2*x1*x2", ["x1", "x2"], [1, 1], 8))')
-    turns = [(process(sys.executable, folder / "plain.py"), cdtutor("solve", *EXAMPLE)) for _ in range(15)]
+    commands = ([folder / "plain.py"], ["-m", "cdtutor", "solve", *EXAMPLE])
+    turns = [[process(sys.executable, *command, processor=True) for command in commands] for _ in range(15)]
     (plain, _), (ours, memory) = (sorted(runs)[7] for runs in zip(*turns, strict=True))
     table("Whole run of the README's example", "SymPy script, ms", "cdtutor, ms", "Ratio", "MB")
     row("from a cold start", ms(plain), ms(ours), f"{ours / plain:.2f}", f"{memory:.0f}")

@@ -1,6 +1,7 @@
 """python -m tests.benchmarks.lasso [COLUMNS [ROWS]]
 
 Ten rounds of a lasso on random data with two decimals: each stage in one process, and then whole commands.
+All in processor time.
 """
 
 import sys
@@ -48,7 +49,9 @@ def main(columns=20, rows=50):
             "\n".join([f'objective = "{OBJECTIVE}"', "start = 0", "rounds = 10", *lines])
         )
         for suffix in ("md", "html", "json", "pdf"):
-            seconds, megabytes = cdtutor("solve", "lasso.toml", "-o", f"key.{suffix}", cwd=folder)
+            seconds, megabytes = cdtutor(
+                "solve", "lasso.toml", "-o", f"key.{suffix}", cwd=folder, repeat=5, processor=True
+            )
             print(f"{'to .' + suffix:12}{seconds:6.2f} s{megabytes:6.0f} MB")
 
 

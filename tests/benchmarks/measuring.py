@@ -27,19 +27,20 @@ def busy(function, inputs):
     return seconds(function, inputs, time.process_time)
 
 
-def process(*command, repeat=1, cwd=None):
-    """The median wall time of a whole run, and the peak memory of its largest process in MB."""
-    peaks = []
+def process(*command, repeat=1, cwd=None, processor=False):
+    """The median wall or `processor` time of a whole run, and the peak memory of its largest process in MB."""
+    usages = []
 
     def run(_):
         # A small parent, since a child's peak starts from that of the process that forked it.
         parent = "import resource as r,subprocess as s,sys;c=s.call(sys.argv[1:],stdout=s.DEVNULL);"
-        parent += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss);sys.exit(c>1)"
-        peaks.append(
-            int(subprocess.check_output([sys.executable, "-S", "-c", parent, *map(str, command)], cwd=cwd)) / 1024
-        )
+        parent += "u=r.getrusage(r.RUSAGE_CHILDREN);print(u.ru_utime+u.ru_stime,u.ru_maxrss/1024);sys.exit(c>1)"
+        output = subprocess.check_output([sys.executable, "-S", "-c", parent, *map(str, command)], cwd=cwd)
+        usages.append(map(float, output.split()))
 
-    return seconds(run, range(repeat)), max(peaks)
+    wall = seconds(run, range(repeat))
+    times, peaks = zip(*usages, strict=True)
+    return median(times) if processor else wall, max(peaks)
 
 
 def cdtutor(*arguments, **options):

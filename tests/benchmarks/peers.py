@@ -1,7 +1,6 @@
 """What cdtutor is timed against: the SymPy script that a teacher would write, and Maxima."""
 
 import re
-import shutil
 import subprocess
 
 SCRIPT = """
@@ -98,10 +97,8 @@ def sympy_script(source=SCRIPT):
 
 
 def maxima_seconds(quadratics, rounds):
-    """The mean for one problem, timed inside Maxima, in the best of five runs. None if it is not installed."""
-    if not shutil.which("maxima"):
-        return None
+    """The mean for one problem, in processor time, taken inside Maxima."""
     problems = ", ".join(f"[{f.text}, [{', '.join(f.names)}], {f.start}]" for f in quadratics)
     source = _MAXIMA.format(rounds=rounds, problems=problems)
-    outputs = (subprocess.check_output(["maxima", "--very-quiet"], input=source, text=True) for _ in range(5))
-    return min(float(re.search(r"seconds\s+([0-9.]+)", output)[1]) for output in outputs) / len(quadratics)
+    output = subprocess.check_output(["maxima", "--very-quiet"], input=source, text=True)
+    return float(re.search(r"seconds\s+([0-9.]+)", output)[1]) / len(quadratics)
