@@ -309,6 +309,12 @@ def test_white_text_is_read_only_on_a_dark_ground():
     assert [(type(block), block.lines[0].text) for block in blocks] == [(Picture, ""), (Paragraph, "x = 3")]
 
 
+def test_equations_between_two_rules_keep_their_rows():
+    cells = "[k], [result], [1], $x = 3$, [2], $x = 3.5$"
+    (table,) = read(by_typst(f"#table(columns: 2, stroke: (_, y) => (x: 1pt, top: if y < 2 {{ 1pt }}), {cells})"))
+    assert [row.cells for row in table.lines[1:]] == [("1", "x = 3"), ("2", "x = 3.5")]
+
+
 def test_a_table_of_formulas_under_headings():
     cells = "[Round], [First], [Second], [1], $x = 3$, $y = 1.5$, [2], $x = 3.5$, $y = 1.75$"
     (table,) = read(by_typst(f"#table(columns: 3, stroke: none, inset: 7pt, {cells})"))

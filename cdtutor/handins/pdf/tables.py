@@ -117,11 +117,12 @@ def _decimals(number: str) -> int:
 
 
 def _band(cells: list[list[Row]], box: Box) -> Iterator[Cells]:
-    """Between two bars there is one row whose cells may wrap, or there are several rows of numbers."""
+    """Between two bars there is one row whose cells may wrap, or there are several rows of numbers or equations."""
     fullest = max(cells, key=len)
     counts = [sum(map(_is_number, cell)) for cell in cells if len(cell) == len(fullest)]
     is_ruled_off = len(fullest) < 2 or sum(count > 1 for count in counts) < max(2, sum(map(bool, cells)) / 2)
-    if is_ruled_off or not all(count > 1 or not count for count in counts) or any(map(_is_wrapped, cells)):
+    are_numbers = not is_ruled_off and all(count > 1 or not count for count in counts)
+    if not (are_numbers or _are_labelled(cells)) or any(map(_is_wrapped, cells)):
         if fullest:
             yield Cells(list(map(_cell, cells)), box)
         return
@@ -131,6 +132,23 @@ def _band(cells: list[list[Row]], box: Box) -> Iterator[Cells]:
             for cell in cells
         ]
         yield Cells(list(map(_cell, parts)), line.box._replace(left=box.left, right=box.right))
+
+
+def _are_labelled(cells: list[list[Row]]) -> bool:
+    """Whether each of several equations in a cell is level with a short label in the first."""
+    labels, *others = cells
+    return (
+        len(labels) > 1
+        and all(len(label.pieces) < 4 for label in labels)
+        and any(
+            len(cell) == len(labels)
+            and all(
+                RELATION.search(row.text()) and abs(row.base - label.base) < 1
+                for row, label in zip(cell, labels, strict=True)
+            )
+            for cell in others
+        )
+    )
 
 
 def _is_number(row: Row) -> bool:
