@@ -11,7 +11,7 @@ from cdtutor.problems.keys import METHODS
 
 @click.command()
 @click.option("--count", type=click.IntRange(1, MAX_PROBLEMS), help="How many variants, numbered as students.")
-@click.option("--roster", type=shared.FILE, help="A variant for each student in this CSV or xlsx file.")
+@click.option("--roster", type=shared.FILE, help="A variant for each student of this class list.")
 @click.option("--questions", type=click.IntRange(1, 100), default=1, help="Questions for each student (1).")
 @click.option("--variables", type=click.IntRange(2, MAX_VARIABLES), default=2, help="The number of variables (2).")
 @click.option("--kind", type=click.Choice((*KINDS, *KINDS_OF_DATA)), default=KINDS[0], help="The kind of f (coupled).")

@@ -25,6 +25,7 @@ from cdtutor.notation.printer import ROUNDED, Printer
 from cdtutor.notation.tree import Num, walk
 
 _LONGEST_QUOTE = 400
+_NOTES_ON_A_LINE = 3
 _STEPS_SHOWN = 3
 _STRETCHES = 8
 _WIDEST_READING = 300
@@ -134,6 +135,15 @@ class Feedback:
         printer = self.m.printer(Numerals(0 if in_decimals else 10**7, places, 4))
         *subject, last = (printer.show(node) for _, node in claim.expected)
         return self.m.equation(*subject, last) if subject else self.m.alone(last)
+
+    def notes(self, claims: list[Judged]) -> Safe:
+        """On a line's faults: how each was read, unless reading stopped at its label, and what is amiss."""
+        notes = []
+        for claim in [claim for claim in claims if claim.verdict in ("wrong", "unchecked")][:_NOTES_ON_A_LINE]:
+            if (claim.reading[1:] or not claim.error) and (reading := self.reading(claim)):
+                notes.append(self.writer.say("feedback:read-as", reading=reading))
+            notes.append(self.explanation(claim))
+        return self.writer.sentences(*notes)
 
     def explanation(self, claim: Judged) -> Safe:
         say = self.writer.say

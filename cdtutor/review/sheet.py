@@ -14,7 +14,7 @@ from cdtutor.documents.solutions import problem_heading, worked_body
 from cdtutor.documents.writing.lines import Math
 from cdtutor.documents.writing.writer import Writer
 from cdtutor.grading.question import Question, name_of
-from cdtutor.marking.report import VERDICTS, Judged, Report
+from cdtutor.marking.report import VERDICTS, Report
 from cdtutor.marking.scheme import Item
 from cdtutor.review.work import MOST_LINES, typeset
 
@@ -100,15 +100,9 @@ class Sheet:
                 continue
             moves = [self._move(claim.round, claim.search) for claim in claims if claim.round is not None]
             search = max(moves, default=search)
-            worst = [claim for claim in claims if claim.verdict == verdict in ("wrong", "unchecked")]
-            label, note = self._html(line.place.name(self.writer.options.lang)), self._html(*self._notes(worst[:3]))
+            note = self._html(self.feedback.notes([claim for claim in claims if claim.verdict == verdict]))
+            label = self._html(line.place.name(self.writer.options.lang))
             yield Entry(str(number), verdict, label, typeset(line), note, search, text=line.text.strip())
-
-    def _notes(self, claims: list[Judged]) -> Iterator[object]:
-        for claim in claims:
-            if reading := self.feedback.reading(claim):
-                yield self.writer.say("feedback:read-as", reading=reading)
-            yield self.feedback.explanation(claim)
 
     def _move(self, round: int, search: int | None) -> int:
         """What belongs to a whole round stands with its last move."""

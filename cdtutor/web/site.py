@@ -14,7 +14,7 @@ from cdtutor.web.workers import Workers
 if TYPE_CHECKING:  # without a set, only the workers load SymPy
     from cdtutor.problems.sets import ProblemSet
 
-_DRAWING = 12  # times the usual limit: Powell's exercises are slow to find
+_DRAWING = 12  # times the usual limit: some methods' exercises are slow to find
 
 
 class Source(NamedTuple):

@@ -130,6 +130,7 @@ def test_a_doubtful_line_is_named_as_its_writer_can_find_it(cli, write):
     write("in/a.ipynb", json.dumps({"nbformat": 4, "cells": cells}))
     cli("grade", write("set.toml", PROBLEM), "in")
     assert gradebook("note") == [("In question 1, this could not be checked: cell 2, line 1.",)]
+    assert "Read as" not in Path("marks/feedback/a.md").read_text("utf-8")  # only its label was
 
 
 def test_each_sheet_of_a_workbook_answers_the_question_in_its_title(cli, write, tmp_path):
