@@ -170,11 +170,10 @@ def mentions(text: str, id: str, *, whole: bool = False) -> bool:
     text, id = text.casefold(), id.casefold()
     if id not in text:
         return False
-    before, after = (
-        "[a-z0-9]" if whole else "[0-9]" if end.isdigit() else "[a-z]" if end.isascii() else "$^"
-        for end in (id[0], id[-1])
-    )
-    return (
-        re.search(f"(?<!{before}){re.escape(id)}(?!{after})".replace("(?<!$^)", "").replace("(?!$^)", ""), text)
-        is not None
-    )
+    before, after = ("[a-z0-9]" if whole else _kin(end) for end in (id[0], id[-1]))
+    return re.search(f"(?<!{before}){re.escape(id)}(?!{after})", text) is not None
+
+
+def _kin(character: str) -> str:
+    """What would run on from it. Chinese has no spaces, so there nothing does."""
+    return "[0-9]" if character.isdigit() else "[a-z]" if character.isascii() else r"[^\s\S]"

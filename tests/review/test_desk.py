@@ -17,6 +17,7 @@ PAPER = "s103@example.org"
 
 def press(page, *keys):
     """All at once, as the fastest hand would."""
+    page.bring_to_front()
     for key in keys:
         page.keyboard.press(key)
     expect(page.locator("body")).to_have_attribute("aria-busy", "false")
