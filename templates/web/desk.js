@@ -9,6 +9,7 @@ const lang = document.documentElement.lang;
 const [marking, key] = [$("marking"), $("key")];
 const POLL = 1500; // milliseconds
 const PAUSE = 250; // in typing, after which it is saved
+const DRAWING = 200; // in which a script is drawn, before the next ones take the processor
 
 let shown; // the entry on the desk, as the teacher sees it
 let cursor; // a row of the marking
@@ -87,7 +88,7 @@ async function open(number) {
   roll.select(number);
   history.replaceState(null, "", `#${number}`);
   move(rows().find(isOpen) ?? marking.querySelector(".wrong[data-kind]") ?? marking.querySelector(".missing") ?? rows()[0]);
-  fetchAhead();
+  setTimeout(fetchAhead, DRAWING);
 }
 
 async function send(order) {
