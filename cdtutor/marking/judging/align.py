@@ -8,7 +8,7 @@ from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from cdtutor.marking.judging import slots
-from cdtutor.marking.judging.carrying import by_coordinates, gone_on, unrounded_step
+from cdtutor.marking.judging.carrying import by_coordinates, gone_on, unrounded_step, with_its_norm
 from cdtutor.marking.judging.costs import (
     AGAIN,
     BACK,
@@ -253,6 +253,7 @@ def _slips(account: Account, claim: Claim) -> Iterator[Account]:
         count = sum(1 for _ in term.written.differences(expected)) if claim.role == "point" else 1
         if versions := slot.slipped(step, placed.key, term):
             slipped = step.changed(versions, (claim, step.index, slot, placed.key))
+            slipped = with_its_norm(slipped) if slot.stage == PLAN else slipped
             unrounded = unrounded_step(placed._replace(step=slipped))
             yield from _taken(
                 account,

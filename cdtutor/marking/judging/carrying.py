@@ -1,5 +1,6 @@
 """Going on from a number as the student wrote it, or as their calculator kept it."""
 
+from cdtutor.descent.stopping import Measure
 from cdtutor.marking.judging import slots
 from cdtutor.marking.judging.positions import Placed
 from cdtutor.marking.judging.slots import STEP, VALUE
@@ -33,6 +34,17 @@ def unrounded_step(placed: Placed) -> Step:
     if not before or placed.claim.flaw:
         return step
     return step.changed([*attempted(lambda v: slot.given(v, placed.key, before[0]), step.versions[:1]), *step.versions])
+
+
+def with_its_norm(step: Step) -> Step:
+    """The gradient that a step starts from, right or wrong, is the one by which the round before it is tested."""
+    before, version = step.previous, step.versions[-1]
+    gradient = version.quantities.get("g") or version.given.get("gradient")
+    if not (gradient and before and before.ends_round and version.problem.stop == "gradient"):
+        return step
+    size = Measure.of("gradient", gradient).size
+    tested = before.changed([each.having(measure=size) for each in before.versions], step.slip)
+    return Step(step.run, tested, step.versions, step.slip)
 
 
 def by_coordinates(step: Step, target: Step, claim: Claim) -> Step:

@@ -6,6 +6,7 @@ from functools import cached_property
 from operator import attrgetter
 
 from cdtutor.descent.derivatives import hessian
+from cdtutor.descent.matrices import eigenvalues
 from cdtutor.descent.solve import solve
 from cdtutor.marking.judging.slots.slot import holds_at
 from cdtutor.marking.judging.steps import FAILURES, Run, attempted
@@ -57,6 +58,12 @@ class Facts:
         with suppress(*FAILURES):
             return any(term and term.written.agrees(replace(term, node=node).written.range) for node in errors)
         return False
+
+    def is_spectrum(self, claim: Claim) -> bool:
+        """Whether it lists the eigenvalues of a Hessian."""
+        f, term = self.problem.objective, claim.result
+        values = tuple(eigenvalues(hessian(f, self.problem.start))) if f.is_quadratic else ()
+        return any(term and term.written.agrees(Range(each, each)) for each in (values, values[::-1]))
 
     def _is_stationary(self, point: Term) -> bool:
         if self.problem.objective.is_quadratic and self.optima:

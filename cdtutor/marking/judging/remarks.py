@@ -165,7 +165,9 @@ def _is_other_vector(record: Record, facts: Facts, placed: Placed) -> bool:
         return False
     if claim.name:
         return bool(claim.terms[0].sources and claim.terms[1:]) and not claim.flaw
-    if has_words(text) and placed.slot in (slots.GRADIENT, slots.CHANGE):
+    if (has_words(text) and placed.slot in (slots.GRADIENT, slots.CHANGE)) or (
+        not step.index and facts.is_spectrum(claim)
+    ):
         return True
     if claim.is_of_optimum or says("no-point", text):
         return says("no-point", claim.statement.before) or not claim.is_of_optimum

@@ -100,6 +100,7 @@ def _role(members: list[Placed]) -> Role | None:
         is_telling = len(numbers - {(0,), (1,)}) > 1 or any(map(_is_telling, numbers))
         is_series = members[1:] or first.statement.column or role == "test"
         is_most = 2 * count >= len(members) and (is_labelled or (count + 1 >= len(members) and role != "change"))
+        is_most &= role != "change" or count >= min(len(members), 2)  # there are so many changes that one may fit
         if is_most and (is_telling or first.role == role) and is_series:
             return role
     return "remark" if first.role == "step" and len(members) > 2 and 3 * len(fills) < len(members) else None

@@ -15,7 +15,7 @@ from cdtutor.descent.matrices import dot
 from cdtutor.descent.methods import BY_NAME
 from cdtutor.descent.methods.method import Move, Plan
 from cdtutor.descent.solve import advance
-from cdtutor.descent.stopping import measure
+from cdtutor.descent.stopping import Measure, measure
 from cdtutor.marking.meaning.values import Curve, Sampler, slope
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import ONE, ZERO, Number, Point, bits, nearest_fraction
@@ -222,6 +222,8 @@ class Version:
             return self.given["measure"]
         if kind == "value":
             return abs(self.value - origin.value)
+        if kind == "gradient" and self.rules and not self.problem.bounds:
+            return Measure.of(kind, self.following.gradient).size
         return measure(self.problem, origin.point, self.point, kind).size
 
 

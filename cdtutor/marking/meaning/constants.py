@@ -21,6 +21,7 @@ from cdtutor.notation.tree import (
 )
 
 _POINTS = re.compile(r"[XxPMYZuwzqvABCDEO]|theta")
+MOVED = re.compile(r"[-Δ∇]|Delta|nabla|grad|\b[dgsS]")  # within a norm: a difference, a gradient or a step
 _DIRECTIONS = {"S", "d", "e", "s", "p"}
 
 
@@ -85,7 +86,7 @@ def _role(chain: Chain, term: Term) -> tuple[Role, int | None]:
         return "test", None
     if not name:
         if isinstance(chain.subject, Call):
-            is_moved = re.search(r"[-Δ∇]|Delta|nabla|grad|\b[dgsS]", text := chain.sides[0].text)
+            is_moved = MOVED.search(text := chain.sides[0].text)
             return "distance" if is_moved and not STARRED.search(text) else "remark", None
         is_told = bool(chain.sides[0].relation) and ends_with("value", chain.statement.before)
         return "value" if is_told else "number", None

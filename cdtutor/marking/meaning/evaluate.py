@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cdtutor.marking.meaning.chains import NUMBER, SIZES, Chain, first_term
 from cdtutor.marking.meaning.claims import Claim, Comparison
-from cdtutor.marking.meaning.constants import of_constants
+from cdtutor.marking.meaning.constants import MOVED, of_constants
 from cdtutor.marking.meaning.functions import of_functions
 from cdtutor.marking.meaning.names import COUNTERS
 from cdtutor.marking.meaning.scope import Scope
@@ -54,7 +54,8 @@ def _split(statement: Statement, scope: Scope, eps: Number | None) -> tuple[list
         if (term := first_term(side, scope)) and not term.letters and not term.sources and term.shape == (1, 1):
             bound = term()
     is_size = any(isinstance(node, Call) and node.function in SIZES and names(node) for node in sides[0].readings)
-    is_test = is_eps or (bound and (bound == eps or is_size))
+    # |ρ| ≤ λ is no stopping test, and nor is any other size where the problem has none.
+    is_test = is_eps or (bound and eps and (bound == eps or (is_size and MOVED.search(sides[0].text))))
     return list(sides[:count]), Comparison(sides[count].relation, bound, sides[count].line) if is_test else None
 
 

@@ -74,7 +74,7 @@ SLOTS: dict[str, tuple[tuple[Slot, ...], tuple[Slot, ...]]] = {
     "distance": ((MEASURE,), (CHANGE, QUANTITY)),
     "change": ((CHANGE,), ()),
     "residual": ((RESIDUAL,), (QUANTITY,)),
-    "quantity": ((QUANTITY,), ()),
+    "quantity": ((QUANTITY,), (REACHED,)),
     "number": ((QUANTITY,), (LEVEL, MEASURE, ALPHA, SLOPE, RESIDUAL, CHANGE)),
     "vector": ((QUANTITY,), (REACHED, GRADIENT, RESIDUAL, DIRECTION, CHANGE)),
 }
