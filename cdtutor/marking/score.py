@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from cdtutor.marking.judging import slots
+from cdtutor.marking.judging.positions import is_of_the_last_test
 from cdtutor.marking.judging.steps import FAILURES, Run, Step
 from cdtutor.marking.judging.verdicts import Finding, Unchecked, Wrong
 from cdtutor.marking.scheme import Item, scheme
@@ -49,7 +50,9 @@ class Evidence:
         claim, step, slot = finding.claim, finding.step, finding.slot
         if not step or not slot or not step.index:
             return
-        if slot.earns == "formula":
+        if isinstance(finding.verdict, Wrong) and is_of_the_last_test(claim, step):
+            yield "test", step.round - 1, 0
+        elif slot.earns == "formula":
             later = [each for each in (self.last, *self.last.earlier()) if each.index >= step.index][::-1]
             yield from (_place("working", each) for each in later if finding.key in (None, each.first.axis))
         elif slot.earns == "test":

@@ -11,6 +11,8 @@ from tests.quadratics import draw
 BOWL = {"objective": "x1^2+2x2^2-4x1-2x1x2", "start": [1, 1], "rounds": 1}
 HILL = {"objective": "max 4x1+2x1x2-x1^2-2x2^2"}
 UNTIL = {"rounds": None, "eps": "0.6"}
+BY_GRADIENT = {"eps": "0.3", "stop": "gradient"}
+FIXED_STEP = {"method": "gradient", "step": "0.25", "eps": "0.3", "rounds": 2}
 SYSTEM = {"objective": "1/2 x^T Q x - b^T x", "parameters": {"Q": [[4, 1], [1, 3]], "b": [1, 2]}, "start": [0, 0]}
 LASSO = {
     "objective": "1/2 ||y - A w||^2 + lambda ||w||_1",
@@ -54,6 +56,10 @@ def checked(text, keys):
         (ROUND + "A library gives x = [4.00000001, 1.99999998].", {}),
         (ROUND + "The gradient at my final point is (-1, 0).", {}),
         (ROUND + "put x1 = u + 4, x2 = v + 2 / f = u^2 + 2v^2 - 2uv - 8", {}),
+        ("ρ1 = 9, w1 = (9 - 1)/2 = 4 / |ρ2| = 5 > λ, w2 = (5 - 1)/2 = 2", LASSO),
+        ("[0.764 5.236] / " + ROUND, {}),  # the Hessian's eigenvalues
+        ("g = (-4, 2) / [2, -2; -2, 4] d = [4; -2] / d = (3, 1) / X1 = (4, 2)", {"method": "newton"}),
+        ("| α | φ(α) | / | 2 | -7 | / | 3 | -6 | / φ = α^2 - 4α - 3, α = 2 / 4x2 = 6, x2 = 1.5", {}),
         (ROUND + "X0 = (1, 1) / M = (X0 + X1)/2 = (2, 1.25)", {}),
     ],
 )
@@ -72,6 +78,9 @@ def test_right_work_earns_every_mark_with_no_look(text, keys):
         (ROUND + "## Conclusion / After one round we reach (3, 2.75) with f = -4.375.", {}, 5, "point"),
         (ROUND + "The final function value is -7.9.", {}, 4, "value"),  # it is that of round 2
         (ROUND + "Result: x1 = 3, x2 = 1.05", {}, 4, "solving"),
+        ("X1 = (3, 1.5) / ∇f = (-2, 0) / ‖∇f‖ = 2 > ε", BY_GRADIENT, 2, "derivative"),
+        ("X1 = (3, 1.5) / ∂f/∂x1 = 6 - 4 - 3 = -2 / 2 > 0.3", BY_GRADIENT | {"rounds": 2}, 2, "derivative"),
+        ("X1 = (2, 0.5) / g1 = (-1, 3) / ‖g1‖ = 3.162 > 0.3 / X2 = (2.25, -0.25)", FIXED_STEP, 2, "quantity"),
         ("x1: 1 → 3 / x2: 1 → 1.4", {}, 2, "solving"),
         ("x1 = 3, x2 = 1.5 / x1 = 3.5, x2 = 1.5 / x1 = 3.5, x2 = 1.75", {"rounds": 3}, 2, "stale-coordinate"),
         ("(3, 1.5) / (3.5, 1.5) / (3.5, 1.75)", {"rounds": 3}, 2, "stale-coordinate"),

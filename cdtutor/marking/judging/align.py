@@ -28,7 +28,7 @@ from cdtutor.marking.judging.costs import (
     places,
 )
 from cdtutor.marking.judging.mistakes import out_of_turn
-from cdtutor.marking.judging.positions import Placed, Position, frame_of, unplaced
+from cdtutor.marking.judging.positions import Placed, Position, frame_of, is_of_the_last_test, unplaced
 from cdtutor.marking.judging.slots import FUNCTION, PLAN, SLOTS, STEP, TEST, Slot
 from cdtutor.marking.judging.steps import Run, Step
 from cdtutor.marking.meaning.claims import Claim
@@ -243,7 +243,7 @@ def _slips(account: Account, claim: Claim) -> Iterator[Account]:
     at, term = account.position, claim.result
     assert term
     later = islice(at.step.later(), len(at.step.first.start) + 1 if claim.role == "point" else 1)
-    steps = takewhile(attrgetter("may_be_due"), chain([at.step], later))
+    steps = takewhile(lambda step: step.may_be_due or is_of_the_last_test(claim, step), chain([at.step], later))
     for cost, placed in candidates(claim, at, ((step, 0) for step in steps), SKIP + AGAIN):
         step, slot = placed.step, placed.slot
         if cost > SKIP or not slot.is_carried or slot not in SLOTS[claim.role][0] or slot is slots.HEIGHT:

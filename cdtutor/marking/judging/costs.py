@@ -15,6 +15,7 @@ from cdtutor.marking.reading.letters import stem
 
 # The table of costs. Filling the next slot is free.
 AGAIN = 0.1  # what was said is said again
+REST = 0.12  # the work goes on to a step that stands still, where much of the last one fits again
 HABIT = 0.3  # the unknown changes its meaning
 ROW = 0.15  # a point or a test comes with no word of a search before it
 BEYOND = 0.3  # it is about a step after the last that was asked for
@@ -36,16 +37,17 @@ def places(
     """Where the claim may belong, with what that costs before its unknown is given a meaning."""
     usual, others = SLOTS[claim.role]
     reach = len(at.step.first.start) if claim.role in ("direction", "vector", "number") else 1
-    for step, price in steps:
+    for step, detour in steps:
         ahead = step.index - at.step.index
         is_beyond = ahead > 0 and not step.is_asked
+        price = detour + ((BACK if is_beyond else REST) if ahead > 0 and step.is_at_rest else 0)
         for slot in usual + others if abs(ahead) <= reach else usual:
             cost = (
                 price
                 + BEYOND * (is_beyond and slot.stage > PLAN)
                 + (_otherwise(claim, step, slot) if slot in others else 0)
             )
-            is_open = cost < budget and not (price and slot is slots.FIXED)
+            is_open = cost < budget and not (detour and slot is slots.FIXED)
             if is_open and (cost := cost + _distance(claim, at, step, slot)) < budget:
                 yield cost, step, slot
 
@@ -106,7 +108,7 @@ def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
         return LEAP  # nobody works out what stays as it was
     if slot is slots.KEPT and (ahead > 0 or (not ahead and at.stage < STEP)):
         return SLIP
-    if ahead == 0 and at.stage >= STEP and slot.stage == PLAN:
+    if ahead == 0 and at.stage >= STEP and slot.stage == PLAN and not step.is_at_rest:
         return BACK
     if ahead == 0:
         return AGAIN if slot.stage <= at.stage else OTHERWISE if slot.stage > POINT and at.stage < STEP else 0

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, islice, takewhile
 
 from cdtutor.marking.judging import slots
-from cdtutor.marking.judging.positions import Placed
+from cdtutor.marking.judging.positions import Placed, is_of_the_last_test
 from cdtutor.marking.reading.words import has_words, says
 
 
@@ -30,6 +30,7 @@ class Flow:
             is_told = claim.name is not None or claim.is_of_start or (failed.resembles and self.is_next_in_line(i))
             return self.is_carried(i) or (is_told and (not done or failed.resembles))
         is_own = step.may_be_due or (slot.stage >= slots.STEP and self.is_next_in_line(i))
+        is_own = is_own or (is_of_the_last_test(claim, step) and self.is_next_in_line(i))
         if claim.is_untold and not (failed.is_named or claim.flaw):
             return False
         if not is_own or step.index > done + len(step.first.start) + 1:
@@ -57,12 +58,11 @@ class Flow:
         return list(takewhile(goes_on, islice(self.forward, bisect(self.forward, i), None)))
 
     def is_carried(self, i: int) -> bool:
-        """Whether it is a slip from which a later search of the run gets its result."""
+        """Whether it is a slip from which a later search of the run gets a result that the right run does not."""
         slip = self.history[i]
         later = (self.history[j] for j in self.lineage(i)) if slip.slip else ()
-        return any(
-            _is_a_result(p) and p.step.is_asked and p.step.index > max(slip.step.index, self.reached[i]) for p in later
-        )
+        results = (p for p in later if _is_a_result(p) and p.step.index > max(slip.step.index, self.reached[i]))
+        return any(p.step.is_asked and not p.slot.fits(p.step.run.steps[p.step.index], p.key, p.claim) for p in results)
 
     def _is_a_restatement(self, i: int, failed: Placed) -> bool:
         """Whether it gives again a result that the work has reached."""

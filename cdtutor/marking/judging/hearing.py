@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from cdtutor.errors import InputError
 from cdtutor.marking.judging import mistakes, remarks, slots, witnesses
 from cdtutor.marking.judging.facts import Facts
-from cdtutor.marking.judging.positions import Placed, unplaced
+from cdtutor.marking.judging.positions import Placed, is_elsewhere, unplaced
 from cdtutor.marking.judging.record import Record
 from cdtutor.marking.judging.verdicts import (
     Aside,
@@ -108,7 +108,8 @@ class Hearing:
             return self._miscopied(claim)
         if claim.role == "datum" or (claim.role == "matrix" and not failed):
             return self._of_datum(claim)
-        is_trial = remarks.is_rounded(claim) and (claim.role == "probe" or not failed)
+        is_apart = claim.role == "probe" or not failed or is_elsewhere(claim, failed.step, failed.slot)
+        is_trial = is_apart and remarks.is_rounded(claim)
         if is_trial or (claim.is_proved and claim.role != "test"):
             return Finding(claim, Right())
         if failed and witnesses.is_within_a_digit(failed):

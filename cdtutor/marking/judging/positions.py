@@ -60,13 +60,25 @@ def unplaced(claim: Claim, at: Position) -> Placed:
     return Placed(claim, at, at.step, slots.NOWHERE)
 
 
+def is_of_the_last_test(claim: Claim, step: Step) -> bool:
+    """Whether it is the gradient by which the run is stopped, though the step that would start from it is not due."""
+    problem, before = step.run.problem, step.previous
+    is_tested = problem.eps and problem.stop == "gradient" and before and before.is_asked
+    return bool(is_tested) and not step.is_asked and claim.role in ("gradient", "slope")
+
+
 def is_at(claim: Claim, step: Step, slot: Slot) -> bool:
     """f(3, 1) is the value of no step but one that ends at (3, 1)."""
+    return not claim.argument or bool(claim.argument.sources) or not is_elsewhere(claim, step, slot)
+
+
+def is_elsewhere(claim: Claim, step: Step, slot: Slot) -> bool:
+    """Whether it is taken at another point than the slot is, if its names mean what they were last given."""
+    if not claim.argument or claim.argument.shape == (1, 1) or slot is slots.QUANTITY:
+        return False
     where = step if slot.stage > PLAN else step.previous
-    if not claim.argument or claim.argument.sources or claim.argument.shape == (1, 1) or slot is slots.QUANTITY:
-        return True
     point = where and slots.REACHED.expected(where, None)
-    return bool(point and claim.argument.written.agrees(point))
+    return not (point and claim.argument.written.agrees(point))
 
 
 def frame_of(key: Any) -> Frame | None:

@@ -105,6 +105,10 @@ class Step:
     def has_search(self) -> bool:
         return self.first.move.search is not None
 
+    @cached_property
+    def is_at_rest(self) -> bool:
+        return self.has_search and self.first.move.point == self.first.start
+
     @property
     def is_fixed(self) -> bool:
         """Whether α is set beforehand, and not searched for."""
@@ -146,7 +150,8 @@ class Step:
         if self.first.axis is not None:
             return [Frame(is_coordinate=True), Frame(), Frame(-ONE)]
         length = root(sum(d * d for d in self.first.line.direction))
-        return [Frame(), Frame(-ONE), *[Frame(1 / length)] * (length not in (0, 1))] if length else [Frame()]
+        is_scaled = length != 1 and not self.is_fixed  # only a search may be along the unit vector
+        return [Frame(), Frame(-ONE), *[Frame(1 / length)] * is_scaled] if length else [Frame()]
 
     def changed(self, versions: list[Version], slip: object = None) -> Step:
         return Step(self.run, self.previous, versions, slip or self.slip)

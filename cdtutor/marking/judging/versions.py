@@ -182,10 +182,10 @@ class Version:
         except Undefined:
             return self.alpha
 
-    def candidates(self, *kinds: str) -> list[Number]:
+    def candidates(self) -> list[Number]:
         """The steps to φ's stationary points, kinks and bounds."""
         survey = getattr(self.search.choice, "survey", None) or self.search.phi.survey()
-        kinds = kinds or ("stationary", "kink", "bound", "edge")
+        kinds = ("stationary", "kink", "bound", "edge")
         return [c.alpha - self.here for part in survey.parts for c in part if c.kind in kinds][:_MOST_CANDIDATES]
 
     @property

@@ -151,8 +151,9 @@ def is_stray(record: Record, i: int) -> bool:
         is_beside = (
             i and record.history[i - 1].claim.line == claim.line and record.history[i - 1].step.index == step.index
         )
+        is_at_rest = step.first.move.point == at.step.first.move.point  # so the row may be either's
         return record.keeps_to_its_row(claim.statement.column) and not (
-            is_beside or slot.fits(at.step, placed.key, claim)
+            is_beside or is_at_rest or slot.fits(at.step, placed.key, claim)
         )
     is_last = step.index == at.step.index - 1
     is_start = is_last and at.stage < slots.STEP and slot.stage >= slots.POINT

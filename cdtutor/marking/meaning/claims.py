@@ -17,6 +17,7 @@ from cdtutor.notation.tree import (
     Call,
     Name,
     Product,
+    Ratio,
     Sum,
     names,
     walk,
@@ -78,9 +79,10 @@ class Claim:
 
     @property
     def is_worked_out(self) -> bool:
-        """x₁ = (1 − 0)/4 and w₁ = S(12, 2)/6 show their formula, and x₁ = 6/2 does not."""
+        """x₁ = (1 − 0)/4, w₁ = S(12, 2)/6 and x₁ = b₁/Q₁₁ show their formula, and x₁ = 6/2 does not."""
         readings = (reading for side in self.statement.sides[1:] for reading in side.readings[:1])
-        return any(isinstance(part, Sum | Product) for reading in readings for part in walk(reading))
+        parts = (part for reading in readings for part in walk(reading))
+        return any(isinstance(part, Sum | Product) or (isinstance(part, Ratio) and names(part)) for part in parts)
 
     @property
     def is_starred(self) -> bool:

@@ -14,6 +14,7 @@ from cdtutor.notation.tree import Brackets, Negative, Node, Num, Power, Ratio, T
 _NOISE = mpq(1, 10**20)  # what a difference quotient leaves
 _FLOAT_DIGITS = 13  # a decimal this long came from a spreadsheet, whose last digits are noise
 _PRINTED_PLACES = 5
+_USUAL_PLACES = 6  # a small coefficient is given more than the others
 _SEARCH_ERROR = mpq(2, 10**5)
 _COARSE = mpq(1, 20)
 _MOST_LITERALS = 100
@@ -98,7 +99,7 @@ class Written:
     def _slack(self) -> Number:
         """After ≈, a whole expression may be rounded like its decimals."""
         is_loose = self.side.relation == "≈" and self._finest is not None and not all(self.parts)
-        return mpq(10) ** -(self._finest or 0) / 2 if is_loose else ZERO
+        return mpq(10) ** -min(self._finest or 0, _USUAL_PLACES) / 2 if is_loose else ZERO
 
     @property
     def _rounded(self) -> Iterator[tuple[Num, int]]:

@@ -24,7 +24,7 @@ from cdtutor.notation.tokens import Vocabulary
 _ENTITY = re.compile(r"&(?:lt|gt|le|ge|nbsp|amp|minus|alpha|asymp|phi);")
 _SECTION = re.compile(r"(?m)^[ \t]*([0-9]{1,2})\.([0-9]) +(?=[^=\n]*=)(?![-+*/=])")
 _GOES_ON = re.compile(
-    r"[ \t$]*(?:&?[ \t]*(?:\\q?quad[ \t]*)+(?:\{\})?\s*(?=[-+−(]|\\Bigl|\\cdot)"
+    r"[ \t$]*(?:&?[ \t]*(?:\\q?quad[ \t]*(?:\{\}[ \t]*)?)+(?=[-+−(]|\\Bigl|\\cdot)"
     r"|&[ \t&]*(?:\{\}[ \t]*(?=[-+])|(?=\+|- )))"
     r"|[ \t]{6,}(?=[−+] )"
 )
@@ -136,4 +136,4 @@ def _rejoined(lines: list[str]) -> list[str]:
 
 
 def _is_open(line: str) -> bool:
-    return line.endswith(",") and sum(map(line.count, "([")) > sum(map(line.count, ")]"))
+    return line.endswith((",", "\\\\")) and sum(map(line.count, "([")) > sum(map(line.count, ")]"))

@@ -159,11 +159,17 @@ def begins_another(span: list[Token], found: list[Token], i: int, text: str, voc
     if not isinstance(token.value, Name):
         is_term = last.type == "NUM" and _neighbours(found, i)[1].start == token.end and found[i + 1].type == "ATOM"
         return token.type == "NUM" and (gap > 1 or is_term)
-    if not _leads_to_a_relation(found[i + 1 : i + 40]):
+    if not _leads_to_a_relation(found[i + 1 : i + 40]) or _is_a_matrix(span):
         return False
     is_label = len(span) == 1 and _name(last) in vocabulary.names  # along x f(α, 1) = …
     is_subject = (last.type != "ATOM" or is_label) and _is_subject(token.value, vocabulary)
     return gap > 1 or is_subject or _is_whole_result(span, found, i)
+
+
+def _is_a_matrix(span: list[Token]) -> bool:
+    """Whether it is a bare one, and so a factor of the name that follows."""
+    separators = {token.value for token in span if token.type == "COMMA"}
+    return len(separators) > 1 and all(token.type != "REL" for token in span)
 
 
 def _is_size_given(found: list[Token], i: int) -> bool:

@@ -80,7 +80,8 @@ class Column:
         numbers = self.numbers
         if self.coordinate is not None or not numbers or not all(x == int(x) and x >= 0 for x in numbers):
             return False
-        return all(b in (a, a + 1, 1) for a, b in pairwise(numbers[:_ROWS_TRIED]))
+        is_a_step = self.heading.node == Name("alpha")
+        return not is_a_step and all(b in (a, a + 1, 1) for a, b in pairwise(numbers[:_ROWS_TRIED]))
 
 
 def statements(

@@ -140,7 +140,7 @@ def _pieces(version: Version) -> list[Curve]:
     def piece(formula: Node) -> Curve:
         return lambda s: Reals(values(s))(formula)
 
-    sides = (s + beside for s in version.candidates("kink") for beside in (-_BESIDE, _BESIDE))
+    sides = (s + beside for s in version.candidates() for beside in (-_BESIDE, _BESIDE))
     return list(map(piece, dict.fromkeys(branch(f.formula, values(s)) for s in sides)))
 
 
@@ -202,3 +202,12 @@ class Probe(Slot):
     def expected(self, step: Step, key: tuple[Frame, Number, int]) -> Range | None:
         values = attempted(lambda version: self.of(version, key), step.versions)
         return Range.around(values) if values else None
+
+    def fits(self, step: Step, key: tuple[Frame, Number, int], claim: Claim) -> bool:
+        """The place may have been rounded after φ was taken there."""
+        if super().fits(step, key, claim):
+            return True
+        place = claim.argument and claim.argument.written
+        ends = [self.expected(step, (key[0], t, key[2])) for (t,) in place.range] if place and place.is_decimal else []
+        values = [value for end in ends if end for value in end]
+        return bool(values and claim.result and claim.result.written.agrees(Range.around(values)))
