@@ -115,20 +115,16 @@ def _interpreted(facts: Facts, named: Problem, document: Document, text: str, se
     late = {line for line, each in texts.items() if count_of(each) > len(run.steps) + _OVERRUN}
     found = [replace(claim, role="remark") if claim.line in late else _named(claim, run) for claim in found]
     harmless = cache(partial(is_harmless, facts=facts))
-    account = align(run, found, harmless)
+    stated = {side.line for statement in reading.statements for side in statement.sides}
+    openings = sorted(document.headings | {n for n, each in texts.items() if n not in stated and has_words(each)})
+    account = align(run, found, harmless, openings)
     history = learnt(first := account.history())
     if not all(map(is_settled, first, history, strict=False)):
-        account = align(run, [placed.claim for placed in history], harmless)
+        account = align(run, [placed.claim for placed in history], harmless, openings)
         history = account.history()
     doubtful = (line for line in document.lines if line.doubt and line.place.line not in settled)
     doubts = {line.place.line: InputError(f"handins:doubt.{line.doubt}") for line in doubtful}
-    stated = {side.line for statement in reading.statements for side in statement.sides}
-    openings = document.headings | {line for line, each in texts.items() if line not in stated and has_words(each)}
-    record = Record(
-        facts,
-        history,
-        texts,
-        openings | {line for line, each in texts.items() if line not in stated and is_a_title(each)},
-    )
+    titles = (line for line, each in texts.items() if line not in stated and is_a_title(each))
+    record = Record(facts, history, texts, {*openings, *titles})
     heard = findings(record, facts, Lines(doubts, openings, settled))
     return Interpretation(with_attempts(heard, record, reading, doubts), account.cost, facts, named)

@@ -1,6 +1,7 @@
 """Aligning claims with the slots of a run. The cheapest account of the whole is believed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import chain, islice, takewhile
 from math import inf
@@ -29,7 +30,7 @@ from cdtutor.marking.judging.costs import (
 )
 from cdtutor.marking.judging.mistakes import out_of_turn
 from cdtutor.marking.judging.positions import Placed, Position, frame_of, is_of_the_last_test, unplaced
-from cdtutor.marking.judging.slots import FUNCTION, PLAN, SLOTS, STEP, TEST, Slot
+from cdtutor.marking.judging.slots import FUNCTION, PLAN, POINT, SLOTS, STEP, TEST, Slot
 from cdtutor.marking.judging.steps import Run, Step
 from cdtutor.marking.meaning.claims import Claim
 
@@ -80,6 +81,13 @@ class Account(NamedTuple):
             account = account.before
         return failures >= _LOST
 
+    @property
+    def is_finished(self) -> bool:
+        """Whether it stands at or past the last result that is due."""
+        step, stage, *_ = self.position
+        is_past = (step.index, stage) >= (len(step.run.steps) - 1, POINT)
+        return is_past and not (step.next and step.next.may_be_due)
+
     def history(self) -> list[Placed]:
         found, account = [], self
         while account.placed and account.before:
@@ -88,15 +96,21 @@ class Account(NamedTuple):
         return found[::-1]
 
 
-def align(run: Run, claims: Iterable[Claim], is_harmless: Callable[[Claim], bool]) -> Account:
-    """`is_harmless` says whether a claim needs no slot."""
-    beam = [Account(0, Position(run.steps[0], TEST), run.steps[0])]
+def align(run: Run, claims: Iterable[Claim], is_harmless: Callable[[Claim], bool], openings: Sequence[int]) -> Account:
+    """`is_harmless` says whether a claim needs no slot. `openings` are the lines, in order, that may open a part."""
+    beam, part, is_over = [Account(0, Position(run.steps[0], TEST), run.steps[0])], 0, False
     for claim in claims:
+        if part < (part := bisect(openings, claim.line)) and all(account.is_finished for account in beam[:_LEADERS]):
+            beam, is_over = beam[:_LEADERS], True
         best: dict[tuple[object, ...], Account] = {}
         limit = inf
         fits = cache(partial(misfit, claim))
         for rank, account in enumerate(beam):
-            for option in _options(account, claim, is_harmless, fits, limit - account.cost, is_leader=rank < _LEADERS):
+            is_leader = rank < _LEADERS
+            may_slip = is_leader and not (is_over and account.position.step.index >= len(run.steps) - 1)
+            for option in _options(
+                account, claim, is_harmless, fits, limit - account.cost, is_leader=is_leader, may_slip=may_slip
+            ):
                 step, *rest = option.position
                 state, limit = (step.index, step.slip, *rest, option.furthest.slip), min(limit, option.cost + _MARGIN)
                 if state not in best or option.cost < best[state].cost:
@@ -118,6 +132,7 @@ def _options(
     budget: float,
     *,
     is_leader: bool,
+    may_slip: bool,
 ) -> Iterator[Account]:
     """The ways to go on that cost no more than the budget."""
     at, cheapest = account.position, SLIP
@@ -136,7 +151,7 @@ def _options(
         and budget > MISS
         and claim.result
         and claim.role in SLOTS
-        and is_leader
+        and may_slip
         and not account.is_lost
     ):
         slips = _slips(account, claim)

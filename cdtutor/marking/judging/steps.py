@@ -95,7 +95,8 @@ class Step:
     @property
     def may_be_due(self) -> bool:
         """After a slip, it may take longer to meet ε."""
-        return self.is_asked or (self.slipped and self.run.problem.eps is not None)
+        problem = self.run.problem
+        return self.is_asked or (self.slipped and problem.eps is not None and self.round < problem.rounds)
 
     @cached_property
     def ends_round(self) -> bool:
