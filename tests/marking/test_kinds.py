@@ -81,6 +81,7 @@ def test_right_work_earns_every_mark_with_no_look(text, keys):
         ("X1 = (3, 1.5) / ∇f = (-2, 0) / ‖∇f‖ = 2 > ε", BY_GRADIENT, 2, "derivative"),
         ("X1 = (3, 1.5) / ∂f/∂x1 = 6 - 4 - 3 = -2 / 2 > 0.3", BY_GRADIENT | {"rounds": 2}, 2, "derivative"),
         ("X1 = (2, 0.5) / g1 = (-1, 3) / ‖g1‖ = 3.162 > 0.3 / X2 = (2.25, -0.25)", FIXED_STEP, 2, "quantity"),
+        ("x1 = 6 / 4x2 + 4 = 0, x2 = 1", {"objective": "x1^2+2x2^2+2x1x2-16x1-8x2", "start": [4, 2]}, 2, "solving"),
         ("x1: 1 → 3 / x2: 1 → 1.4", {}, 2, "solving"),
         ("x1 = 3, x2 = 1.5 / x1 = 3.5, x2 = 1.5 / x1 = 3.5, x2 = 1.75", {"rounds": 3}, 2, "stale-coordinate"),
         ("(3, 1.5) / (3.5, 1.5) / (3.5, 1.75)", {"rounds": 3}, 2, "stale-coordinate"),

@@ -6,9 +6,10 @@ from functools import cache, partial
 from itertools import chain, islice, takewhile
 from math import inf
 from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from cdtutor.marking.judging import slots
+from cdtutor.marking.judging.accounts import Account
 from cdtutor.marking.judging.carrying import by_coordinates, gone_on, unrounded_step, with_its_norm
 from cdtutor.marking.judging.costs import (
     AGAIN,
@@ -30,15 +31,14 @@ from cdtutor.marking.judging.costs import (
 )
 from cdtutor.marking.judging.mistakes import out_of_turn
 from cdtutor.marking.judging.positions import Placed, Position, frame_of, is_of_the_last_test, unplaced
-from cdtutor.marking.judging.slots import FUNCTION, PLAN, POINT, SLOTS, STEP, TEST, Slot
+from cdtutor.marking.judging.slots import FUNCTION, PLAN, SLOTS, STEP, TEST, Slot
 from cdtutor.marking.judging.steps import Run, Step
 from cdtutor.marking.meaning.claims import Claim
+from cdtutor.marking.reading.words import has_words
 
 _WIDTH = 10
 _MARGIN = 3.7
 _PATIENCE = 1.2  # of the margin, which only a slip gets: it may take some lines to show
-_RECENT, _LOST = 12, 4  # claims, and how many of them have failed
-_IDLE = 2
 _LEADERS = 3  # accounts that may look far away, or take a claim for a slip
 _FARTHEST = 400  # steps
 
@@ -46,82 +46,39 @@ _FARTHEST = 400  # steps
 type Fits = Callable[[Step, Slot, Any], float]  # `misfit`, for one claim
 
 
-class Account(NamedTuple):
-    """`furthest` is the last step of the student's own run, to which a recapitulation returns."""
-
-    cost: float
-    position: Position
-    furthest: Step
-    placed: Placed | None = None
-    before: Account | None = None
-
-    @property
-    def is_idle(self) -> bool:
-        """Whether it supposes a slip that the work has left behind, with nothing going on from it."""
-        account, failures = self, 0
-        for _ in range(_RECENT):
-            if not (account.before and (placed := account.placed)):
-                break
-            if placed.slip:
-                return failures >= _IDLE
-            if placed.slot and placed.step.slipped and not placed.claim.is_untold:
-                break
-            failures += account.cost - account.before.cost >= RETURN
-            account = account.before
-        return False
-
-    @property
-    def is_lost(self) -> bool:
-        """Whether so much has failed of late that this is another task, with no slips of this one to look for."""
-        account, failures = self, 0
-        for _ in range(_RECENT):
-            if not account.before:
-                break
-            failures += account.cost - account.before.cost >= MISS
-            account = account.before
-        return failures >= _LOST
-
-    @property
-    def is_finished(self) -> bool:
-        """Whether it stands at or past the last result that is due."""
-        step, stage, *_ = self.position
-        is_past = (step.index, stage) >= (len(step.run.steps) - 1, POINT)
-        return is_past and not (step.next and step.next.may_be_due)
-
-    def history(self) -> list[Placed]:
-        found, account = [], self
-        while account.placed and account.before:
-            found.append(account.placed)
-            account = account.before
-        return found[::-1]
-
-
 def align(run: Run, claims: Iterable[Claim], is_harmless: Callable[[Claim], bool], openings: Sequence[int]) -> Account:
     """`is_harmless` says whether a claim needs no slot. `openings` are the lines, in order, that may open a part."""
     beam, part, is_over = [Account(0, Position(run.steps[0], TEST), run.steps[0])], 0, False
     for claim in claims:
-        if part < (part := bisect(openings, claim.line)) and all(account.is_finished for account in beam[:_LEADERS]):
-            beam, is_over = beam[:_LEADERS], True
-        best: dict[tuple[object, ...], Account] = {}
-        limit = inf
-        fits = cache(partial(misfit, claim))
-        for rank, account in enumerate(beam):
-            is_leader = rank < _LEADERS
-            may_slip = is_leader and not (is_over and account.position.step.index >= len(run.steps) - 1)
-            for option in _options(
-                account, claim, is_harmless, fits, limit - account.cost, is_leader=is_leader, may_slip=may_slip
-            ):
-                step, *rest = option.position
-                state, limit = (step.index, step.slip, *rest, option.furthest.slip), min(limit, option.cost + _MARGIN)
-                if state not in best or option.cost < best[state].cost:
-                    best[state] = option
-        beam = sorted(best.values(), key=attrgetter("cost"))
-        beam = [each for each in beam if each.cost <= limit - _PATIENCE * (not each.position.step.slipped)][:_WIDTH]
-        beam = [beam[0], *(each for each in beam[1:] if not each.is_idle)]
-        beam = beam[:2] if beam[0].is_lost else beam
+        if part < (part := bisect(openings, claim.line)) or has_words(claim.statement.before):
+            close = [account for account in beam[:_LEADERS] if account.cost < beam[0].cost + SKIP]
+            if all(account.is_finished for account in close):  # so that what follows cannot change how it was read
+                beam, is_over = close, True
+        beam = _extended(beam, claim, is_harmless, is_over=is_over)
     return min(
         beam, key=lambda account: account.cost + AGAIN * 2 * min(max(len(run.steps) - 1 - account.furthest.index, 0), 4)
     )
+
+
+def _extended(
+    beam: list[Account], claim: Claim, is_harmless: Callable[[Claim], bool], *, is_over: bool
+) -> list[Account]:
+    """The cheapest accounts that have this claim too. Once the run `is_over`, nothing after its end is a slip in it."""
+    best: dict[tuple[object, ...], Account] = {}
+    limit, fits = inf, cache(partial(misfit, claim))
+    for rank, account in enumerate(beam):
+        at, is_leader = account.position.step, rank < _LEADERS
+        may_slip = is_leader and not (is_over and at.index >= len(at.run.steps) - 1)
+        budget = limit - account.cost
+        for option in _options(account, claim, is_harmless, fits, budget, is_leader=is_leader, may_slip=may_slip):
+            step, *rest = option.position
+            state, limit = (step.index, step.slip, *rest, option.furthest.slip), min(limit, option.cost + _MARGIN)
+            if state not in best or option.cost < best[state].cost:
+                best[state] = option
+    beam = sorted(best.values(), key=attrgetter("cost"))
+    beam = [each for each in beam if each.cost <= limit - _PATIENCE * (not each.position.step.slipped)][:_WIDTH]
+    beam = [beam[0], *(each for each in beam[1:] if not each.is_idle)]
+    return beam[:2] if beam[0].is_lost else beam
 
 
 def _options(

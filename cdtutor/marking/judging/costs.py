@@ -40,10 +40,11 @@ def places(
     for step, detour in steps:
         ahead = step.index - at.step.index
         is_beyond = ahead > 0 and not step.is_asked
-        price = detour + ((BACK if is_beyond else REST) if ahead > 0 and step.is_at_rest else 0)
+        rest = (BACK if is_beyond else REST) if ahead > 0 and step.is_at_rest else 0
         for slot in usual + others if abs(ahead) <= reach else usual:
             cost = (
-                price
+                detour
+                + rest * (is_beyond or slot.earns != "result")
                 + BEYOND * (is_beyond and slot.stage > PLAN)
                 + (_otherwise(claim, step, slot) if slot in others else 0)
             )

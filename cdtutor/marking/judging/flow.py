@@ -5,7 +5,7 @@ goes on as if they were not there.
 """
 
 from bisect import bisect
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, islice, takewhile
 
 from cdtutor.marking.judging import slots
@@ -58,11 +58,18 @@ class Flow:
         return list(takewhile(goes_on, islice(self.forward, bisect(self.forward, i), None)))
 
     def is_carried(self, i: int) -> bool:
-        """Whether it is a slip from which a later search of the run gets a result that the right run does not."""
+        """Whether it is a slip from which a later search of the run gets its result."""
+        return any(self._results_of(i))
+
+    def leads_astray(self, i: int) -> bool:
+        """Whether one of those results is not the right run's too."""
+        return not all(p.slot.fits(p.step.run.steps[p.step.index], p.key, p.claim) for p in self._results_of(i))
+
+    def _results_of(self, i: int) -> Iterator[Placed]:
         slip = self.history[i]
         later = (self.history[j] for j in self.lineage(i)) if slip.slip else ()
-        results = (p for p in later if _is_a_result(p) and p.step.index > max(slip.step.index, self.reached[i]))
-        return any(p.step.is_asked and not p.slot.fits(p.step.run.steps[p.step.index], p.key, p.claim) for p in results)
+        done = max(slip.step.index, self.reached[i])
+        return (p for p in later if _is_a_result(p) and p.step.is_asked and p.step.index > done)
 
     def _is_a_restatement(self, i: int, failed: Placed) -> bool:
         """Whether it gives again a result that the work has reached."""

@@ -101,6 +101,8 @@ class Hearing:
         )
         if claim.role == "coordinate":  # after φ or φ′, it is that search's result
             is_told = claim.is_of_optimum or not slots.FUNCTION <= placed.at.stage <= slots.DERIVATIVE
+        if is_fact and remarks.is_supposed(record, placed):  # it would not be judged if it were false
+            return Finding(claim, Aside())
         if is_fact and (is_told or claim.role not in ("point", "value", "coordinate")):
             return Finding(claim, Right())
         failed = witnesses.failed_slot(record, i)

@@ -20,6 +20,7 @@ from cdtutor.problems.objective import monomials_of
 from cdtutor.problems.problem import Problem
 
 _MOST_COORDINATES = 8
+_CONFUSIONS = ("step-as-coordinate", "coordinate-as-step")  # not named where a lost sign would give the same
 
 
 def out_of_turn(ended: Step | None) -> list[Step]:
@@ -58,15 +59,13 @@ def name(claim: Claim, step: Step, slot: Slot, key: Any, *, is_worked: bool) -> 
         if slot is slots.RESTRICTION and list(written.differences(slot.expected(step, key) or written.range)) == [0]:
             return "constant-term", None
         is_arithmetic = claim.flaw and claim.flaw.certain and not claim.flaw.other.uses_f
+        right = slot.of(step.first, key)
+        flipped = [(-right[0],)] if slot is slots.EQUATION else _signs_changed(right)
+        is_sign = slot is not slots.SLOPE and any(is_at(claim, Range(each, each)) for each in flipped)
         for mistake, other in () if is_arithmetic else _wrong_inputs(step, slot, key, is_worked=is_worked):
             if slot.fits(step.changed([other]), key, claim):
-                return mistake, None
-        flipped = (
-            _signs_changed(slot.of(step.first, key))
-            if slot is not slots.EQUATION
-            else [(-slot.of(step.first, key)[0],)]
-        )
-        if slot is not slots.SLOPE and any(is_at(claim, Range(each, each)) for each in flipped):
+                return slot.mistake if is_sign and mistake in _CONFUSIONS else mistake, None
+        if is_sign:
             return "sign", None
     except FAILURES:
         pass
@@ -89,7 +88,7 @@ def _wrong_inputs(step: Step, slot: Slot, key: Any, *, is_worked: bool) -> Itera
             is_inside = line.low <= s + version.here <= line.high
             yield "not-a-minimum" if is_inside else "out-of-bounds", version.having(alpha=s)
         if axis is not None and version.alpha and (x := version.start[axis]):
-            confusions = [("step-as-coordinate", version.alpha - x), ("coordinate-as-step", version.alpha + x)]
+            confusions = list(zip(_CONFUSIONS, (version.alpha - x, version.alpha + x), strict=True))
             if isinstance(key, Frame):
                 confusions = confusions[:1] if key.is_coordinate else confusions[1:]
             yield from ((mistake, version.having(alpha=s)) for mistake, s in confusions)

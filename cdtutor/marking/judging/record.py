@@ -36,7 +36,7 @@ class Record:
         self.unfounded = {i for i, p in enumerate(history) if p.slip and not self.flow.bears_out(i, p)}
         doubted = self.unfounded | {i for i, p in enumerate(history) if p.slip and facts.include(p.claim)}
         self.history = list(history)
-        for i in (i for i in doubted if not self.flow.is_carried(i)):
+        for i in (i for i in doubted if not self.flow.leads_astray(i)):
             for j in (i, *self.flow.lineage(i)):
                 self.history[j] = unplaced(history[j].claim, history[i].at)
         self.fills = [placed for placed in self.history if placed.slot]

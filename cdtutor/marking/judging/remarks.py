@@ -51,7 +51,7 @@ def is_aside(record: Record, facts: Facts, i: int, failed: Placed | None) -> boo
     placed = record.history[i]
     claim = placed.claim
     is_rough = claim.flaw and claim.flaw.by_digits and not failed
-    if is_rough or says("supposed", _sentence(record.text(placed), claim)):
+    if is_rough or is_supposed(record, placed):
         return True
     if claim.role in DEFINITIONS:
         return not (_is_false(claim) or (failed and failed.is_named))
@@ -124,10 +124,10 @@ def is_no_point(record: Record, placed: Placed) -> bool:
     return has_words(record.text(placed)) and step.next is not None and slots.GRADIENT.fits(step.next, None, claim)
 
 
-def _sentence(line: str, claim: Claim) -> str:
-    """The line as far as the end of the claim's sentence."""
-    before, side, after = line.partition(claim.statement.sides[-1].text)
-    return before + side + _FULL_STOP.split(after)[0]
+def is_supposed(record: Record, placed: Placed) -> bool:
+    """Whether its line has an "if" or a "would", before the end of its sentence."""
+    before, side, after = record.text(placed).partition(placed.claim.statement.sides[-1].text)
+    return says("supposed", before + side + _FULL_STOP.split(after)[0])
 
 
 def is_like_the_start(record: Record, placed: Placed) -> bool:

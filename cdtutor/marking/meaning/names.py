@@ -27,7 +27,7 @@ from cdtutor.notation.tree import (
 APPLY = "apply"  # the function of a Call whose first argument names one of the student's
 OBJECTIVES = {"f", "F", "J"}
 FUNCTIONS = {*OBJECTIVES, "phi", "Phi", "psi", "g", "G", "h", "H", "nabla"}
-STEPS = {"alpha", "lambda", "t", "a", "s", "h", "tau", "gamma"}
+STEPS = {"alpha", "lambda", "t", "a", "s", "h", "tau", "gamma", "eta"}
 COUNTERS = {"k", "n", "i", "j"}
 _CONSTANT = re.compile(r"[CcK][0-9]*")
 
