@@ -63,12 +63,16 @@ def align(run: Run, claims: Iterable[Claim], is_harmless: Callable[[Claim], bool
 def _extended(
     beam: list[Account], claim: Claim, is_harmless: Callable[[Claim], bool], *, is_over: bool
 ) -> list[Account]:
-    """The cheapest accounts that have this claim too. Once the run `is_over`, nothing after its end is a slip in it."""
+    """The cheapest accounts that have this claim too.
+
+    Once the run `is_over`, only a result that is told again may be a slip at its end.
+    """
     best: dict[tuple[object, ...], Account] = {}
     limit, fits = inf, cache(partial(misfit, claim))
+    is_told = claim.role == "coordinate" or has_words(claim.statement.before)
     for rank, account in enumerate(beam):
         at, is_leader = account.position.step, rank < _LEADERS
-        may_slip = is_leader and not (is_over and at.index >= len(at.run.steps) - 1)
+        may_slip = is_leader and (is_told or not is_over or at.index < len(at.run.steps) - 1)
         budget = limit - account.cost
         for option in _options(account, claim, is_harmless, fits, budget, is_leader=is_leader, may_slip=may_slip):
             step, *rest = option.position

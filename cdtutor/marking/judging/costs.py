@@ -112,7 +112,8 @@ def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
     if ahead == 0 and at.stage >= STEP and slot.stage == PLAN and not step.is_at_rest:
         return BACK
     if ahead == 0:
-        return AGAIN if slot.stage <= at.stage else OTHERWISE if slot.stage > POINT and at.stage < STEP else 0
+        is_early = slot.stage > POINT and at.stage < STEP and not claim.argument
+        return AGAIN if slot.stage <= at.stage else OTHERWISE * is_early
     if ahead < 0:
         is_start = ahead == -1 and slot.stage >= POINT and at.stage < STEP
         return 2 * AGAIN if is_start else BACK + min(-ahead, 9) / 100
