@@ -60,6 +60,10 @@ def checked(text, keys):
         ("[0.764 5.236] / " + ROUND, {}),  # the Hessian's eigenvalues
         ("g = (-4, 2) / [2, -2; -2, 4] d = [4; -2] / d = (3, 1) / X1 = (4, 2)", {"method": "newton"}),
         ("| α | φ(α) | / | 2 | -7 | / | 3 | -6 | / φ = α^2 - 4α - 3, α = 2 / 4x2 = 6, x2 = 1.5", {}),
+        (r"\begin{split} f(x_1,1)&=x_1^2+2\\&\quad-4x_1-2x_1\\&=x_1^2-6x_1+2\end{split} / " + ROUND, {}),
+        (r"\begin{multline} f(x_1,1)=x_1^2+2\\-4x_1\\-2x_1\end{multline} / " + ROUND, {}),
+        (r"f(x_1,1)=x_1^2\underbrace{-4x_1-2x_1}_{-6x_1}+2 / " + ROUND, {}),
+        (ROUND + "| K | X1 | X2 | F | / | 0 | 1 | 1 | -3 | / | 1 | 3 | 1.5 | -7.5 |", {}),
         (ROUND + "X0 = (1, 1) / M = (X0 + X1)/2 = (2, 1.25)", {}),
     ],
 )

@@ -123,6 +123,19 @@ MARKUP = (
         (r"\left(\begin{array}{c}3\\1\end{array}\right)", r"\begin{bmatrix}3\\1\end{bmatrix}"),
     ),
     Rewrite(
+        "row that goes on",
+        r"(\\begin\{(\w*matrix|array|cases)\}(?s:.{0,2000}?)\\end\{\2\})"
+        r"|\\\\[ &]*(?:(?:\\q?quad *|\{\})+(?=[-+])|(?=[-+](?:(?!approx)[^=&<>\n]){1,300}?(?:\\\\|\\end)))",
+        r"\1",
+        (r"f &= 9 \\ &\quad - 4 \\ + 2 \\ -x = 7", r"f &= 9 - 4 + 2 \\ -x = 7"),
+    ),
+    Rewrite(
+        "brace with a note",
+        rf"\\(?:under|over)brace{_BRACED}(?:[_^](?:{_BRACED}|\w))?",
+        r" \1 ",
+        (r"x^2\underbrace{-4x-2x}_{-6x}", "x^2 -4x-2x"),
+    ),
+    Rewrite(
         "unprinted command",
         r"\\(?:label|tag\*?|ref|eqref|cite|[hv]space\*?|[hv]?phantom|color|cline|includegraphics(?:\[[^\]\n]{0,80}\])?)"
         r"\{[^{}\n]{0,80}\}|\\(?:hline|toprule|midrule|bottomrule|endhead|item|par|newline|noindent|hfill|checkmark"

@@ -124,10 +124,15 @@ class _Table:
             del self.columns[0]
 
     def _headed_coordinate(self, column: Column, letters: Letters) -> int | None:
-        """Beside words, as in "step in x", a variable's name needs its numbers to bear it out."""
-        index = _coordinate(column.subject.readings[0], letters) if column.subject and column.numbers else None
-        if index is None or not _WORD.search(re.sub(r"\\[A-Za-z]+", "", column.heading.text)):
+        """In capitals, or beside words as in "step in x", a variable's name needs its numbers to bear it out."""
+        node = column.subject.readings[0] if column.subject and column.numbers else None
+        index = _coordinate(node, letters)
+        if index is not None and not _WORD.search(re.sub(r"\\[A-Za-z]+", "", column.heading.text)):
             return index
+        if index is None and isinstance(node, Name):
+            index = letters.coordinate(replace(node, name=node.name.lower()))
+        if index is None:
+            return None
         near = [any(_is_near(x, point[index]) for point in self.path) for x in column.numbers[:_ROWS_TRIED] if x]
         return index if 2 * sum(near) >= len(near) else None
 
