@@ -105,6 +105,11 @@ def test_one_slip_is_charged_once(text, keys, line, mistake):
     assert sum(mark.why == "wrong" for mark in report.marks) == 1
 
 
+@pytest.mark.parametrize("text", ["x1 = 2 / (99, 99) / x2 = 1 / (2, 1)", "x1 = 2 / x2 = 1 / (99, 99)"])
+def test_a_point_from_nowhere_among_the_steps_is_not_passed_over(text):
+    assert not checked(text, {"bounds": "x1=[0,2]"}).correct
+
+
 def test_the_students_points_are_in_the_order_of_the_run():
     report = checked("a = 3 / x2 = 1.5 / w^(2,1) = [3.5, 1.5]ᵀ / the optimum is (4, 2)", {"rounds": 2})
     assert report.points == ((3, 1), (3, 1.5), (3.5, 1.5))

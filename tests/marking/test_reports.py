@@ -2,7 +2,7 @@
 
 import pytest
 
-from cdtutor import Problem, check, render
+from cdtutor import Problem, check, render, solve
 from cdtutor.handins.blocks import Line, Paragraph, Place
 
 PROBLEM = Problem.parse("x1^2+2x2^2-4x1-2x1x2", start=[1, 1], rounds=1)
@@ -41,3 +41,13 @@ def test_a_word_user_is_shown_no_latex():
     line = Line(r"So $x_{1} = \frac{6}{} \unknown$", Place(1, "paragraph", 1), "object")
     feedback = render(check(PROBLEM, [Paragraph((line,))]), format="text")
     assert "So …" in feedback and "frac" not in feedback
+
+
+def test_another_methods_output_is_aside_though_it_ends_where_the_run_does():
+    problem = Problem.parse("7x^2+3y^2+0.5xy-3x-5y+2", start=[2, -2], rounds=3)
+    x, y, lines = 2, -2, []
+    for k in range(1, 15):
+        x, y = x - 0.1 * (14 * x + 0.5 * y - 3), y - 0.1 * (6 * y + 0.5 * x - 5)
+        lines.append(f"Iteration {k}: the point is ({x:.6f}, {y:.6f}), and the step is 0.1")
+    work = render(solve(problem), "text") + "\n\nGradient descent, for comparison\n\n" + "\n".join(lines)
+    assert check(problem, work).mistakes == []

@@ -128,8 +128,10 @@ def _foreign(
 
 
 def _follows_the_run(history: Sequence[Placed], misses: Mapping[int, int], claims: Sequence[int]) -> bool:
+    """Any method's last points are like the run's, so its points that were passed over count against it."""
     echoes = sum(i not in misses and _is_echo(history[i]) for i in claims)
-    return echoes >= 2 * max(sum(misses.get(i, 0) for i in claims), 1)
+    passed = sum(i not in misses and history[i].claim.role == "point" and not history[i].slot for i in claims)
+    return echoes - passed >= 2 * max(sum(misses.get(i, 0) for i in claims), 1)
 
 
 def _starts_again(placed: Placed) -> bool:
@@ -137,5 +139,5 @@ def _starts_again(placed: Placed) -> bool:
 
 
 def _is_echo(placed: Placed) -> bool:
-    """Whether it says again something that the run has found."""
-    return bool(placed.step.index) and placed.slot.stage >= slots.STEP
+    """Whether it says again something that the run has found. A number with no name may do that by chance."""
+    return bool(placed.step.index) and placed.slot.stage >= slots.STEP and not placed.claim.is_untold

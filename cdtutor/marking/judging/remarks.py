@@ -60,7 +60,7 @@ def is_aside(record: Record, facts: Facts, i: int, failed: Placed | None) -> boo
     is_strange = stem(claim.letter) not in record.letters and not claim.letter.startswith("#")
     match claim.role:
         case "point":
-            return _is_other_vector(record, facts, placed)
+            return _is_other_vector(record, facts, i)
         case "formula":
             is_a_case = _INEQUALITY.search(record.text(placed))
             return (
@@ -158,8 +158,9 @@ def _has_a_power(claim: Claim) -> bool:
     return any(isinstance(part, Power) and isinstance(part.exponent, Num) for part in parts)
 
 
-def _is_other_vector(record: Record, facts: Facts, placed: Placed) -> bool:
+def _is_other_vector(record: Record, facts: Facts, i: int) -> bool:
     """Whether a pair is no point of the run: it is made from points, or is in a sentence and like none of them."""
+    placed = record.history[i]
     claim, step, text = placed.claim, placed.at.step, record.text(placed)
     if not claim.result or claim.is_answer or is_like_the_start(record, placed):
         return False
@@ -178,4 +179,5 @@ def _is_other_vector(record: Record, facts: Facts, placed: Placed) -> bool:
     is_like = any(len(list(written.differences(Range(point, point)))) < len(point) for point in points)
     is_recalled = any(x and x == y for x, y in zip(record.run.path[0], written.numbers, strict=True))
     is_due = step.next is not None and record.is_owed(step.next, slots.REACHED)
+    is_due |= bool(step.index and step.is_asked) and record.flow.is_next_in_line(i)
     return (has_words(text) or not is_due) and not (is_like or is_swapped or is_recalled)
