@@ -398,7 +398,7 @@ class _Scanner:
                 return [run]
             if re.fullmatch(r"[fFxXyz](?:min|opt|new|old)|[xXf]k|d[xXfF]", run):
                 return [f"{run[0]}_{run[1:]}" if run[0] != "d" else f"Delta_{run[1]}"]
-            if re.fullmatch("[HGQA][dgprsx]", run):  # a matrix times a vector
+            if re.fullmatch("[HGQA][dgprsx]|t[Sdg]|aS", run):  # a matrix or a step, times a vector
                 return words
             if run[-1] == "e" and _SPACED_NUMBER.match(self.text, self.end):  # be 2, and not b·e·2
                 return None

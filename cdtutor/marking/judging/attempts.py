@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from operator import itemgetter
 
 from gmpy2 import mpq
@@ -23,7 +23,7 @@ from cdtutor.notation.numbers import Number
 from cdtutor.notation.tree import Name, Power
 
 _DECIMAL = re.compile(r"(?<![\w.])(?!0,0\b)([0-9]{1,12})[.,]([0-9]{1,16})")
-_FARTHEST = 6  # steps
+_FARTHEST, _FARTHEST_BACK = 6, 24  # steps
 
 
 def with_attempts(found: list[Finding], record: Record, reading: Reading, doubts: Collection[int]) -> list[Finding]:
@@ -76,9 +76,10 @@ class _Gaps:
             if end := slots.REACHED.expected(step, None):
                 yield from (y for x, y in zip(step.first.start, end.low, strict=True) if x != y)
         last = self._last(line)
-        is_untested = self.problem.eps and last.index and last.is_asked and last.round not in self.tested
-        if is_untested and last.ends_round and (size := slots.MEASURE.expected(last, self.problem.stop)):
-            yield from (*size.low, *size.high)
+        for step in islice(chain([last], last.earlier()), _FARTHEST_BACK) if self.problem.eps else ():
+            is_untested = step.index and step.is_asked and step.ends_round and step.round not in self.tested
+            if is_untested and (size := slots.MEASURE.expected(step, self.problem.stop)):
+                yield from (*size.low, *size.high)
 
     def _last(self, line: int) -> Step:
         return self.reached[bisect(self.reached, line, key=itemgetter(0)) - 1][1]

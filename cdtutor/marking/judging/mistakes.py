@@ -128,7 +128,7 @@ def is_miscopy(problem: Problem, formula: Term) -> bool:
     if len(ours) == len(theirs) and sum(map(ne, ours, theirs, strict=True)) == 1:
         return True
     try:
-        terms = None if formula.sources or formula.uses_f else expand(node, f.variables)
+        terms = None if formula.formula(f.variables) is None else expand(node, f.variables)
     except FAILURES:
         return False
     if terms is None or f.monomials is None:

@@ -172,7 +172,7 @@ def _is_other_vector(record: Record, facts: Facts, i: int) -> bool:
         return True
     if claim.is_of_optimum or says("no-point", text):
         return says("no-point", claim.statement.before) or not claim.is_of_optimum
-    points = [*attempted(attrgetter("point"), step.versions), *facts.optima]
+    points = [*attempted(attrgetter("point"), step.versions), *facts.optima, record.run.path[-1]]
     points += record.run.path[:1] if step.index < 2 or claim.is_of_start else []
     written = claim.result.written
     is_swapped = any(written.agrees(Range(point[::-1], point[::-1])) for point in points)

@@ -1,6 +1,6 @@
 """The value of an expression in which every name has been resolved: numbers, or a function of its letters."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from operator import mul
@@ -14,7 +14,7 @@ from cdtutor.notation.arithmetic import Undefined, too_large
 from cdtutor.notation.linear import LinearAlgebra
 from cdtutor.notation.numbers import ONE, ZERO, Number, is_finite
 from cdtutor.notation.shapes import Value, as_column, entrywise, is_array, rows, shape
-from cdtutor.notation.tree import Brackets, Call, Name, Node, Num, Power
+from cdtutor.notation.tree import Brackets, Call, Name, Node, Num, Power, Transposed, is_list, names, substitute, walk
 from cdtutor.problems.objective import Objective
 
 Curve = Callable[[Number], Value]
@@ -147,6 +147,12 @@ class Term:
     @cached_property
     def written(self) -> Written:
         return Written(self.node, self.side, self._numbers)
+
+    def formula(self, variables: Sequence[str]) -> Node | None:
+        """As a problem would have it: in these variables, with no name that stands for something, and no vector."""
+        node = substitute(self.node, {variable(i): Name(name) for i, name in enumerate(variables)})
+        has_vectors = any(isinstance(part, Transposed) or is_list(part) for part in walk(node))
+        return None if self.sources or self.uses_f or has_vectors or not names(node) <= set(variables) else node
 
     def at(self, *arguments: Number) -> Written:
         return Written(self.node, self.side, lambda nudge: flat(self(*arguments, nudge=nudge)))

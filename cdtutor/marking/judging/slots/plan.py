@@ -19,7 +19,6 @@ from cdtutor.marking.reading.letters import stem
 from cdtutor.notation.arithmetic import Undefined
 from cdtutor.notation.numbers import Number
 from cdtutor.notation.shapes import Value, shape
-from cdtutor.notation.tree import Name, names, substitute
 from cdtutor.problems.objective import objective_of
 from cdtutor.problems.problem import Problem
 
@@ -37,8 +36,7 @@ class Objective(Slot):
 
     def given(self, version: Version, key: None, term: Term) -> Version:
         variables = version.problem.variables
-        formula = substitute(term.node, {variable(i): Name(name) for i, name in enumerate(variables)})
-        if term.sources or term.uses_f or not names(formula) <= set(variables):
+        if (formula := term.formula(variables)) is None:
             raise Undefined
         return _of_problem(version, replace(version.problem, objective=objective_of(formula, variables)))
 
