@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from cdtutor import Problem, check
+from cdtutor import Problem, check, render
 from tests.marking.properties import harm_by_insertion, simulated, slip_let_through
 from tests.marking.test_check import HERE, SAMPLES
 
@@ -28,6 +28,15 @@ def test_a_true_line_does_no_harm_and_a_false_number_is_not_let_through(name):
     report = check(problem, text)
     assert (harm_by_insertion(problem, text, report, Random(f"{name} 0")) is not None) == (name in STILL_HARMED)
     assert (slip_let_through(problem, text, report, Random(f"{name} 0")) is not None) == (name in STILL_PASSES)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_work_on_any_other_problem_gets_a_report(seed):
+    """Its vectors have other sizes, and its names other meanings."""
+    random, works = Random(seed), list(WORKS.values())
+    for _ in range(15):
+        (keys, _), (_, text) = random.sample(works, 2)
+        assert render(check(Problem.parse(**keys), text))
 
 
 def test_a_search_that_has_no_result_from_the_students_numbers_stops_nothing():

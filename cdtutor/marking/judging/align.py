@@ -226,6 +226,8 @@ def _slips(account: Account, claim: Claim) -> Iterator[Account]:
             continue
         if not (expected := slot.expected(step, placed.key)) or (slot.fits(step, placed.key, claim) and cost < AGAIN):
             continue
+        if slot is not slots.EQUATION and len(expected.low) != len(term.written.numbers):
+            continue
         count = sum(1 for _ in term.written.differences(expected)) if claim.role == "point" else 1
         if versions := slot.slipped(step, placed.key, term):
             slipped = step.changed(versions, (claim, step.index, slot, placed.key))

@@ -123,7 +123,7 @@ def _is_due(record: Record, i: int, failed: Placed) -> bool:
     claim, step, slot, prose = failed.claim, failed.step, failed.slot, failed.claim.statement.before
     is_unknown = claim.role in ("step", "coordinate", "equation")
     is_usual = stem(claim.letter) in record.letters
-    is_strange = is_unknown and claim.letter[0] != "#" and not is_usual
+    is_strange = is_unknown and not claim.letter.startswith("#") and not is_usual
     if is_listed(record, i) or (is_strange and record.shows(step, "result")):
         return False
     if claim.role in ("formula", "direction"):

@@ -123,6 +123,7 @@ class _Resolver:
         self.letters: set[str] = set()
         self.sources: list[int] = []
         self.uses_f = False
+        self.open: list[Node] = []  # the definitions that are being put in
 
     def __call__(self, node: Node) -> Node:
         if isinstance(node, Name):
@@ -168,7 +169,11 @@ class _Resolver:
         self.sources.append(ASSUMED if binding.is_again else binding.line)
         if not binding.letters:
             return binding.node
-        return applied(binding.node, binding.letters, tuple(self._name(Name(each)) for each in binding.letters))
+        if any(binding.node is node for node in self.open):
+            raise Unknown  # u was given by v, and v by u
+        self.open.append(binding.node)
+        arguments = tuple(self._name(Name(each)) for each in binding.letters)
+        return applied(self.open.pop(), binding.letters, arguments)
 
     def _entry(self, name: Name) -> Node | None:
         """Q₁₂ or b₂ of the problem's data, or A's column a₁."""

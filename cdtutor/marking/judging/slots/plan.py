@@ -156,6 +156,9 @@ class Quantity(Slot):
         return flat(version.move.quantities[key].value)
 
     def given(self, version: Version, key: str, term: Term) -> Version:
+        ours = version.move.quantities.get(key.lstrip("-"))
+        if not ours or term.shape != shape(ours.value):
+            raise Undefined
         given = {key[1:]: tuple(-x for x in term())} if key[0] == "-" else {key: term()}
         return replace(version, quantities={**version.quantities, **given}, known=None)
 
@@ -217,7 +220,7 @@ class Residual(Slot):
         sign, is_whole = key
         if not is_whole:
             return version.having(slope=-term())
-        if len(theirs := term()) != len(self.of(version, key)):
+        if len(theirs := flat(term())) != len(self.of(version, key)):
             raise Undefined
         if (share := _own_share(version)) is not None:
             partial = tuple(sign * r + own for r, own in zip(theirs, share, strict=True))
