@@ -110,6 +110,11 @@ def test_a_point_from_nowhere_among_the_steps_is_not_passed_over(text):
     assert not checked(text, {"bounds": "x1=[0,2]"}).correct
 
 
+@pytest.mark.parametrize("text", ["X0 = (1, 1), f(X0) = -7 / " + ROUND, ROUND + "Answer: x1 = 1, x2 = 1.5"])
+def test_a_number_is_not_ticked_for_being_true_of_another_step(text):
+    assert not checked(text, {}).correct
+
+
 def test_the_students_points_are_in_the_order_of_the_run():
     report = checked("a = 3 / x2 = 1.5 / w^(2,1) = [3.5, 1.5]ᵀ / the optimum is (4, 2)", {"rounds": 2})
     assert report.points == ((3, 1), (3, 1.5), (3.5, 1.5))

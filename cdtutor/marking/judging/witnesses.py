@@ -161,6 +161,8 @@ def is_stray(record: Record, i: int) -> bool:
         return False
     if step.index == len(record.run.steps) - 1 < at.step.index and not (step.slipped and record.run.problem.eps):
         return False  # after more work than was asked for, it is still the answer
+    if claim.is_answer and not step.index:
+        return True
     later = record.history[i : i + 200]
     if slot is slots.RESTRICTION and is_last and not any(p.slot.earns and p.step.index > at.step.index for p in later):
         failed = failed_slot(record, i)
