@@ -32,7 +32,7 @@ SAMPLES = json.loads((HERE / "samples.json").read_text("utf-8"))
 ASK_FOR_A_LOOK = {"tr-uc-degisken.txt", "en-log-barrier.txt", "unseen-4-038.md", "unseen-4-084.md"}
 ASK_FOR_A_LOOK |= {"unseen-5-080.txt", "unseen-7-027.md", "unseen-7-036.md", "unseen-7-037.txt", "unseen-8-002.txt"}
 ASK_FOR_A_LOOK |= {"unseen-8-012.txt", "unseen-8-045.txt", "unseen-8-049.txt", "unseen-8-059.txt", "unseen-8-070.txt"}
-ASK_FOR_A_LOOK |= {"unseen-8-052.md", "unseen-9-035.md", "unseen-9-089.csv"}
+ASK_FOR_A_LOOK |= {"unseen-8-052.md", "unseen-9-035.md", "unseen-9-089.csv", "unseen-10-042.txt"}
 ONE_ROUND = {"objective": "x1^2+2x2^2-4x1-2x1x2", "start": [1, 1], "eps": "0.01", "rounds": 1}
 SEVENTHS = {"objective": "7x1^2+3x2^2+0.5x1x2-3x1-5x2+2", "start": [2, -2], "eps": None}
 

@@ -11,6 +11,7 @@ from cdtutor.marking.judging.facts import Facts
 from cdtutor.marking.judging.hearing import Hearing
 from cdtutor.marking.judging.record import Record
 from cdtutor.marking.judging.verdicts import Aside, Finding, Follows, Right, Ruling, Settled, Unchecked, Wrong
+from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.reading.words import says
 
 _LOOK_BACK = 50  # claims
@@ -70,6 +71,7 @@ def _follows_a_doubt(i: int, found: Sequence[Finding], lines: Lines) -> bool:
 def _once(found: Sequence[Finding]) -> Iterator[Finding]:
     """A slip that is said again, or a wrong habit that is kept up, is charged once."""
     seen: set[Hashable] = set()
+    last = None  # the claim before, if it was wrong
     for finding in found:
         claim, verdict = finding.claim, finding.verdict
         marks: set[Hashable] = set()
@@ -79,8 +81,17 @@ def _once(found: Sequence[Finding]) -> Iterator[Finding]:
             verdict.mistake == "rounding" or (verdict.mistake == "norm" and verdict.detail)
         ):
             marks.add((verdict.mistake, verdict.detail))
-        yield finding._replace(verdict=Follows()) if marks & seen else finding
+        is_copied = last is not None and isinstance(verdict, Wrong) and _goes_on_with(claim, last)
+        yield finding._replace(verdict=Follows()) if marks & seen or is_copied else finding
+        last = claim if isinstance(verdict, Wrong) else None
         seen |= marks if isinstance(verdict, Wrong) else set()
+
+
+def _goes_on_with(claim: Claim, slip: Claim) -> bool:
+    """Whether a result has the number that a side calculation has just got wrong."""
+    if not (slip.is_untold and slip.result and claim.result and claim.role in ("point", "coordinate", "step")):
+        return False
+    return set(slip.result.written.numbers) <= set(claim.result.written.numbers)
 
 
 def _with_a_cause(found: list[Finding]) -> list[Finding]:

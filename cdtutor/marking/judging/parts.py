@@ -12,6 +12,7 @@ from cdtutor.marking.judging.record import Record
 from cdtutor.marking.judging.steps import Step
 from cdtutor.marking.judging.verdicts import Aside, Contradiction, Finding, Follows, Right, Unchecked, Wrong
 from cdtutor.marking.meaning.claims import Claim
+from cdtutor.marking.meaning.rounding import Range
 from cdtutor.marking.reading.words import has_words
 from cdtutor.problems.problem import Problem
 
@@ -83,7 +84,16 @@ def _is_miss(placed: Placed, finding: Finding, own: set[Claim]) -> bool:
         return claim.role in ("point", "coordinate", "step")
     if isinstance(verdict, Follows):
         return finding.slot.stage <= slots.POINT and not (placed.step.slip and placed.step.slip[0] in own)
-    return isinstance(verdict, Wrong | Unchecked) and not claim.error
+    return isinstance(verdict, Wrong | Unchecked) and not claim.error and not _is_the_end_miscopied(placed)
+
+
+def _is_the_end_miscopied(placed: Placed) -> bool:
+    """No other run would have all but one coordinate of the last point, unless they are whole numbers."""
+    claim, end = placed.claim, placed.step.run.path[-1]
+    if claim.role != "point" or not claim.result or len(claim.result.written.numbers) != len(end):
+        return False
+    wrong = list(claim.result.written.differences(Range(end, end)))
+    return len(wrong) == 1 and any(x != int(x) for i, x in enumerate(end) if i not in wrong)
 
 
 def _is_a_rival(facts: Facts, finding: Finding) -> bool:

@@ -20,6 +20,7 @@ _NUMBERED = re.compile(
 _COUNTED = re.compile(r"\W{0,9}([^\W\d]{1,12})[ =:#]{0,9}([0-9]{1,9})\b")
 _PUNCTUATION = '"“”„«»「」『』《》'
 _RESULT = re.compile("(REL (MINUS )?NUM( OVER NUM)?|COMMA (MINUS )?NUM( OVER NUM)? CLOSE)$")
+_LIST = re.compile(r"((MINUS )?NUM( OVER NUM)? COMMA )+(MINUS )?NUM( OVER NUM)? CLOSE(?! REL)")
 _FUNCTION = re.compile("f|F|phi|g")
 
 
@@ -155,7 +156,8 @@ def begins_another(span: list[Token], found: list[Token], i: int, text: str, voc
             return False
         return (last.type == "CLOSE" and token.value == "norm") or _is_size_given(found, i)
     if token.type == "OPEN":  # a point after a label or another point, or a remark in brackets
-        return gap > 1 and last.type != "ATOM"
+        is_label = len(span) == 1 and _name(last) in vocabulary.names and _opens_a_list(found, i)  # after x (3, 1)
+        return is_label or (gap > 1 and last.type != "ATOM")
     if not isinstance(token.value, Name):
         is_term = last.type == "NUM" and _neighbours(found, i)[1].start == token.end and found[i + 1].type == "ATOM"
         return token.type == "NUM" and (gap > 1 or is_term)
@@ -164,6 +166,12 @@ def begins_another(span: list[Token], found: list[Token], i: int, text: str, voc
     is_label = len(span) == 1 and _name(last) in vocabulary.names  # along x f(α, 1) = …
     is_subject = (last.type != "ATOM" or is_label) and _is_subject(token.value, vocabulary)
     return gap > 1 or is_subject or _is_whole_result(span, found, i)
+
+
+def _opens_a_list(found: list[Token], i: int) -> bool:
+    """Whether the bracket at i holds plain numbers with commas between, and nothing is said to equal it."""
+    kinds = " ".join(token.type for token in found[i + 1 : i + 40])
+    return _LIST.match(kinds) is not None
 
 
 def _is_a_matrix(span: list[Token]) -> bool:
