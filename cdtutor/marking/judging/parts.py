@@ -9,7 +9,6 @@ from cdtutor.marking.judging import mistakes, slots
 from cdtutor.marking.judging.facts import Facts
 from cdtutor.marking.judging.positions import Placed
 from cdtutor.marking.judging.record import Record
-from cdtutor.marking.judging.steps import Step
 from cdtutor.marking.judging.verdicts import Aside, Contradiction, Finding, Follows, Right, Unchecked, Wrong
 from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.meaning.rounding import Range
@@ -62,16 +61,17 @@ def without_other_runs(
     starts |= {i for i in misses if has_words(history[i].claim.statement.before)}
     for part in _foreign(history, misses, needed, starts):
         wrong = (found[i] for i in part if isinstance(found[i].verdict, Wrong))
-        is_due = any(f.step and (record.is_owed(f.step, f.slot) or _comes_next(record, part[0], f.step)) for f in wrong)
+        is_due = any(f.step and (record.is_owed(f.step, f.slot) or _comes_next(record, part[0], f)) for f in wrong)
         for i in part:
             verdict = Unchecked(InputError("check.unplaced")) if is_due and i in misses else Aside()
             result[i] = Finding(found[i].claim, verdict)
     return result
 
 
-def _comes_next(record: Record, i: int, step: Step) -> bool:
-    """Whether the step is the one that the work was at. What answers for it later may be a remark on the optimum."""
-    return step.is_asked and step.index == record.flow.reached[i] + 1
+def _comes_next(record: Record, i: int, finding: Finding) -> bool:
+    """Whether it is the result that the work had come to. A later one may be just a remark on the optimum."""
+    step = finding.step if finding.slot.earns == "result" else None
+    return step is not None and step.is_asked and step.index == record.flow.reached[i] + 1
 
 
 def _is_miss(placed: Placed, finding: Finding, own: set[Claim]) -> bool:

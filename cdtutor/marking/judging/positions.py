@@ -69,10 +69,9 @@ def is_of_the_last_test(claim: Claim, step: Step) -> bool:
 
 def is_at(claim: Claim, step: Step, slot: Slot) -> bool:
     """f(3, 1) is the value of no step but one that ends at (3, 1)."""
-    # A name may have been meant otherwise, unless it has had only one meaning. X* may still be the run's answer.
-    is_refuted = claim.flaw and claim.flaw.certain and not (step.slipped or claim.is_of_optimum)
-    is_unsure = not claim.argument or (claim.argument.sources and not is_refuted)
-    return bool(is_unsure) or not is_elsewhere(claim, step, slot)
+    # A name may have been meant otherwise than it was last given, unless that was on this very line.
+    is_unsure = not claim.argument or any(line != claim.line for line in claim.argument.sources)
+    return is_unsure or not is_elsewhere(claim, step, slot)
 
 
 def is_elsewhere(claim: Claim, step: Step, slot: Slot) -> bool:
