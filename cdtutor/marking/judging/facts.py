@@ -61,9 +61,13 @@ class Facts:
 
     def is_spectrum(self, claim: Claim) -> bool:
         """Whether it lists the eigenvalues of a Hessian."""
-        f, term = self.problem.objective, claim.result
-        values = tuple(eigenvalues(hessian(f, self.problem.start))) if f.is_quadratic else ()
+        term, values = claim.result, self._spectrum
         return any(term and term.written.agrees(Range(each, each)) for each in (values, values[::-1]))
+
+    @cached_property
+    def _spectrum(self) -> Numbers:
+        f = self.problem.objective
+        return tuple(eigenvalues(hessian(f, self.problem.start))) if f.is_quadratic else ()
 
     def _is_stationary(self, point: Term) -> bool:
         if self.problem.objective.is_quadratic and self.optima:
