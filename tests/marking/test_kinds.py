@@ -115,6 +115,26 @@ def test_a_number_is_not_ticked_for_being_true_of_another_step(text):
     assert not checked(text, {}).correct
 
 
+TWO_ROUNDS = {"objective": "5p^2+2q^2-2pq-18p+9q", "start": [1, 2], "rounds": 2}
+FIRST, SECOND = "10p = 22, p = 2.2 / 4q = -4.6, q = -1.15 / ", "10p = 15.7, p = 1.57 / 4q = -5.86, q = -1.465 / "
+
+
+def test_an_earlier_rounds_coordinates_are_not_the_answer():
+    assert checked(FIRST + SECOND + "Answer: p = 1.57, q = -1.465", TWO_ROUNDS).correct
+    report = checked(FIRST + SECOND + "Answer: p = 2.2, q = -1.15", TWO_ROUNDS)
+    assert ([claim.line for claim in report.mistakes], report.score) == ([5], 7 / 8)
+
+
+def test_a_last_point_is_not_ticked_for_being_that_of_a_search_that_was_not_asked():
+    report = checked("X1 = (3, 1) / X2 = (3, 1.5) / α = 0.4 / X3 = (3.8, 1.9)", {"method": "powell-basic"})
+    assert [claim.line for claim in report.mistakes] == [4]
+
+
+def test_a_remark_on_the_optimum_is_not_taken_for_a_later_point_that_rounds_to_it():
+    report = checked(FIRST + "The optimum is (1.5, -1.5). / " + SECOND, TWO_ROUNDS)
+    assert (report.correct, report.score) == (True, 1)
+
+
 def test_the_students_points_are_in_the_order_of_the_run():
     report = checked("a = 3 / x2 = 1.5 / w^(2,1) = [3.5, 1.5]ᵀ / the optimum is (4, 2)", {"rounds": 2})
     assert report.points == ((3, 1), (3, 1.5), (3.5, 1.5))

@@ -12,6 +12,7 @@ from cdtutor.marking.judging.versions import Frame
 from cdtutor.marking.meaning.claims import Claim
 from cdtutor.marking.meaning.values import variable
 from cdtutor.marking.reading.letters import stem
+from cdtutor.marking.reading.words import says
 
 # The table of costs. Filling the next slot is free.
 AGAIN = 0.1  # what was said is said again
@@ -125,6 +126,8 @@ def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
         and not (claim.argument or claim.statement.column)
     ):
         return 2 * SLIP  # past the run's end, a lone number is near some step's by chance
+    if slot is slots.REACHED and at.stage == STEP and at.step.is_asked and not step.is_asked:
+        return 2 * SLIP  # the point that is due after the last α is no later search's
     if slot is slots.COORDINATE and step.first.axis is None and claim.coordinate and not skipped:
         return SKIP  # a move's coordinates are given in order
     if slot is slots.FIXED and not skipped:
@@ -132,6 +135,7 @@ def _distance(claim: Claim, at: Position, step: Step, slot: Slot) -> float:
     is_open = FUNCTION <= at.stage <= DERIVATIVE
     if slot in (slots.REACHED, slots.MEASURE) or (slot is slots.LEVEL and (claim.argument or at.stage >= VALUE)):
         whole = step.round <= at.step.round + at.step.ends_round and skipped <= len(step.first.start) + 1
+        whole = whole and not (skipped and slot is slots.REACHED and says("optimum", claim.statement.before))
         is_midway = slot is slots.REACHED and not step.ends_round
         is_untested = slot is slots.MEASURE and at.step.index and at.step.ends_round and at.stage < TEST
         return ROW * skipped + 2 * AGAIN * is_midway if whole and not is_untested else LEAP + min(ahead, 50) / 1000

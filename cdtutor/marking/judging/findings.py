@@ -81,6 +81,8 @@ def _once(found: Sequence[Finding]) -> Iterator[Finding]:
             verdict.mistake == "rounding" or (verdict.mistake == "norm" and verdict.detail)
         ):
             marks.add((verdict.mistake, verdict.detail))
+        if isinstance(verdict, Wrong) and claim.is_answer and claim.role == "coordinate":
+            marks.add(("answer", claim.line))  # its coordinates are one point
         is_copied = last is not None and isinstance(verdict, Wrong) and _goes_on_with(claim, last)
         yield finding._replace(verdict=Follows()) if marks & seen or is_copied else finding
         last = claim if isinstance(verdict, Wrong) else None

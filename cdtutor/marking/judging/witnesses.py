@@ -141,6 +141,12 @@ def _is_due(record: Record, i: int, failed: Placed) -> bool:
     return not says("supposed", prose)
 
 
+def _stops_short(record: Record, i: int) -> bool:
+    """Whether the work never comes back from this claim to the last result that was due and given."""
+    reached = min(record.flow.reached[i], len(record.run.steps) - 1)
+    return all(placed.step.index < reached for placed in record.history[i : i + 200] if placed.slot)
+
+
 def is_stray(record: Record, i: int) -> bool:
     """Whether it is true only of an earlier step, to which neither its label nor its neighbours return."""
     placed = record.history[i]
@@ -155,6 +161,8 @@ def is_stray(record: Record, i: int) -> bool:
         return record.keeps_to_its_row(claim.statement.column) and not (
             is_beside or is_at_rest or slot.fits(at.step, placed.key, claim)
         )
+    if claim.is_answer and claim.role == "coordinate" and _stops_short(record, i):
+        return True
     is_last = step.index == at.step.index - 1
     is_start = is_last and at.stage < slots.STEP and slot.stage >= slots.POINT
     if (step.index >= at.step.index and not placed.is_glance) or is_start or claim.is_proved or claim.is_untold:
