@@ -115,12 +115,6 @@ def restrict_polynomial(f: Objective, line: Line) -> Polynomial:
     return _along_vector(f, line) if line.axis is None else _along_axis(f, line, line.axis)
 
 
-def polynomial_of(line: Line, coefficients: Sequence[Number]) -> Polynomial:
-    """Somebody's own φ, from its rational coefficients with the highest power first."""
-    phi = _in_alpha(_ring(0, QQ), coefficients)
-    return Polynomial.of(line, phi, from_ring(phi.const()), True)
-
-
 def _in_alpha(ring: Any, coefficients: Sequence[Number]) -> PolyElement:
     """From the highest power down."""
     return ring.from_dict({(power,): to_ring(c) for power, c in enumerate(reversed(coefficients)) if c})
